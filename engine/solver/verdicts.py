@@ -27,6 +27,7 @@ from pauchok.engine.solver.search import (
 )
 from pauchok.engine.solver.shortening import shorten
 
+REVISION = 1  # raise it when the same budget would give other answers
 DEFAULT_BUDGET = 10_000_000
 LARGEST_BUDGET = 10**12
 MOST_KEPT = 4_000_000  # positions in memory at once

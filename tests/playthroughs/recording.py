@@ -1,0 +1,89 @@
+"""Recorded games and verdicts, which show any change of play.
+
+`python -m tests.playthroughs.recording` records what is missing or has a new revision. It never
+replaces a record of the present revision.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pauchok
+from pauchok.engine.game.position import numbered_position
+from pauchok.engine.game.variants import Game
+from pauchok.engine.players.options import KINDS
+from pauchok.engine.players.single_games import play_position
+from pauchok.engine.players.specs import parse_player
+from pauchok.engine.solver.verdicts import REVISION as SOLVER_REVISION
+
+FOLDER = Path(__file__).parent
+RELEASED = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
+SOLVER_BUDGET = 50_000
+
+# A file for each kind of player: the options that it is recorded with, and on which deals.
+PLAYERS = {
+    "random": {"random": (1, 40_000)},
+    "greedy": {"greedy": (1, 2, 40_000), "greedy:noise=0.3": (3,)},
+    "planner": {
+        "planner": (1, 2, 40_000),
+        "planner:budget=50:noise=0.3": (3,),
+        "planner:budget=50:deal=last": (4,),
+        "planner:budget=50:deal=early": (4,),
+        "planner:budget=50:undos=1": (5,),
+    },
+    "expert": {"expert": (1,), "expert:budget=100": (2, 3, 4)},
+}
+SUBJECTS = [*PLAYERS, "solver"]
+
+
+class Case(NamedTuple):
+    variant: str
+    suits: int
+    player: str
+    deal: int
+
+    def __str__(self):
+        return f"{self.variant} {self.suits} {self.player} {self.deal}"
+
+
+def revision_of(subject):
+    return SOLVER_REVISION if subject == "solver" else KINDS[subject].revision
+
+
+def cases_of(subject):
+    return [
+        Case(variant, suits, player, deal)
+        for variant in RELEASED
+        for suits in (1, 2, 4)
+        for player, deals in PLAYERS.get(subject, {"solver": (1, 6)}).items()
+        for deal in deals
+    ]
+
+
+def play(case):
+    if case.player == "solver":
+        (row,) = pauchok.solve(
+            case.variant, case.suits, first_deal=case.deal, deals=1, budget=SOLVER_BUDGET
+        ).itertuples()
+        return " ".join([row.verdict, str(row.nodes), *row.moves])
+    position = numbered_position(Game.of(case.variant, case.suits), case.deal)
+    record = play_position(parse_player(case.player), position, 0, case.deal)
+    return " ".join([f"({record.ending})", *map(str, record.moves)])
+
+
+def recorded(subject):
+    """The revision that was recorded, and each case's line."""
+    path = FOLDER / f"{subject}.txt"
+    heading, *lines = path.read_text().splitlines() if path.exists() else ["revision 0"]
+    return int(heading.split()[1]), dict(line.split(" = ") for line in lines)
+
+
+def record(subject):
+    revision, kept = recorded(subject)
+    kept = kept if revision == revision_of(subject) else {}
+    lines = [f"{case} = {kept.get(str(case)) or play(case)}\n" for case in cases_of(subject)]
+    (FOLDER / f"{subject}.txt").write_text(f"revision {revision_of(subject)}\n{''.join(lines)}")
+
+
+if __name__ == "__main__":
+    for name in SUBJECTS:
+        record(name)
