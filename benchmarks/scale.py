@@ -5,12 +5,12 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measuring import command, play, show, timed
-from pauchok.engine.experiments.dealfiles.reading import read_deals
+from pauchok.engine.formats.deals.reading import read_deals
 from pauchok.engine.game.decks import deck_texts, opening_position
-from pauchok.engine.game.fitted import FAMILIES
 from pauchok.engine.game.position import describe
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import GameChoice
+from pauchok.engine.search.weights import FAMILIES
 
 GAME = FAMILIES["spiderette-2"]
 GREEDY = f"run {GAME.flags} --player greedy --no-plot"

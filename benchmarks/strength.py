@@ -8,9 +8,9 @@ import pandas as pd
 
 import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
-from pauchok.engine.game.fitted import FAMILIES
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, VARIANTS, Game
+from pauchok.engine.search.weights import FAMILIES
 
 TWO_SUITS = FAMILIES["spiderette-2"]
 

@@ -13,13 +13,13 @@ from pauchok.cli import options
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pauchok.engine.experiments.plans import Plan
-    from pauchok.engine.experiments.tasks import Request
+    from pauchok.engine.running.plans import Plan
+    from pauchok.engine.running.tasks import Request
 
 
 def _flags_for_played(plan: "Plan", requests: Sequence["Request"]) -> Callable[[str], list[str]]:
     """What `play` needs, beside the game and the deal, to show a player's game again."""
-    from pauchok.engine.experiments.tasks import Play
+    from pauchok.engine.running.tasks import Play
 
     specs = {task.player.name: task.player.spec for task, _ in requests if isinstance(task, Play)}
     seed = ["--seed", str(plan.seed)] if plan.checked_seed else []
@@ -28,7 +28,7 @@ def _flags_for_played(plan: "Plan", requests: Sequence["Request"]) -> Callable[[
 
 
 def _flags_for_stored(folders: Sequence[str]) -> Callable[[str], list[str]]:
-    from pauchok.engine.experiments.storage.reader import Stored
+    from pauchok.engine.storage.reader import Stored
 
     homes = {name: folder for folder in folders for name in Stored(folder).manifest.players}
     return lambda player: ["--player", player, "--from", homes[player]]
@@ -41,7 +41,7 @@ def _present(
     flags: options.Flags,
 ) -> None:
     from pauchok.cli import output
-    from pauchok.engine.statistics.comparisons import COMPARISON_COLUMNS
+    from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
     from pauchok.reports.comparison_text import comparison_text
 
     def figure(name: str) -> Callable[[], Any]:
@@ -86,23 +86,21 @@ def compare(
       pauchok compare results
     """
     from pauchok.cli import output
-    from pauchok.engine.experiments import comparing
-    from pauchok.engine.statistics.comparisons import compare_games
+    from pauchok.engine.studies.compare import contests
+    from pauchok.engine.studies.compare.pairs import compare_games
 
     folders = [source for source in sources if os.path.isdir(source)]  # noqa: PTH112
     flags["players"] = (*(source for source in sources if source not in folders), *flags["players"])
     if flags["out"] and not flags["players"] and not folders:
         folders = [flags["out"]]
-    plan, within = (
-        options.plan_from(flags),
-        comparing.checked_margin(margin, until_decided, bool(folders)),
-    )
-    stored = compare_games(comparing.stored_games(folders, plan)) if folders else None
-    requests = [] if folders else comparing.contest(plan, within)
-    with options.lab_from(flags) as lab:
+    plan = options.plan_from(flags)
+    within = contests.checked_margin(margin, until_decided, bool(folders))
+    stored = compare_games(contests.stored_games(folders, plan)) if folders else None
+    requests = [] if folders else contests.contest(plan, within)
+    with options.runner_from(flags) as runner:
         output.check_plot_file(flags)
         if stored is not None:
             _present(stored, None, _flags_for_stored(folders), flags)
         else:
-            pairs = comparing.play_contest(lab, requests, within)
+            pairs = contests.play_contest(runner, requests, within)
             _present(pairs, within, _flags_for_played(plan, requests), flags)

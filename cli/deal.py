@@ -17,7 +17,7 @@ _BATCH = 1000
 
 def _many(flags: options.Flags) -> Iterator["Start"]:
     from pauchok.cli.positions import Start
-    from pauchok.engine.experiments.deals import OwnDeals
+    from pauchok.engine.game.deals import OwnDeals
     from pauchok.engine.game.decks import opening_position
 
     for game, deals in options.plan_from(flags).deals_by_game(narrow=True).items():

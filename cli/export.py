@@ -22,8 +22,8 @@ def export(folder: str, table: str | None, form: str) -> None:
     Example:
       pauchok export results --format csv > games.csv
     """
-    from pauchok.engine.experiments.storage.reader import Stored
-    from pauchok.engine.experiments.tallies import PUBLIC_COLUMNS
+    from pauchok.engine.running.counts import PUBLIC_COLUMNS
+    from pauchok.engine.storage.reader import Stored
     from pauchok.reports.tables import csv_lines
 
     stored = Stored(folder)

@@ -17,16 +17,16 @@ def _pack(flags: options.Flags, budget: int, size: str, levels: tuple[str, ...])
     import pandas as pd
 
     from pauchok.cli import output
-    from pauchok.engine.experiments import grading
-    from pauchok.engine.statistics.grades import GRADE_COLUMNS
+    from pauchok.engine.studies.grade import grading
+    from pauchok.engine.studies.grade.panel import GRADE_COLUMNS
     from pauchok.reports.text import grades_table
 
     wanted = dict.fromkeys(grading.parse_levels(levels), whole_number("--pack", size, 1, 10**6))
     plan = options.plan_from(flags)
     seed, by_game = plan.checked_seed, plan.deals_by_game(grading.PACK_SEARCH_CAP, narrow=True)
-    with options.lab_from(flags) as lab:
+    with options.runner_from(flags) as runner:
         packs = [
-            grading.pick_pack(lab, game, deals, seed, budget, wanted)
+            grading.pick_pack(runner, game, deals, seed, budget, wanted)
             for game, deals in by_game.items()
         ]
         pack = pd.concat(packs, ignore_index=True)
@@ -40,20 +40,21 @@ def _grade_all(flags: options.Flags, budget: int) -> None:
     import pandas as pd
 
     from pauchok.cli import output
-    from pauchok.engine.experiments import grading
-    from pauchok.engine.statistics.grades import GRADE_COLUMNS
+    from pauchok.engine.studies.grade import grading
+    from pauchok.engine.studies.grade.panel import GRADE_COLUMNS
     from pauchok.reports.text import grades_table, shuffler_sentence
 
     plan = options.plan_from(flags)
     seed, by_game = plan.checked_seed, plan.deals_by_game(narrow=True)
-    with options.lab_from(flags) as lab:
+    with options.runner_from(flags) as runner:
         graded = {
-            game: grading.grade(lab, game, deals, seed, budget) for game, deals in by_game.items()
+            game: grading.grade(runner, game, deals, seed, budget)
+            for game, deals in by_game.items()
         }
         grades = pd.concat(graded.values(), ignore_index=True)[GRADE_COLUMNS]
         output.show(grades, flags["form"], lambda: grades_table(grades))
         for game, rows in graded.items() if flags["deals_from"] else ():
-            gap, fair_deals = grading.shuffler_gap(lab, game, rows, seed)
+            gap, fair_deals = grading.shuffler_gap(runner, game, rows, seed)
             click.echo(
                 shuffler_sentence(game, len(rows), fair_deals, gap), err=flags["form"] != "table"
             )
@@ -83,8 +84,8 @@ def grade(pack: str | None, levels: tuple[str, ...], budget: str | None, **flags
       pauchok grade --deals 100
       pauchok grade --pack 200 --format json > pack.json
     """
-    from pauchok.engine.experiments.grading import SOLVER_BUDGET
-    from pauchok.engine.experiments.plans import solver_budget
+    from pauchok.engine.running.plans import solver_budget
+    from pauchok.engine.studies.grade.grading import SOLVER_BUDGET
 
     if levels and pack is None:
         raise InputError("--levels belongs to a pack. Add --pack with its size.")

@@ -29,10 +29,10 @@ def hint(samples: str | None, form: str, **flags: Any) -> None:
     """
     from pauchok.cli import output
     from pauchok.cli.positions import find_start
-    from pauchok.engine.experiments.advice import advise
-    from pauchok.engine.experiments.executors import checked_jobs
     from pauchok.engine.game.position import names_hidden_cards, table_of
-    from pauchok.engine.statistics.frames import records
+    from pauchok.engine.running.executors import checked_jobs
+    from pauchok.engine.running.frames import records
+    from pauchok.engine.studies.hint.advice import advise
     from pauchok.reports.text import hint_text
 
     count = None if samples is None else whole_number("--samples", samples, 1, 100_000)

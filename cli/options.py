@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from pauchok.engine.experiments.lab import Lab
-    from pauchok.engine.experiments.plans import Plan
+    from pauchok.engine.running.plans import Plan
+    from pauchok.engine.running.runner import Runner
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Flags = dict[str, Any]
@@ -88,14 +88,14 @@ def output_format(default: str | None = "table", *choices: str) -> Callable[[Com
 
 
 def plan_from(flags: Flags) -> "Plan":
-    from pauchok.engine.experiments.plans import PLAN_KEYS, Plan
+    from pauchok.engine.running.plans import PLAN_KEYS, Plan
 
     return Plan(
         **{name: value for name, value in flags.items() if name in PLAN_KEYS and value != ()}
     )
 
 
-def lab_from(flags: Flags) -> "Lab":
-    from pauchok.engine.experiments.lab import Lab
+def runner_from(flags: Flags) -> "Runner":
+    from pauchok.engine.running.runner import Runner
 
-    return Lab(flags["jobs"], flags["scheduler"], flags.get("out"), not flags["quiet"])
+    return Runner(flags["jobs"], flags["scheduler"], flags.get("out"), not flags["quiet"])

@@ -10,9 +10,9 @@ import click
 import pandas as pd
 
 from pauchok.cli.options import Flags
-from pauchok.engine.experiments.storage.reader import Stored
-from pauchok.engine.experiments.tasks import GAMES, VERDICTS
-from pauchok.engine.statistics.frames import records
+from pauchok.engine.running.frames import records
+from pauchok.engine.running.tasks import GAMES, VERDICTS
+from pauchok.engine.storage.reader import Stored
 from pauchok.engine.writing import check_output_file, write_text
 from pauchok.reports.tables import csv_text
 

@@ -25,7 +25,7 @@ def _fresh(number: str | None, flags: options.Flags) -> tuple["Start", "AnyPlaye
 
 def _stored(number: str | None, flags: options.Flags) -> tuple["Start", "AnyPlayer", int]:
     from pauchok.cli.positions import Start, game_choice
-    from pauchok.engine.experiments.storage.rows import find_row
+    from pauchok.engine.running.stored_games import find_row
 
     if number is None or any(flags[name] for name in ("board", "deals_from", "seed", "undos")):
         raise InputError("--from needs a deal's number or id, and brings its own seed and deals.")
@@ -50,7 +50,7 @@ def play(number: str | None, boards: bool, form: str, **flags: Any) -> None:
       pauchok play 7 --player greedy
       pauchok play 7 --variant spidike --format json
     """
-    from pauchok.engine.experiments.deals import identity_of
+    from pauchok.engine.game.deals import identity_of
     from pauchok.engine.players.single_games import BOARD_IDENTITY, play_position
     from pauchok.reports.steps import game_text, steps_csv
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pauchok.cli.options import Flags
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.game.boards import read_board
+from pauchok.engine.formats.boards import read_board
 from pauchok.engine.game.decks import opening_position
 from pauchok.engine.game.position import Position, numbered_position
 from pauchok.engine.game.shuffles import parse_deal_number
@@ -27,7 +27,7 @@ def game_choice(flags: Flags) -> GameChoice:
 
 
 def _from_file(label: str, flags: Flags) -> Start:
-    from pauchok.engine.experiments.dealfiles.reading import read_deals
+    from pauchok.engine.formats.deals.reading import read_deals
 
     choice = game_choice(flags)
     found = read_deals(flags["deals_from"], choice, narrow=True)

@@ -10,7 +10,7 @@ from pauchok.cli import options
 from pauchok.engine.errors import InputError
 
 if TYPE_CHECKING:
-    from pauchok.engine.statistics.design import Evidence
+    from pauchok.engine.studies.difficulty.design import Evidence
 
 _SHAPING = {
     "variants": "--variant",
@@ -38,10 +38,10 @@ def _command(flags: options.Flags) -> str:
 
 
 def _stored_evidence(flags: options.Flags) -> "Evidence":
-    from pauchok.engine.experiments.comparing import select_stored
-    from pauchok.engine.experiments.storage.reader import Stored
-    from pauchok.engine.experiments.tasks import GAMES, VERDICTS
-    from pauchok.engine.statistics.design import Evidence
+    from pauchok.engine.running.tasks import GAMES, VERDICTS
+    from pauchok.engine.storage.reader import Stored
+    from pauchok.engine.studies.compare.contests import select_stored
+    from pauchok.engine.studies.difficulty.design import Evidence
 
     if any(flags[name] for name in ("thorough", "budget", "undos", "seed")):
         raise InputError("a report on stored results plays nothing. Use --out alone to play more.")
@@ -75,21 +75,23 @@ def report(folder: str | None, **flags: Any) -> None:
       pauchok report results
     """
     from pauchok.cli import output
-    from pauchok.engine.experiments.plans import solver_budget
-    from pauchok.engine.experiments.survey import Survey
+    from pauchok.engine.running.plans import solver_budget
+    from pauchok.engine.studies.difficulty.plan import ReportPlan
     from pauchok.reports.page.building import write_report
 
     flags["stored"] = folder or flags["stored"]
     if not flags["stored"] and not flags["out"]:
         raise InputError("say where the report goes, as in: pauchok report --out report")
-    source: Survey | Evidence
+    source: ReportPlan | Evidence
     if flags["stored"]:
         source, flags["out"] = _stored_evidence(flags), flags["out"] or flags["stored"]
     else:
-        source = Survey(
+        source = ReportPlan(
             options.plan_from(flags), flags["thorough"], solver_budget(flags["budget"], 0)
         )
-    with options.lab_from(flags) as lab:
-        evidence = source.gather(lab, _command(flags)) if isinstance(source, Survey) else source
+    with options.runner_from(flags) as runner:
+        evidence = (
+            source.gather(runner, _command(flags)) if isinstance(source, ReportPlan) else source
+        )
         output.save_summary(flags)
         click.echo(write_report(evidence, Path(flags["out"])))

@@ -29,18 +29,20 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
       pauchok run --variant spidike --rule mixed-runs --precision 1%
     """
     from pauchok.cli import output
-    from pauchok.engine.experiments.deals import DEFAULT_DEALS, MOST_DEALS
-    from pauchok.engine.experiments.plans import read_plan
-    from pauchok.engine.experiments.stopping import parse_share, to_precision
+    from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS
+    from pauchok.engine.running.plans import read_plan
+    from pauchok.engine.studies.compare.stopping import parse_share, to_precision
     from pauchok.reports.text import rates_table
 
     plan = options.plan_from(flags)
     plan = plan if experiment is None else read_plan(experiment).overridden_by(plan)
     half_width = None if precision is None else parse_share("--precision", precision)
     requests = plan.plays(DEFAULT_DEALS if half_width is None else MOST_DEALS)
-    with options.lab_from(flags) as lab:
+    with options.runner_from(flags) as runner:
         output.check_plot_file(flags)
-        summary = to_precision(lab, requests, half_width) if half_width else lab.summary(requests)
+        summary = (
+            to_precision(runner, requests, half_width) if half_width else runner.summary(requests)
+        )
         output.show(summary, form, lambda: rates_table(summary))
         output.save_summary(flags)
         output.save_figures(flags, {"win-rates": lambda: output.rates_figure(summary)})

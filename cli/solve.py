@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _budget_for(game: "Game", budget: str | None) -> int:
-    from pauchok.engine.experiments.plans import solver_budget, usual_budget
+    from pauchok.engine.running.plans import solver_budget, usual_budget
 
     return solver_budget(budget, usual_budget(game))
 
@@ -24,9 +24,9 @@ def _solve_board(flags: options.Flags, budget: str | None) -> "pd.DataFrame":
     import pandas as pd
 
     from pauchok.cli.positions import find_start
-    from pauchok.engine.experiments.tasks import answer_row
     from pauchok.engine.game.position import game_of, table_of
     from pauchok.engine.players.games import new_stop_flag
+    from pauchok.engine.running.tasks import answer_row
     from pauchok.engine.solver.verdicts import Solver
 
     if flags["out"] or flags["scheduler"]:
@@ -45,30 +45,32 @@ def _solve_board(flags: options.Flags, budget: str | None) -> "pd.DataFrame":
 def _solve_one(key: str, flags: options.Flags, budget: str | None) -> "pd.DataFrame":
     from pauchok.cli import output
     from pauchok.cli.positions import find_start
-    from pauchok.engine.experiments.deals import Deals, OwnDeals, single_deal
-    from pauchok.engine.experiments.tasks import Request, Solve
+    from pauchok.engine.game.deals import Deals, OwnDeals, single_deal
     from pauchok.engine.game.decks import dealing_order_text, decks_of
     from pauchok.engine.game.position import game_of
+    from pauchok.engine.running.tasks import Request, Solve
 
     start = find_start(key, flags)
     game = game_of(start.position)
     own = OwnDeals([str(start.label)], decks_of([dealing_order_text(start.position)]))
     deals: Deals = single_deal(game, start.number) if start.number else own
-    with options.lab_from(flags) as lab:
-        row = lab.frame([Request(Solve(game, _budget_for(game, budget)), deals)])
+    with options.runner_from(flags) as runner:
+        row = runner.frame([Request(Solve(game, _budget_for(game, budget)), deals)])
         output.save_summary(flags)
     return row.astype(object).assign(deal=start.number, label=start.label)
 
 
 def _solve_many(flags: options.Flags, budget: str | None, form: str) -> None:
     from pauchok.cli import output
-    from pauchok.engine.statistics.frames import VERDICT_COLUMNS, summary
+    from pauchok.engine.running.frames import VERDICT_COLUMNS, summary
     from pauchok.reports.text import ceiling_table
 
     requests = options.plan_from(flags).solves(budget)
-    with options.lab_from(flags) as lab:
+    with options.runner_from(flags) as runner:
         output.check_plot_file(flags)
-        rows = lab.summary(requests) if form == "table" else lab.frame(requests)[VERDICT_COLUMNS]
+        rows = (
+            runner.summary(requests) if form == "table" else runner.frame(requests)[VERDICT_COLUMNS]
+        )
         shares = rows if form == "table" else summary(rows)
         output.show(rows, form, lambda: ceiling_table(shares))
         output.save_summary(flags)
@@ -102,7 +104,7 @@ def solve(number: str | None, budget: str | None, form: str, **flags: Any) -> No
       pauchok solve --variant spidike --deals 100 --out results
     """
     from pauchok.cli import output
-    from pauchok.engine.statistics.frames import VERDICT_COLUMNS
+    from pauchok.engine.running.frames import VERDICT_COLUMNS
     from pauchok.reports.text import verdict_text
 
     if number is None and flags["board"] is None:

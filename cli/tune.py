@@ -43,12 +43,12 @@ def tune(file: str | None, player: str | None, form: str, **flags: Any) -> None:
     """
     from pauchok.cli import output
     from pauchok.cli.positions import game_choice
-    from pauchok.engine.experiments.tuning import Tuning, player_text, tunable
     from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
     from pauchok.engine.game.variants import split_names
     from pauchok.engine.players.options import LARGEST_BUDGET
     from pauchok.engine.players.specs import parse_player
-    from pauchok.engine.statistics.comparisons import COMPARISON_COLUMNS
+    from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
+    from pauchok.engine.studies.tune.tuning import Tuning, player_text, tunable
     from pauchok.engine.writing import check_output_file, write_text
     from pauchok.reports.comparison_text import gain_text
 
@@ -71,14 +71,14 @@ def tune(file: str | None, player: str | None, form: str, **flags: Any) -> None:
     )
     target, folder = _destination(flags["out"], start.name)
     record = target.with_suffix(".progress.json")
-    with options.lab_from(flags | {"out": folder}) as lab:
+    with options.runner_from(flags | {"out": folder}) as runner:
         check_output_file(target, (".toml",))
         if target.exists() and not record.exists():
             raise InputError(
                 f"{target} is already there, and tuning did not make it. Use another --out."
             )
-        tuned = tuning.run(lab, count["generations"], record)
+        tuned = tuning.run(runner, count["generations"], record)
         write_text(target, player_text(tuned))
         output.note(f"Saved {target}")
-        gain = tuning.gain(lab, tuned, count["test_deals"])
+        gain = tuning.gain(runner, tuned, count["test_deals"])
     output.show(gain[COMPARISON_COLUMNS], form, lambda: gain_text(gain))

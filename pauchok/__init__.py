@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from pauchok.engine import __version__
 
 if TYPE_CHECKING:
+    from pauchok.engine.api import compare, load, run, solve
     from pauchok.engine.errors import IllegalMoveError, InputError, PauchokError, PlayerError
-    from pauchok.engine.experiments.api import compare, load, run, solve
     from pauchok.engine.game.notation import Move
     from pauchok.engine.game.position import Card, Position
     from pauchok.engine.players.plugins.interface import Player, View
-    from pauchok.engine.statistics.frames import summary
+    from pauchok.engine.running.frames import summary
     from pauchok.reports.plots.pairs import plot_differences, plot_head_to_head
     from pauchok.reports.plots.rates import plot
 
@@ -41,11 +41,11 @@ __all__ = [
 
 _HOMES = {
     "engine.errors": ("IllegalMoveError", "InputError", "PauchokError", "PlayerError"),
-    "engine.experiments.api": ("compare", "load", "run", "solve"),
+    "engine.api": ("compare", "load", "run", "solve"),
     "engine.game.notation": ("Move",),
     "engine.game.position": ("Card", "Position"),
     "engine.players.plugins.interface": ("Player", "View"),
-    "engine.statistics.frames": ("summary",),
+    "engine.running.frames": ("summary",),
     "reports.plots.pairs": ("plot_differences", "plot_head_to_head"),
     "reports.plots.rates": ("plot",),
 }

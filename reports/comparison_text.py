@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.statistics.comparisons import PROGRESS
-from pauchok.engine.statistics.frames import by_game, game_in, records
+from pauchok.engine.running.frames import by_game, game_in, records
+from pauchok.engine.studies.compare.pairs import PROGRESS
 from pauchok.reports.tables import text_table
 from pauchok.reports.wording import (
     about,

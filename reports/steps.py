@@ -63,13 +63,11 @@ def _board(position: Position) -> str:
 def game_text(
     start: Position, moves: Sequence[Move], title: str, ending: str, every_board: bool
 ) -> str:
-    lines, end = (
-        [
-            f"{game_of(start).title}, {title}. Cards in <> and the stock are hidden in play.",
-            _board(start),
-        ],
-        start,
-    )
+    lines = [
+        f"{game_of(start).title}, {title}. Cards in <> and the stock are hidden in play.",
+        _board(start),
+    ]
+    end = start
     for step, (move, end, text) in enumerate(walk(start, moves), 1):
         lines.append(f"{step:>4}. {move!s:<8} {text}")
         if (every_board or move.is_deal or step == len(moves)) and not end.won:

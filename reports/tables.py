@@ -37,7 +37,7 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> str:
 
 
 def csv_text(frame: "pd.DataFrame") -> str:
-    from pauchok.engine.statistics.frames import records
+    from pauchok.engine.running.frames import records
 
     return csv_lines([frame.columns, *(row.values() for row in records(frame))])
 

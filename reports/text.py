@@ -8,7 +8,7 @@ import pandas as pd
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.terms import LEVELS, UNKNOWN, UNWINNABLE, VERDICTS
 from pauchok.engine.game.variants import Game
-from pauchok.engine.statistics.frames import GAME, SERIES, by_game, game_in, records
+from pauchok.engine.running.frames import GAME, SERIES, by_game, game_in, records
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.reports.tables import cell_text, text_table
 from pauchok.reports.wording import counted, percent, percent_range, points, points_range

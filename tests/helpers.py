@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from pauchok.engine.game.boards import parse_board
+from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.variants import HOUSE_RULES, Game
 from tests import naive
 

@@ -73,11 +73,9 @@ def legal_moves(state, game):
 
 
 def play(state, game, move):
-    columns, stock, foundations = (
-        list(map(list, state.columns)),
-        list(state.stock),
-        list(state.foundations),
-    )
+    columns = list(map(list, state.columns))
+    stock = list(state.stock)
+    foundations = list(state.foundations)
     if move == "deal":
         for column in columns[: len(stock)]:
             column.append(stock.pop(0))

@@ -11,7 +11,7 @@ FACES = FACE_DOWN
 CODES = 2 * FACES
 
 FLOOR = 0  # what lies under a column's first card
-UNKNOWN = 15  # a card nobody has seen; no rank fits on it or under it
+UNSEEN = 15  # a card nobody has seen; no rank fits on it or under it
 
 RANK_LETTERS = "A23456789TJQK"
 SUIT_LETTERS = "CSHD"
@@ -61,6 +61,6 @@ def counted_suit(suit: int, suits: int) -> int:
 
 
 def card_name(card: int) -> str:
-    if face_of(card) == UNKNOWN:
+    if face_of(card) == UNSEEN:
         return "??"
     return RANK_LETTERS[rank_of(card) - 1] + SUIT_LETTERS[suit_of(card)]

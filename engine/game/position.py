@@ -9,7 +9,7 @@ from pauchok.engine.game import rules as kernels
 from pauchok.engine.game.cards import (
     RANK_LETTERS,
     SUIT_LETTERS,
-    UNKNOWN,
+    UNSEEN,
     card_name,
     face_of,
     is_face_down,
@@ -154,7 +154,7 @@ class Tableau:
         lines = [" ".join(map(_board_name, pile)) or "-" for pile in self._piles()]
         stock = pile_cards(self._table, STOCK)[::-1]
         if stock:
-            named = any(card != UNKNOWN for card in stock)
+            named = any(card != UNSEEN for card in stock)
             lines.append(f"stock: {' '.join(map(card_name, stock)) if named else len(stock)}")
         if self.foundations:
             lines.append(f"foundations: {' '.join(map(str, self.foundations))}")
@@ -231,12 +231,12 @@ def numbered_position(game: Game, number: int) -> Position:
 
 def has_unknown_cards(table: Table) -> bool:
     cards = (card for pile in range(STOCK + 1) for card in pile_cards(table, pile))
-    return any(face_of(card) == UNKNOWN for card in cards)
+    return any(face_of(card) == UNSEEN for card in cards)
 
 
 def names_hidden_cards(table: Table) -> bool:
     face_down = (c for column in range(STOCK) for c in pile_cards(table, column) if is_face_down(c))
-    return any(face_of(card) != UNKNOWN for card in (*face_down, *pile_cards(table, STOCK)))
+    return any(face_of(card) != UNSEEN for card in (*face_down, *pile_cards(table, STOCK)))
 
 
 def describe(position: Position) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """The games as rows of data, and a game as a variant with its suits and house rules."""
 
 import functools
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.game.rules import Rules
@@ -28,6 +28,9 @@ class Variant:
     house_rules: tuple[str, ...] = ()
     usual_suits: tuple[int, ...] = (4,)
     aliases: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rounds", tuple(map(tuple, self.rounds)))
 
     @property
     def dealing_order(self) -> list[int]:
@@ -110,6 +113,14 @@ def _switches(names: Iterable[str]) -> dict[str, bool]:
     return switches
 
 
+class GameId(NamedTuple):
+    """The columns that name a game in every table of results."""
+
+    variant: str
+    suits: int
+    rules: str
+
+
 @dataclass(frozen=True)
 class Game:
     variant: Variant
@@ -142,9 +153,23 @@ class Game:
         return ",".join(names) or STANDARD
 
     @property
-    def identity(self) -> dict[str, str | int]:
-        """The columns that name this game in every table of results."""
-        return {"variant": self.variant.name, "suits": self.suits, "rules": self.rules_label}
+    def id(self) -> GameId:
+        return GameId(self.variant.name, self.suits, self.rules_label)
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return self.id._asdict()
+
+    def to_record(self) -> dict[str, Any]:
+        """The whole definition, as JSON holds it. `from_record` gives an equal game back."""
+        variant = asdict(self.variant) | {"rounds": list(map(list, self.variant.rounds))}
+        return {"variant": variant, "suits": self.suits, "house_rules": sorted(self.house_rules)}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Game":
+        keys = {k: tuple(v) if isinstance(v, list) else v for k, v in record["variant"].items()}
+        variant = Variant(**keys | {"rounds": tuple(map(tuple, keys["rounds"]))})
+        return cls(variant, parse_suits(record["suits"]), frozenset(record["house_rules"]))
 
     @property
     def title(self) -> str:

@@ -1,30 +1,33 @@
-"""Where compiled kernels are kept between runs."""
+"""Compiled kernels on disk.
 
+Numba's own cache misses a change in another file, and shares one index between a function's
+signatures, which two processes can mix up. Here each signature has a file of its own. It is named
+after all that decides its code, written whole or not at all, and checked before it is loaded.
+"""
+
+import contextlib
 import functools
 import hashlib
+import logging
 import os
-import re
+import pickle
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
+import filelock
+import numba
 import platformdirs
+from numba.core import caching, compiler, serialize
 
-ENGINE = Path(__file__).parent.parent
-_HOLDS_KERNELS = re.compile(rb"^@(kernel|routine|entry|implements)|^from numba", re.MULTILINE)
+from pauchok.engine.errors import PauchokError
+from pauchok.engine.kernels.sources import kernel_digest
+from pauchok.engine.writing import replacing
 
-
-def file_contents(*patterns: str) -> list[bytes]:
-    """Of the engine's files, in a fixed order and with plain line ends."""
-    paths = sorted(path for pattern in patterns for path in ENGINE.rglob(pattern))
-    return [path.read_bytes().replace(b"\r\n", b"\n") for path in paths]
-
-
-@functools.cache
-def source_digest() -> str:
-    """Numba notices a change only in a kernel's own file, so the folder is named after all."""
-    sources = filter(_HOLDS_KERNELS.search, file_contents("*.py"))
-    return hashlib.sha256(b"".join(sources)).hexdigest()[:16]
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_LOCK_SECONDS = 10
 
 
 def _roots() -> Iterator[Path]:
@@ -45,11 +48,63 @@ def _roots() -> Iterator[Path]:
 def cache_folder() -> Path | None:
     """The first writable folder; with none, kernels are compiled in every process."""
     for root in _roots():
-        folder = root / source_digest()
-        try:
+        folder = root / f"numba-{numba.__version__}-{sys.implementation.cache_tag}"
+        with contextlib.suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return folder
+            return folder
     return None
+
+
+def _tuple_modules(argument: Any) -> Iterator[str]:
+    """The modules of the named tuples in a Numba type. They hold its `@implements` bodies."""
+    if hasattr(argument, "instance_class"):
+        yield argument.instance_class.__module__
+    for member in getattr(argument, "types", ()):
+        yield from _tuple_modules(member)
+
+
+@functools.cache
+def _warn_once(folder: Path) -> None:
+    logging.getLogger("pauchok").warning(
+        f"Note: compiled code cannot be saved in {folder}, so the next run will compile it again."
+    )
+
+
+class KernelCache(caching.NullCache):  # type: ignore[misc]
+    """A failed load is a miss, and a failed save only a note."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        self._function, self._folder = function, folder
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        name, module = self._function.__name__, self._function.__module__
+        modules = {module, *(found for each in signature for found in _tuple_modules(each))}
+        key = (
+            module,
+            kernel_digest(frozenset(modules)),
+            [str(argument) for argument in signature],
+            codegen.magic_tuple(),
+            numba.config.BOUNDSCHECK,
+        )
+        return self._folder / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with contextlib.suppress(Exception):
+            data = self._path(signature, context.codegen()).read_bytes()
+            checksum, payload = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+            if checksum == hashlib.sha256(payload).digest():
+                return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # their addresses hold in this process alone
+            return
+        payload = serialize.dumps(compiled._reduce())
+        try:
+            lock = filelock.FileLock(self._folder / ".lock", timeout=_LOCK_SECONDS)
+            with lock, replacing(self._path(signature, compiled.codegen)) as file:
+                file.write(hashlib.sha256(payload).digest() + payload)
+        except (OSError, PauchokError):
+            _warn_once(self._folder)

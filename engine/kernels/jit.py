@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import warnings
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -11,8 +12,8 @@ from numba.core import event
 from numba.extending import overload, register_jitable
 from numpy.typing import NDArray
 
-from pauchok.engine.kernels.cache import cache_folder
-from pauchok.engine.kernels.drafts import helper_options
+from pauchok.engine.kernels.cache import KernelCache, cache_folder
+from pauchok.engine.kernels.fast_compile import helper_options
 
 Bytes = NDArray[np.uint8]
 Shorts = NDArray[np.int16]
@@ -27,6 +28,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _HELPER_OPTIONS = _OPTIONS | helper_options()
 
+# With NUMBA_DISABLE_JIT=1 every kernel runs as plain Python, so that a debugger can step into it.
+INTERPRETED = bool(numba.config.DISABLE_JIT)
+if INTERPRETED:
+    warnings.filterwarnings("ignore", "overflow encountered in scalar")  # hashes wrap on purpose
+
 
 def kernel(function: Function) -> Function:
     """A small helper, compiled into each kernel that calls it."""
@@ -40,18 +46,19 @@ def routine(function: Function) -> Function:
 
 def entry(function: Function) -> Function:
     """A kernel that Python calls. It releases the GIL and is cached on disk."""
-    folder = cache_folder()
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
-    try:
-        compiled = numba.njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if not INTERPRETED and (folder := cache_folder()):
+        compiled._cache = KernelCache(function, folder)
     return cast(Function, compiled)
 
 
-def implements(generic: Callable[..., Any], owner: type) -> Callable[[Function], Function]:
-    """Make a function the body of `generic` whenever its first argument is an `owner` tuple.
+def generic(declaration: Function) -> Function:
+    """A kernel whose body depends on the type of its first argument. See `implements`."""
+    return cast(Function, functools.singledispatch(declaration))
+
+
+def implements(declaration: Any, owner: type) -> Callable[[Function], Function]:
+    """Make a function the body of a generic whenever its first argument is an `owner` tuple.
 
     Kernels passed as arguments defeat the cache; choosing by type does not, and it compiles
     only the bodies that a command needs.
@@ -62,7 +69,8 @@ def implements(generic: Callable[..., Any], owner: type) -> Callable[[Function],
         def select(first: Any, *_: Any) -> Function | None:
             return function if getattr(first, "instance_class", None) is owner else None
 
-        overload(generic, jit_options=_HELPER_OPTIONS, strict=False)(select)
+        declaration.register(owner, function)
+        overload(declaration, jit_options=_HELPER_OPTIONS, strict=False)(select)
         return routine(function)
 
     return register

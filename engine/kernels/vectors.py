@@ -6,20 +6,22 @@ reordered, so every processor gives the same bits.
 
 import operator
 from collections.abc import Callable
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from pauchok.engine.kernels.jit import Bytes, Floats
+from pauchok.engine.kernels import plain_vectors
+from pauchok.engine.kernels.jit import INTERPRETED, Bytes, Floats
 
-BLOCK = 16
-WIDTH = 64
+BLOCK = plain_vectors.BLOCK
+WIDTH = plain_vectors.WIDTH
 
 _BLOCK_TYPE = ir.VectorType(ir.IntType(8), BLOCK)
 _LANES_TYPE = ir.VectorType(ir.FloatType(), WIDTH)
 _INDEX = ir.IntType(32)
+_ZERO_IS_DEFINED = ir.IntType(1)(0)
 
 
 class Lanes(Protocol):
@@ -115,11 +117,25 @@ def _total(_: Any, values: Any) -> Any:
     return types.float32(_lanes), build
 
 
-def _bit_instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
-    def define(_: Any, bits: Any) -> Any:
-        return types.int64(types.int64), lambda _c, builder, _s, values: emit(builder, values[0])
+def _lowest_bit(_: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], _ZERO_IS_DEFINED)
 
-    return cast(Callable[[int], int], intrinsic(define))
+    return types.int64(types.int64), build
+
+
+def _bit_count(_: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), build
+
+
+def _instruction(definition: Callable[..., Any]) -> Any:
+    """The compiled instruction, or its twin of the same name in plain Python."""
+    if INTERPRETED:
+        return getattr(plain_vectors, definition.__name__.removeprefix("_"))
+    return intrinsic(definition)
 
 
 def _define_operator(operation: Callable[..., Any], instruction: str) -> None:
@@ -136,14 +152,12 @@ def _define_operator(operation: Callable[..., Any], instruction: str) -> None:
 _define_operator(operator.add, "fadd")
 _define_operator(operator.mul, "fmul")
 
-copy_block: Callable[[Bytes, int, Bytes, int], None] = intrinsic(_copy_block)
-load_row: Callable[[Floats, int], Lanes] = intrinsic(_load_row)
-store_row: Callable[[Floats, int, Lanes], None] = intrinsic(_store_row)
-spread: Callable[[float], Lanes] = intrinsic(_spread)
-where_positive: Callable[[Lanes, Lanes], Lanes] = intrinsic(_where_positive)
-positive_lanes: Callable[[Lanes], int] = intrinsic(_positive_lanes)
-total: Callable[[Lanes], float] = intrinsic(_total)
-
-_ZERO_IS_DEFINED = ir.IntType(1)(0)
-lowest_bit = _bit_instruction(lambda builder, bits: builder.cttz(bits, _ZERO_IS_DEFINED))
-bit_count = _bit_instruction(lambda builder, bits: builder.ctpop(bits))
+copy_block: Callable[[Bytes, int, Bytes, int], None] = _instruction(_copy_block)
+load_row: Callable[[Floats, int], Lanes] = _instruction(_load_row)
+store_row: Callable[[Floats, int, Lanes], None] = _instruction(_store_row)
+spread: Callable[[float], Lanes] = _instruction(_spread)
+where_positive: Callable[[Lanes, Lanes], Lanes] = _instruction(_where_positive)
+positive_lanes: Callable[[Lanes], int] = _instruction(_positive_lanes)
+total: Callable[[Lanes], float] = _instruction(_total)
+lowest_bit: Callable[[int], int] = _instruction(_lowest_bit)
+bit_count: Callable[[int], int] = _instruction(_bit_count)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from pauchok.engine.game.fitted import FAMILIES, family_of, fitted_weights
 from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.terms import HONEST, UNDO
 from pauchok.engine.game.variants import Game
@@ -17,10 +16,11 @@ from pauchok.engine.players.games import play_openings
 from pauchok.engine.players.greedy import Greedy
 from pauchok.engine.players.options import KINDS
 from pauchok.engine.players.planner import Dealing, new_planner
-from pauchok.engine.players.random_player import Dice
-from pauchok.engine.players.referee import Tallies
+from pauchok.engine.players.random_player import RandomPlayer
+from pauchok.engine.players.referee import Results
 from pauchok.engine.players.undo import Undoer
 from pauchok.engine.search.scores import UNIT, build_scores, to_points
+from pauchok.engine.search.weights import FAMILIES, family_of, shipped_weights
 from pauchok.engine.solver.verdicts import Solver
 
 _TRAP = 6  # in links of one suit
@@ -60,7 +60,7 @@ class CompiledPlayer:
 
     def weights_in(self, game: Game) -> dict[str, float]:
         built_in = (
-            _suited_to(game, fitted_weights(self.kind, family_of(game))) if self.inherit else {}
+            _suited_to(game, shipped_weights(self.kind, family_of(game))) if self.inherit else {}
         )
         return built_in | dict(self.weights)
 
@@ -75,23 +75,21 @@ class CompiledPlayer:
         if kind.weighted:
             definition |= {"weights": dict(self.weights), "inherit": self.inherit}
         if kind.weighted and self.inherit:
-            definition["built-in weights"] = {f: fitted_weights(self.kind, f) for f in FAMILIES}
+            definition["built-in weights"] = {f: shipped_weights(self.kind, f) for f in FAMILIES}
         if self.kind == "expert":
             definition["networks"] = {family: network_digest(family) for family in FAMILIES}
         if self.kind == "expert" or self.mode == UNDO:
-            definition["solver weights"] = {f: fitted_weights("solver", f) for f in FAMILIES}
+            definition["solver weights"] = {f: shipped_weights("solver", f) for f in FAMILIES}
         return definition
 
-    def mind(self, game: Game, stop: Bytes) -> Any:
+    def new_state(self, game: Game, stop: Bytes) -> Any:
         """Fresh kernel state, for one thread."""
         if self.kind == "random":
-            return Dice(new_moves())
+            return RandomPlayer(new_moves())
         noise = round(self.option("noise") * UNIT)
         if self.kind == "expert":
-            judge, effort = (
-                shipped_judge(family_of(game)),
-                Effort.of(self.option("budget"), game),
-            )
+            judge = shipped_judge(family_of(game))
+            effort = Effort.of(self.option("budget"), game)
             judge = judge._replace(points=_suited_to(game, judge.points))
             return new_expert(game, judge, effort, noise, stop)
         scores = build_scores(to_points(self.weights_in(game)))
@@ -108,12 +106,12 @@ class CompiledPlayer:
         names: Any = None,
         stop: Bytes | None = None,
         moves: Shorts | None = None,
-    ) -> Tallies:
+    ) -> Results:
         stop = np.zeros(1, np.uint8) if stop is None else stop
-        mind = self.mind(game, stop)
+        state = self.new_state(game, stop)
         if self.mode == UNDO:
             solver = Solver(game, _LEAST_UNDO_BUDGET + 5 * self.option("budget"), stop)
-            return Undoer(mind, game, self.option("undos"), solver, stop).play_all(
+            return Undoer(state, game, self.option("undos"), solver, stop).play_all(
                 openings, seeds, moves
             )
-        return play_openings(mind, game, openings, seeds, stop, moves)
+        return play_openings(state, game, openings, seeds, stop, moves)

@@ -10,7 +10,7 @@ from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words
 from pauchok.engine.kernels.streams import scramble
-from pauchok.engine.players.referee import MOVE_LIMIT, TALLY, Tallies, new_desk, play_games
+from pauchok.engine.players.referee import MOVE_LIMIT, RESULT, Results, new_workspace, play_games
 
 
 def new_stop_flag() -> Bytes:
@@ -31,18 +31,18 @@ def stream_seeds(seed: int, identities: Words, stream: int = 0) -> Words:
 
 
 def play_openings(
-    mind: Any,
+    state: Any,
     game: Game,
     openings: Bytes,
     seeds: Words,
     stop: Bytes | None = None,
     moves: Shorts | None = None,
-) -> Tallies:
-    tallies = np.zeros(len(openings), TALLY)
+) -> Results:
+    results = np.zeros(len(openings), RESULT)
     moves = new_move_log(1) if moves is None else moves
     stop = new_stop_flag() if stop is None else stop
-    play_games(mind, game.rules, openings, seeds, new_desk(), tallies, moves, stop)
-    return tallies
+    play_games(state, game.rules, openings, seeds, new_workspace(), results, moves, stop)
+    return results
 
 
 def numbered_openings(game: Game, numbers: Longs) -> Bytes:

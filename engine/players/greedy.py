@@ -44,11 +44,11 @@ class Aim(NamedTuple):
 
 
 @kernel
-def _is_worthwhile(mind: Greedy, rules: Rules, view: Table, move: int, gain: int) -> bool:
+def _is_worthwhile(state: Greedy, rules: Rules, view: Table, move: int, gain: int) -> bool:
     """Only gains and one-way moves pass, so these alone never go round in a circle."""
     if gain > 0:
         return True
-    affordable = stock_size(view) == 0 or gain + mind.scores.wait_to_deal > 0
+    affordable = stock_size(view) == 0 or gain + state.scores.wait_to_deal > 0
     return affordable and is_one_way(rules, view, move)
 
 
@@ -96,24 +96,24 @@ def _thin_moves_to_empty(rules: Rules, view: Table, moves: Shorts, count: int) -
 
 @kernel
 def _best_moves(
-    mind: Greedy, rules: Rules, view: Table, stream: Words, aim: Aim
+    state: Greedy, rules: Rules, view: Table, stream: Words, aim: Aim
 ) -> tuple[int, int]:
     """The best worthwhile move, and the best sideways one."""
     best = sideways = RESIGN
     best_gain = sideways_gain = _NO_GAIN
     empties = empty_count(view, rules.columns)
-    count = table_moves(rules, view, mind.moves)
+    count = table_moves(rules, view, state.moves)
     if empties > 1:
-        count = _thin_moves_to_empty(rules, view, mind.moves, count)
+        count = _thin_moves_to_empty(rules, view, state.moves, count)
     for index in range(count):
-        move = move_at(mind.moves, index)
+        move = move_at(state.moves, index)
         if aim.filling and not _fills_a_column(view, move):
             continue
         if is_idle_split(rules, view, move) or source_of(move) == aim.resting:
             continue
-        gain = move_gain(mind.scores, rules, view, empties, move)
-        luck = draw_below(stream, mind.noise) if mind.noise else 0
-        if aim.filling or _is_worthwhile(mind, rules, view, move, gain):
+        gain = move_gain(state.scores, rules, view, empties, move)
+        luck = draw_below(stream, state.noise) if state.noise else 0
+        if aim.filling or _is_worthwhile(state, rules, view, move, gain):
             if gain + luck > best_gain:
                 best, best_gain = move, gain + luck
         elif best == RESIGN and gain + luck > sideways_gain and _opens_a_way(rules, view, move):
@@ -122,13 +122,13 @@ def _best_moves(
 
 
 @implements(choose_line, Greedy)
-def _climb(mind: Greedy, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
+def _climb(state: Greedy, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
     length, sideways_left, aim = 0, _SIDEWAYS, Aim(False, NOWHERE)
     while length < _LONGEST_LINE:
         if aim.filling and can_deal(rules, view):
             line[at(length)] = DEAL
             return length + 1
-        move, sideways = _best_moves(mind, rules, view, stream, aim)
+        move, sideways = _best_moves(state, rules, view, stream, aim)
         if move == RESIGN and sideways != RESIGN and sideways_left > 0:
             move, sideways_left, aim = sideways, sideways_left - 1, Aim(False, target_of(sideways))
         elif move == RESIGN and not aim.filling and stock_size(view) > 0:

@@ -25,7 +25,16 @@ from pauchok.engine.game.table import (
     removed_count,
     stock_size,
 )
-from pauchok.engine.kernels.jit import Bytes, Shorts, Words, at, implements, kernel, routine
+from pauchok.engine.kernels.jit import (
+    Bytes,
+    Shorts,
+    Words,
+    at,
+    generic,
+    implements,
+    kernel,
+    routine,
+)
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.ends import (
     Ends,
@@ -115,11 +124,13 @@ def new_planner(
     return Planner(scores, judge, budget, noise, int(dealing), tree, new_ends(candidates), one_way)
 
 
+@generic
 def prepare_judge(judge: Any, rules: Rules, view: Table) -> None:
     """Work out what stays the same throughout one search."""
     raise NotImplementedError
 
 
+@generic
 def corrections(judge: Any, rules: Rules, table: Table) -> tuple[int, int, int]:
     """What to add to a position's score: to play on from it, to deal, and to see its new card."""
     raise NotImplementedError
@@ -136,12 +147,12 @@ def _correct_nothing(judge: Unaided, rules: Rules, table: Table) -> tuple[int, i
 
 
 @kernel
-def _branch(mind: Planner, rules: Rules, visit: int, priority: int) -> int:
+def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
     """Queue the new positions one move on. Returns the one-way moves that need no empty column."""
-    tree, table = mind.tree, mind.tree.table
+    tree, table = planner.tree, planner.tree.table
     key, empties = position_key(tree.keys, rules, table, False), empty_count(table, rules.columns)
     is_new(tree.keys, key)
-    hasty = mind.dealing == Dealing.EARLY and can_deal(rules, table)
+    hasty = planner.dealing == Dealing.EARLY and can_deal(rules, table)
     waiting = 0
     for index in range(table_moves(rules, table, tree.moves)):
         move = move_at(tree.moves, index)
@@ -150,7 +161,7 @@ def _branch(mind: Planner, rules: Rules, visit: int, priority: int) -> int:
         room = empties_after(table, empties, move)
         waiting += room >= empties and is_one_way(rules, table, move)
         if is_new(tree.keys, key_after(tree.keys, table, key, move)):
-            gain = move_gain(mind.scores, rules, table, empties, move)
+            gain = move_gain(planner.scores, rules, table, empties, move)
             if gain > 0 or not hasty:
                 # A queue for each count of empty columns, or they would never be filled to deal.
                 queue = min(room, _MOST_EMPTIES)
@@ -159,94 +170,100 @@ def _branch(mind: Planner, rules: Rules, visit: int, priority: int) -> int:
 
 
 @kernel
-def _offer(mind: Planner, rules: Rules, stream: Words, value: int, visit: int, deals: bool) -> None:
-    value += draw_below(stream, mind.noise) if mind.noise else 0
-    if would_keep(mind.ends, value):
+def _offer(
+    planner: Planner, rules: Rules, stream: Words, value: int, visit: int, deals: bool
+) -> None:
+    value += draw_below(stream, planner.noise) if planner.noise else 0
+    if would_keep(planner.ends, value):
         outline = (
-            outline_of(rules, mind.tree.table, deals) if mind.varied else 2 * visit + deals + 1
+            outline_of(rules, planner.tree.table, deals)
+            if planner.varied
+            else 2 * visit + deals + 1
         )
-        offer_end(mind.ends, value, visit, deals, outline)
+        offer_end(planner.ends, value, visit, deals, outline)
 
 
 @kernel
-def _weigh(mind: Planner, rules: Rules, stream: Words, visit: int, shows: bool, zero: int) -> int:
+def _weigh(
+    planner: Planner, rules: Rules, stream: Words, visit: int, shows: bool, zero: int
+) -> int:
     """Offer the ends that a visited position gives, branch from it, and return its priority."""
-    tree, table, scores = mind.tree, mind.tree.table, mind.scores
+    tree, table, scores = planner.tree, planner.tree.table, planner.scores
     value = visit_score(tree, visit) - MOVE_COST * visit_depth(tree, visit)
-    onward, dealing, showing = corrections(mind.judge, rules, table)
+    onward, dealing, showing = corrections(planner.judge, rules, table)
     if shows:
         room = scores.room_to_turn if empty_count(table, rules.columns) else 0
-        _offer(mind, rules, stream, value + showing + room, visit, False)
+        _offer(planner, rules, stream, value + showing + room, visit, False)
         return value + onward
-    if mind.one_way[at(visit)]:
-        offer_end(mind.ends, _ONE_WAY_STOP + value, visit, False, _NO_OUTLINE)
-    elif best_value(mind.ends) < STOP + value:
-        offer_end(mind.ends, STOP + value, visit, False, _NO_OUTLINE)
+    if planner.one_way[at(visit)]:
+        offer_end(planner.ends, _ONE_WAY_STOP + value, visit, False, _NO_OUTLINE)
+    elif best_value(planner.ends) < STOP + value:
+        offer_end(planner.ends, STOP + value, visit, False, _NO_OUTLINE)
     waiting = 0
     if visit_depth(tree, visit) < LONGEST_LINE:
-        waiting = _branch(mind, rules, visit, 0 if visit == ROOT else value + onward - zero)
+        waiting = _branch(planner, rules, visit, 0 if visit == ROOT else value + onward - zero)
     if can_deal(rules, table):
         dealing -= scores.not_dealing + scores.wait_to_deal * waiting
-        dealing += _RELUCTANT_DEAL if mind.dealing == Dealing.LAST else 0
-        _offer(mind, rules, stream, value + dealing, visit, True)
+        dealing += _RELUCTANT_DEAL if planner.dealing == Dealing.LAST else 0
+        _offer(planner, rules, stream, value + dealing, visit, True)
     return value + onward
 
 
 @kernel
-def _step_to(mind: Planner, rules: Rules, node: int) -> tuple[int, bool]:
+def _step_to(planner: Planner, rules: Rules, node: int) -> tuple[int, bool]:
     """Make a node's move and keep the position. Returns the visit, and whether a card showed."""
-    tree, table = mind.tree, mind.tree.table
+    tree, table = planner.tree, planner.tree.table
     move, score = return_to_origin(tree, rules, node), node_score(tree, node)
-    one_way = mind.dealing == Dealing.LAST and stock_size(table) > 0
+    one_way = planner.dealing == Dealing.LAST and stock_size(table) > 0
     one_way = one_way and is_one_way(rules, table, move)
     removed = removed_count(table)
     shows = apply_move(rules, table, move) > 0
     if not rules.one_by_one and removed_count(table) != removed:
-        score = score_table(mind.scores, rules, table)
+        score = score_table(planner.scores, rules, table)
     visit = keep_visit(tree, rules, node, score)
-    mind.one_way[at(visit)] = one_way or mind.one_way[at(tree.visits[at(visit)]["origin"])]
+    planner.one_way[at(visit)] = one_way or planner.one_way[at(tree.visits[at(visit)]["origin"])]
     return visit, shows
 
 
 @kernel
-def has_real_end(mind: Planner) -> bool:
-    return best_value(mind.ends) > STOP + _TIER // 2
+def has_real_end(planner: Planner) -> bool:
+    return best_value(planner.ends) > STOP + _TIER // 2
 
 
 @kernel
-def shows_a_card(mind: Planner, rank: int) -> bool:
+def shows_a_card(planner: Planner, rank: int) -> bool:
     """Is there an end of this rank, and does it deal or turn a card up?"""
-    return rank < len(mind.ends) and abs(end_value(mind.ends, rank)) < _TIER // 2
+    return rank < len(planner.ends) and abs(end_value(planner.ends, rank)) < _TIER // 2
 
 
 @routine
-def search(mind: Planner, rules: Rules, view: Table, stream: Words) -> None:
-    """Fill `mind.ends` with the best ends within the budget."""
-    tree = mind.tree
+def search(planner: Planner, rules: Rules, view: Table, stream: Words) -> None:
+    """Fill `planner.ends` with the best ends within the budget."""
+    tree = planner.tree
     clear_tree(tree)
-    clear_ends(mind.ends)
+    clear_ends(planner.ends)
     copy_table(view, tree.table)
-    prepare_judge(mind.judge, rules, view)
-    visit, shows, zero = keep_root(tree, rules, score_table(mind.scores, rules, view)), False, 0
+    prepare_judge(planner.judge, rules, view)
+    visit, shows, zero = keep_root(tree, rules, score_table(planner.scores, rules, view)), False, 0
     while True:
         if is_won(rules, tree.table):
-            offer_end(mind.ends, WIN, visit, False, _NO_OUTLINE)
+            offer_end(planner.ends, WIN, visit, False, _NO_OUTLINE)
             return
         if visit == ROOT or not is_stranded(rules, tree.table):
-            priority = _weigh(mind, rules, stream, visit, shows, zero)
+            priority = _weigh(planner, rules, stream, visit, shows, zero)
             zero = priority if visit == ROOT else zero
-        if not can_go_on(tree) or (visit_count(tree) >= mind.budget and has_real_end(mind)):
+        if not can_go_on(tree) or (visit_count(tree) >= planner.budget and has_real_end(planner)):
             return
-        visit, shows = _step_to(mind, rules, dequeue(tree.queues))
+        visit, shows = _step_to(planner, rules, dequeue(tree.queues))
 
 
 @kernel
-def write_end(mind: Planner, rank: int, line: Shorts) -> int:
+def write_end(planner: Planner, rank: int, line: Shorts) -> int:
     """The line to one of the ends found. With no real end and nothing left to try, it resigns."""
-    length = write_line(mind.tree, end_visit(mind.ends, rank), line)
-    if end_deals(mind.ends, rank):
+    length = write_line(planner.tree, end_visit(planner.ends, rank), line)
+    if end_deals(planner.ends, rank):
         line[at(length)] = DEAL
-    elif has_real_end(mind) or has_waiting(mind.tree.queues):
+    elif has_real_end(planner) or has_waiting(planner.tree.queues):
         return length
     else:
         line[at(length)] = RESIGN
@@ -254,6 +271,6 @@ def write_end(mind: Planner, rank: int, line: Shorts) -> int:
 
 
 @implements(choose_line, Planner)
-def _plan(mind: Planner, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
-    search(mind, rules, view, stream)
-    return write_end(mind, 0, line)
+def _plan(planner: Planner, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
+    search(planner, rules, view, stream)
+    return write_end(planner, 0, line)

@@ -21,17 +21,17 @@ from pauchok.engine.players.referee import RESIGN, choose_line
 PATIENCE = 80
 
 
-class Dice(NamedTuple):
+class RandomPlayer(NamedTuple):
     moves: Shorts
 
 
-@implements(choose_line, Dice)
-def _wander(mind: Dice, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
+@implements(choose_line, RandomPlayer)
+def _wander(state: RandomPlayer, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
     for length in range(PATIENCE):
-        count = legal_moves(rules, view, mind.moves)
+        count = legal_moves(rules, view, state.moves)
         if count == 0:
             return length
-        line[length] = move = move_at(mind.moves, draw_below(stream, count))
+        line[length] = move = move_at(state.moves, draw_below(stream, count))
         turned = apply_move(rules, view, move)
         if turned or move == DEAL or target_of(move) == FOUNDATION or is_won(rules, view):
             return length + 1

@@ -28,8 +28,10 @@ def play_position(
     name: str = "the board",
 ) -> Record:
     log, seeds = new_move_log(1), stream_seeds(seed, np.array([identity], np.uint64), player.stream)
-    (tally,) = player.play(
+    (result,) = player.play(
         game_of(position), packed(table_of(position)), seeds, lambda _: name, None, log
     )
-    moves = list(map(decode_move, log[0, : tally["move_count"]].tolist()))
-    return Record(moves, ENDINGS[tally["ending"]], int(tally["turned_up"]), int(tally["removed"]))
+    moves = list(map(decode_move, log[0, : result["move_count"]].tolist()))
+    return Record(
+        moves, ENDINGS[result["ending"]], int(result["turned_up"]), int(result["removed"])
+    )

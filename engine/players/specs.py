@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from pauchok.engine.errors import InputError, quote, unknown_name
-from pauchok.engine.game.fitted import FORMAT_VERSION
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.options import KINDS, check_weights, sort_settings
 from pauchok.engine.players.plugins.loading import ENTRY_POINT_GROUP, Code
 from pauchok.engine.players.plugins.player import MOVE_TIMEOUT, PythonPlayer
+from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.textfiles import check_format_version, is_one_line, read_text, read_toml
 
 AnyPlayer = CompiledPlayer | PythonPlayer

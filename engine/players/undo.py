@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.cards import FACE_DOWN, UNKNOWN
+from pauchok.engine.game.cards import FACE_DOWN, UNSEEN
 from pauchok.engine.game.position import packed, unpacked
 from pauchok.engine.game.rules import Rules, apply_move, move_at, new_moves
 from pauchok.engine.game.table import (
@@ -28,9 +28,9 @@ from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry, kerne
 from pauchok.engine.players.games import new_move_log, play_openings
 from pauchok.engine.players.referee import (
     MOVE_LIMIT,
-    TALLY,
+    RESULT,
     Ending,
-    Tallies,
+    Results,
     record_ending,
     record_move,
 )
@@ -50,12 +50,12 @@ def _remember(table: Table, never_seen: Longs) -> None:
 
 @entry
 def _review(
-    rules: Rules, table: Table, line: Shorts, never_seen: Longs, tallies: Tallies, scratch: Shorts
+    rules: Rules, table: Table, line: Shorts, never_seen: Longs, results: Results, scratch: Shorts
 ) -> None:
     for index in range(len(line)):
-        record_move(rules, table, move_at(line, index), tallies[0])
+        record_move(rules, table, move_at(line, index), results[0])
     _remember(table, never_seen)
-    record_ending(rules, table, scratch, tallies[0])
+    record_ending(rules, table, scratch, results[0])
 
 
 @entry
@@ -63,7 +63,7 @@ def _hide_never_seen(table: Table, never_seen: Longs) -> None:
     _remember(table, never_seen)
     for pile in range(STOCK + 1):
         for level in range(1, never_seen[pile] + 1):
-            set_card(table, pile, level, UNKNOWN if pile == STOCK else FACE_DOWN | UNKNOWN)
+            set_card(table, pile, level, UNSEEN if pile == STOCK else FACE_DOWN | UNSEEN)
 
 
 @entry
@@ -80,7 +80,7 @@ def _follow_guess(rules: Rules, table: Table, guess: Table, line: Shorts) -> int
 
 
 class Undoer(NamedTuple):
-    mind: Any
+    state: Any
     game: Game
     undos: int
     solver: Solver
@@ -88,8 +88,8 @@ class Undoer(NamedTuple):
 
     def _play_on(self, table: Table, seed: int) -> list[int]:
         log, seeds = new_move_log(1), np.array([seed], np.uint64)
-        (tally,) = play_openings(self.mind, self.game, packed(table), seeds, self.stop, log)
-        return list(log[0, : tally["move_count"]].tolist())
+        (result,) = play_openings(self.state, self.game, packed(table), seeds, self.stop, log)
+        return list(log[0, : result["move_count"]].tolist())
 
     def _plan(
         self, table: Table, never_seen: Longs, rng: np.random.PCG64
@@ -110,22 +110,22 @@ class Undoer(NamedTuple):
                 return (played + self._play_on(table, int(rng.random_raw())))[:MOVE_LIMIT]
             played += line[: _follow_guess(self.game.rules, table, guess, np.array(line, np.int16))]
 
-    def play(self, opening: Bytes, seed: int) -> tuple[Tallies, list[int]]:
-        """The tally and the moves of the last try. The first is the player's honest game."""
+    def play(self, opening: Bytes, seed: int) -> tuple[Results, list[int]]:
+        """The result and the moves of the last try. The first is the player's honest game."""
         never_seen, rng = np.full(STOCK + 1, MAX_CARDS), np.random.PCG64(seed)
         played = self._play_on(unpacked(opening), seed)
         for undos_left in range(self.undos, -1, -1):
-            tallies, line = np.zeros(1, TALLY), np.array(played, np.int16)
-            _review(self.game.rules, unpacked(opening), line, never_seen, tallies, new_moves())
-            if tallies[0]["ending"] == Ending.WON or not undos_left or self.stop[0]:
+            results, line = np.zeros(1, RESULT), np.array(played, np.int16)
+            _review(self.game.rules, unpacked(opening), line, never_seen, results, new_moves())
+            if results[0]["ending"] == Ending.WON or not undos_left or self.stop[0]:
                 break
             played = self._try_again(opening, never_seen, rng)
-        return tallies, played
+        return results, played
 
-    def play_all(self, openings: Bytes, seeds: Words, moves: Shorts | None) -> Tallies:
-        tallies = np.zeros(len(openings), TALLY)
+    def play_all(self, openings: Bytes, seeds: Words, moves: Shorts | None) -> Results:
+        results = np.zeros(len(openings), RESULT)
         for index, (opening, seed) in enumerate(zip(openings, seeds.tolist(), strict=True)):
-            tallies[index : index + 1], played = self.play(opening, seed)
+            results[index : index + 1], played = self.play(opening, seed)
             if moves is not None:
                 moves[index % len(moves), : len(played)] = played
-        return tallies
+        return results

@@ -8,7 +8,7 @@ from pauchok.engine.game.cards import (
     FACE_DOWN,
     FACES,
     RANKS,
-    UNKNOWN,
+    UNSEEN,
     face_of,
     is_face_down,
     make_card,
@@ -39,9 +39,9 @@ def hide(rules: Rules, table: Table, view: Table) -> None:
     copy_table(table, view)
     for column in range(rules.columns):
         for level in range(1, face_down_in(table, column) + 1):
-            set_card(view, column, level, FACE_DOWN | UNKNOWN)
+            set_card(view, column, level, FACE_DOWN | UNSEEN)
     for level in range(1, stock_size(table) + 1):
-        set_card(view, STOCK, level, UNKNOWN)
+        set_card(view, STOCK, level, UNSEEN)
 
 
 @routine
@@ -56,7 +56,7 @@ def count_unseen(rules: Rules, view: Table, counts: Bytes) -> None:
     for pile in range(STOCK + 1):
         for level in range(1, height(view, pile) + 1):
             face = face_of(card_at(view, pile, level))
-            counts[at(face)] -= face != UNKNOWN
+            counts[at(face)] -= face != UNSEEN
 
 
 @kernel
@@ -76,7 +76,7 @@ def _fill_unknown(fields: Any, view: Table, counts: Bytes, cards: Bytes, stream:
     for pile in range(STOCK + 1):
         for level in range(1, height(view, pile) + 1):
             card = card_at(view, pile, level)
-            if face_of(card) == UNKNOWN:
+            if face_of(card) == UNSEEN:
                 pick, count = at(draw_below(stream, count)), count - 1
                 cards[pick], cards[at(count)] = cards[at(count)], cards[pick]
                 set_card(view, pile, level, cards[at(count)] | FACE_DOWN * is_face_down(card))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.cards import ACE, FACE_DOWN, FLOOR, KING, SUIT_STEP, UNKNOWN
+from pauchok.engine.game.cards import ACE, FACE_DOWN, FLOOR, KING, SUIT_STEP, UNSEEN
 
 Values = NDArray[Any]
 
@@ -22,7 +22,7 @@ class Cards:
         self.floor = codes == FLOOR
         self.face_down = codes >= FACE_DOWN
         self.face_up = ~self.floor & ~self.face_down
-        self.unseen = codes % SUIT_STEP == UNKNOWN
+        self.unseen = codes % SUIT_STEP == UNSEEN
         self.known = ~self.floor & ~self.unseen
         self.rank = codes % SUIT_STEP * self.known
         self.suit = codes % FACE_DOWN // SUIT_STEP

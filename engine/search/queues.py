@@ -47,14 +47,14 @@ def clear_queues(queues: Queues) -> None:
 def _mark(bitmap: Longs, index: int, bit: int, in_use: bool) -> bool:
     """Set a bit and say whether it was set. A word not in use holds leftovers."""
     word = bitmap[at(index)] if in_use else 0
-    bitmap[at(index)] = word | 1 << bit
+    bitmap[at(index)] = word | np.int64(1) << bit
     return bool(word >> bit & 1)
 
 
 @kernel
 def _unmark(bitmap: Longs, index: int, bit: int) -> bool:
     """Clear a bit and say whether it was the word's last."""
-    bitmap[at(index)] &= ~(1 << bit)
+    bitmap[at(index)] &= ~(np.int64(1) << bit)
     return bool(bitmap[at(index)] == 0)
 
 

@@ -10,7 +10,7 @@ from pauchok.engine.game.cards import (
     CODES,
     FACE_DOWN,
     FLOOR,
-    UNKNOWN,
+    UNSEEN,
     builds_on,
     face_of,
     is_face_down,
@@ -85,7 +85,7 @@ def _placement(
     """What `card` scores at this level of a column, given the cards beneath."""
     lower = card_at(table, column, level - 1)
     score = pair_score(scores.pairs, LINK, lower, card)
-    if card == FACE_DOWN | UNKNOWN or moves_with(rules, lower, card):
+    if card == FACE_DOWN | UNSEEN or moves_with(rules, lower, card):
         return score
     family = LIGHT_COVER if builds_on(lower, card) else COVER
     while lower != FLOOR:

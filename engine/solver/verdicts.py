@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.fitted import family_of, fitted_weights
 from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, entry
 from pauchok.engine.search.scores import to_points
 from pauchok.engine.search.tree import Tree, new_tree, visit_count, write_line
+from pauchok.engine.search.weights import family_of, shipped_weights
 from pauchok.engine.solver.search import (
     LONGEST_SOLUTION,
     Guide,
@@ -67,7 +67,7 @@ def _write_solution(tree: Tree, line: Shorts) -> int:
 @functools.lru_cache(_GUIDES)
 def _fitted_guide(family: str, number: int) -> Guide:
     """Guide 0 is the fitted one. The others are shaken, so that each gets lost somewhere else."""
-    weights = fitted_weights("solver", family)
+    weights = shipped_weights("solver", family)
     shakes = np.random.PCG64(number).random_raw(len(weights)) / 2.0**63 - 1
     factors = 1 + 2 * _JITTER * shakes * (number > 0)
     return new_guide(
@@ -86,12 +86,10 @@ class Solver:
     """One thread's solver, for up to `budget` positions a deal."""
 
     def __init__(self, game: Game, budget: int, stop: Bytes) -> None:
-        self._rules, self._family, self._budget, self._stop = (
-            game.rules,
-            family_of(game),
-            budget,
-            stop,
-        )
+        self._rules = game.rules
+        self._family = family_of(game)
+        self._budget = budget
+        self._stop = stop
         self._tree = new_tree(game.rules, min(budget, MOST_KEPT))
         self._line = new_moves(LONGEST_SOLUTION + 1)
 

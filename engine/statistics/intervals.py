@@ -48,10 +48,8 @@ def mean_interval(values: NDArray[Any], least_spread: float = 0) -> Estimate:
 
     if len(values) < 2:
         return Estimate(float(values[0]) if len(values) else math.nan, -math.inf, math.inf)
-    mean, error = (
-        float(np.mean(values)),
-        max(float(np.std(values, ddof=1)), least_spread) / math.sqrt(len(values)),
-    )
+    mean = float(np.mean(values))
+    error = max(float(np.std(values, ddof=1)), least_spread) / math.sqrt(len(values))
     half = float(stdtrit(len(values) - 1, 1 - ALPHA / 2) * error)
     return Estimate(mean, mean - half, mean + half)
 

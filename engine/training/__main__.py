@@ -6,8 +6,8 @@ import statistics
 
 from tqdm import tqdm
 
-from pauchok.engine.game.fitted import BORROWED, DATA, FAMILIES, weights_text
 from pauchok.engine.players.expert.assembly import judge_bytes
+from pauchok.engine.search.weights import BORROWED, DATA, FAMILIES, weights_text
 from pauchok.engine.training.linear import GENERATIONS, fit_weights
 from pauchok.engine.training.ordering import STEPS, fit_ordering
 from pauchok.engine.training.selfplay import COURSES, family_trained_by, train_network

@@ -34,7 +34,7 @@ from pauchok.engine.players.expert.network import (
     second_layer,
 )
 from pauchok.engine.solver.foresight import MAX_DEALS
-from pauchok.engine.training.lessons import RIVALS, Lessons, estimate
+from pauchok.engine.training.replay_buffer import RIVALS, ReplayBuffer, estimate
 
 BATCH = 512
 _MOMENTUM, _MEMORY = np.float32(0.1), np.float32(0.005)
@@ -83,15 +83,15 @@ def _blame_first_layer(network: Network, optimiser: Optimiser, first: Lanes, bla
 
 
 @kernel
-def _error(network: Network, lessons: Lessons, slot: int) -> float:
-    return estimate(network, lessons, slot) - float(lessons.labels[slot]["target"])
+def _error(network: Network, buffer: ReplayBuffer, slot: int) -> float:
+    return estimate(network, buffer, slot) - float(buffer.labels[slot]["target"])
 
 
 @kernel
 def _add_gradient(
-    network: Network, optimiser: Optimiser, lessons: Lessons, slot: int, error: float
+    network: Network, optimiser: Optimiser, buffer: ReplayBuffer, slot: int, error: float
 ) -> None:
-    label, rows, gradient = lessons.labels[slot], lessons.rows[slot], optimiser.gradient
+    label, rows, gradient = buffer.labels[slot], buffer.rows[slot], optimiser.gradient
     first = add_rows(network.weights, rows, label["count"], spread(0.0))
     second, kind = second_layer(network, first), label["kind"]
     gradient[OUTPUT_BIAS, kind] += error
@@ -108,18 +108,18 @@ def _add_gradient(
 
 @kernel
 def _learn_group(
-    network: Network, optimiser: Optimiser, lessons: Lessons, member: int, contrast: float
+    network: Network, optimiser: Optimiser, buffer: ReplayBuffer, member: int, contrast: float
 ) -> int:
     """A choice depends on differences between rivals, so errors in those count extra."""
-    size = len(lessons.labels)
-    label = lessons.labels[member % size]
+    size = len(buffer.labels)
+    label = buffer.labels[member % size]
     first, rivals, shared = member - label["place"], int(np.int64(label["rivals"])), 0.0
     for place in range(rivals):
-        optimiser.errors[place] = _error(network, lessons, (first + place) % size)
+        optimiser.errors[place] = _error(network, buffer, (first + place) % size)
         shared += optimiser.errors[place] / rivals
     for place in range(rivals):
         error = shared / rivals + contrast * (optimiser.errors[place] - shared)
-        _add_gradient(network, optimiser, lessons, (first + place) % size, error)
+        _add_gradient(network, optimiser, buffer, (first + place) % size, error)
     return rivals
 
 
@@ -138,9 +138,9 @@ def _step(weights: Floats, optimiser: Optimiser, rate: float) -> None:
             optimiser.gradient[row, lane] = 0
 
 
-def fit_levels(weights: Floats, lessons: Lessons) -> None:
+def fit_levels(weights: Floats, buffer: ReplayBuffer) -> None:
     """Start the levels where they cancel the linear score's drift over the examples so far."""
-    labels = lessons.labels[: lessons.written[0]]
+    labels = buffer.labels[: buffer.written[0]]
     stages = np.column_stack(
         [labels["hidden"], labels["deals"][:, None] == np.arange(MAX_DEALS + 1)]
     )
@@ -149,17 +149,15 @@ def fit_levels(weights: Floats, lessons: Lessons) -> None:
         0
     ]
     fitted = fitted.round(2)  # the last digits differ between processors
-    weights[CARD_LEVELS], weights[DEAL_LEVELS, : MAX_DEALS + 1] = (
-        fitted[0],
-        fitted[1:] / DEAL_LEVEL_SCALE,
-    )
+    weights[CARD_LEVELS] = fitted[0]
+    weights[DEAL_LEVELS, : MAX_DEALS + 1] = fitted[1:] / DEAL_LEVEL_SCALE
 
 
 @entry
 def learn(
     network: Network,
     optimiser: Optimiser,
-    lessons: Lessons,
+    buffer: ReplayBuffer,
     window: int,
     batches: int,
     rate: float,
@@ -169,6 +167,6 @@ def learn(
     for _ in range(batches):
         examples = 0
         while examples < BATCH:
-            member = lessons.written[0] - 1 - draw_below(lessons.stream, window)
-            examples += _learn_group(network, optimiser, lessons, member, contrast)
+            member = buffer.written[0] - 1 - draw_below(buffer.stream, window)
+            examples += _learn_group(network, optimiser, buffer, member, contrast)
         _step(network.weights, optimiser, rate)

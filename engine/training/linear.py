@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pauchok.engine.game.fitted import FAMILIES
 from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.evolution import Evolution, Weights
 from pauchok.engine.players.games import fitness, numbered_openings, play_openings, stream_seeds
 from pauchok.engine.players.greedy import Greedy
 from pauchok.engine.players.planner import new_planner
 from pauchok.engine.players.referee import Ending
 from pauchok.engine.search.features import FEATURES
 from pauchok.engine.search.scores import build_scores, to_points
+from pauchok.engine.search.weights import FAMILIES
 from pauchok.engine.training.deals import training_batches
+from pauchok.engine.training.evolution import Evolution, Weights
 
 GENERATIONS = 40
 _BUDGET = 100
@@ -54,17 +54,17 @@ def fit_weights(kind: str, family: str, seed: int) -> Iterator[Weights]:
     deals = _DEALS[kind] * (3 if game.suits == 1 else 1) // game.variant.decks**2
     for _, numbers in zip(range(GENERATIONS), training_batches(seed, deals), strict=False):
         openings = numbered_openings(game, numbers)
-        seeds, results = stream_seeds(seed, numbers.astype(np.uint64)), []
+        seeds, fitnesses = stream_seeds(seed, numbers.astype(np.uint64)), []
         for weights in evolution.propose():
             scores = build_scores(to_points(weights))
             searching = kind == "planner"
-            mind = (
+            state = (
                 new_planner(game.rules, scores, _BUDGET)
                 if searching
                 else Greedy(scores, 0, new_moves())
             )
-            tallies = play_openings(mind, game, openings, seeds)
-            work_done = tallies["turned_up"] + tallies["removed"]
-            results.append(fitness(game, tallies["ending"] == Ending.WON, work_done))
-        evolution.learn(results)
+            results = play_openings(state, game, openings, seeds)
+            work_done = results["turned_up"] + results["removed"]
+            fitnesses.append(fitness(game, results["ending"] == Ending.WON, work_done))
+        evolution.learn(fitnesses)
         yield evolution.best

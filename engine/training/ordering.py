@@ -9,16 +9,15 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.fitted import FAMILIES
 from pauchok.engine.game.position import unpacked
 from pauchok.engine.game.rules import DEAL, Rules, deals_left
 from pauchok.engine.game.table import empty_count
 from pauchok.engine.kernels.jit import Longs, entry
-from pauchok.engine.players.evolution import Weights
 from pauchok.engine.players.games import new_stop_flag, numbered_openings
 from pauchok.engine.search.features import SOLVER_FEATURES
 from pauchok.engine.search.scores import UNIT, to_points
 from pauchok.engine.search.tree import ROOT, Tree, new_tree, recall, visit_count
+from pauchok.engine.search.weights import FAMILIES
 from pauchok.engine.solver.foresight import study_stock
 from pauchok.engine.solver.search import (
     Guide,
@@ -29,6 +28,7 @@ from pauchok.engine.solver.search import (
     run_search,
 )
 from pauchok.engine.training.deals import training_batches
+from pauchok.engine.training.evolution import Weights
 from pauchok.engine.training.linear import first_guess
 
 STEPS = 350
@@ -89,10 +89,8 @@ def fit_ordering(family: str, seed: int) -> Iterator[Weights]:
     game, rng, stop = FAMILIES[family], np.random.default_rng(seed), new_stop_flag()
     start = first_guess(game) | _FORESIGHT
     average = weights = _unit(np.array([start.get(name, 0.0) for name in SOLVER_FEATURES]))
-    probes, tree = (
-        [new_guide({name: UNIT}) for name in SOLVER_FEATURES],
-        new_tree(game.rules, _BUDGET),
-    )
+    probes = [new_guide({name: UNIT}) for name in SOLVER_FEATURES]
+    tree = new_tree(game.rules, _BUDGET)
     square = np.zeros_like(weights)
     for step, numbers in zip(range(STEPS), training_batches(seed, _DEALS_A_STEP), strict=False):
         guide, gradient = new_guide(to_points(_named(weights))), np.zeros_like(weights)

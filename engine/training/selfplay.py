@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.fitted import DATA, FAMILIES, family_of, fitted_weights
 from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, VARIANTS, Game
 from pauchok.engine.kernels.jit import Bytes, Floats, Longs, Shorts
 from pauchok.engine.players.expert.assembly import Effort, Judge, new_expert, read_judge
@@ -21,9 +20,10 @@ from pauchok.engine.players.games import (
 from pauchok.engine.players.referee import Ending
 from pauchok.engine.search.features import END_FEATURES
 from pauchok.engine.search.scores import to_points
+from pauchok.engine.search.weights import DATA, FAMILIES, family_of, shipped_weights
 from pauchok.engine.training.deals import training_batches
 from pauchok.engine.training.learning import BATCH, first_weights, fit_levels, learn, new_optimiser
-from pauchok.engine.training.lessons import new_lessons, study_choices, study_games
+from pauchok.engine.training.replay_buffer import new_replay_buffer, study_choices, study_games
 
 
 class Course(NamedTuple):
@@ -74,7 +74,7 @@ def _first_judge(family: str, teacher: str | None, seed: int) -> Judge:
     taught = read_judge((DATA / f"expert-{teacher}.npz").read_bytes()) if teacher else None
     if taught and teacher == family:
         return taught
-    linear = fitted_weights("planner", family)
+    linear = shipped_weights("planner", family)
     points = to_points({name: linear[name] for name in linear if name not in END_FEATURES})
     weights = first_weights(seed)
     if taught:
@@ -92,9 +92,9 @@ def _play(game: Game, player: Expert, numbers: Longs) -> tuple[Bytes, Shorts, Sh
     """The openings, moves, move counts and results."""
     openings, moves = numbered_openings(game, numbers), new_move_log(len(numbers))
     seeds = stream_seeds(0, numbers.astype(np.uint64))
-    tallies = play_openings(player, game, openings, seeds, None, moves)
-    won = (tallies["ending"] == Ending.WON).astype(np.float32)
-    return openings, moves, tallies["move_count"].copy(), won
+    results = play_openings(player, game, openings, seeds, None, moves)
+    won = (results["ending"] == Ending.WON).astype(np.float32)
+    return openings, moves, results["move_count"].copy(), won
 
 
 def train_network(name: str, seed: int) -> Iterator[tuple[Judge, float | None]]:
@@ -102,32 +102,30 @@ def train_network(name: str, seed: int) -> Iterator[tuple[Judge, float | None]]:
     course, family = COURSES[name], family_trained_by(name)
     judge, relatives = _first_judge(family, course.teacher, seed), _relatives(family)
     warm_up = 0 if course.teacher == family else _WARM_UP
-    linear = Judge(new_matrix(len(judge.weights)), to_points(fitted_weights("planner", family)), 1)
-    lessons, optimiser, stop = (
-        new_lessons(course.window + BATCH, seed),
-        new_optimiser(),
-        new_stop_flag(),
-    )
+    linear = Judge(new_matrix(len(judge.weights)), to_points(shipped_weights("planner", family)), 1)
+    buffer = new_replay_buffer(course.window + BATCH, seed)
+    optimiser = new_optimiser()
+    stop = new_stop_flag()
     batches = training_batches(seed, course.games)
     for generation, numbers in zip(range(course.generations), batches, strict=False):
         turn, place = divmod(generation + 1, _RELATIVES_EVERY)
         game = FAMILIES[family] if place else relatives[turn % len(relatives)]
-        effort, before = _effort(game, course.budget, numbers), int(lessons.written[0])
+        effort, before = _effort(game, course.budget, numbers), int(buffer.written[0])
         student = new_expert(game, judge, effort, 0, stop)
         guided, network = generation < course.guided, student.planner.judge
         games = _play(
             game, new_expert(game, linear, effort, 0, stop) if guided else student, numbers
         )
-        study_games(lessons, network, student.planner.scores, game.rules, games, course.trust)
+        study_games(buffer, network, student.planner.scores, game.rules, games, course.trust)
         if generation == 0 and warm_up:
-            fit_levels(judge.weights, lessons)
+            fit_levels(judge.weights, buffer)
         if generation >= warm_up:
             # Comparing rivals costs five searches a decision, so only some games get it.
-            study_choices(lessons, student, game.rules, (games[0][: len(numbers) // 3], *games[1:]))
-        written, reuse = int(lessons.written[0]), _REUSE if generation >= warm_up else 3 * _REUSE
+            study_choices(buffer, student, game.rules, (games[0][: len(numbers) // 3], *games[1:]))
+        written, reuse = int(buffer.written[0]), _REUSE if generation >= warm_up else 3 * _REUSE
         steps = round((written - before) * reuse / BATCH)
         rate = (
             course.first_rate + (_LAST_RATE - course.first_rate) * generation / course.generations
         )
-        learn(network, optimiser, lessons, min(written, course.window), steps, rate, _CONTRAST)
+        learn(network, optimiser, buffer, min(written, course.window), steps, rate, _CONTRAST)
         yield judge, float(games[-1].mean()) if place else None

@@ -4,11 +4,11 @@ import pandas as pd
 
 from pauchok.engine.game.terms import UNDO, UNKNOWN
 from pauchok.engine.game.variants import Game
-from pauchok.engine.statistics.design import Evidence
-from pauchok.engine.statistics.frames import game_in, records, summary
+from pauchok.engine.running.frames import game_in, records, summary
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.statistics.measures import ceiling, win_rate
-from pauchok.reports.page.pieces import Picture, Section, Table, share_text
+from pauchok.engine.studies.difficulty.design import Evidence
+from pauchok.engine.studies.difficulty.measures import ceiling, win_rate
+from pauchok.reports.page.pieces import PageTable, Picture, Section, share_text
 from pauchok.reports.plots.rates import plot_ladder
 from pauchok.reports.wording import CEILING, counted, percent, player_label
 
@@ -98,6 +98,6 @@ def answer(evidence: Evidence) -> Section:
         "The answer first",
         _ranking(evidence),
         {"ladder": Picture(plot_ladder(rates, ceilings), caption)},
-        {"ladder": Table(_shown(rates, ceilings), rates), "ceilings": Table([], ceilings)},
+        {"ladder": PageTable(_shown(rates, ceilings), rates), "ceilings": PageTable([], ceilings)},
         {"games": [_game_sentence(evidence, game) for game in evidence.games]},
     )

@@ -7,7 +7,7 @@ import jinja2
 
 from pauchok.engine.game.cards import SUIT_LETTERS
 from pauchok.engine.game.notation import SUIT_SIGNS
-from pauchok.engine.statistics.design import Evidence
+from pauchok.engine.studies.difficulty.design import Evidence
 from pauchok.engine.writing import replacing, write_text
 from pauchok.reports.page.answer import answer
 from pauchok.reports.page.claims import claims

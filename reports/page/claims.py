@@ -7,10 +7,10 @@ import pandas as pd
 
 from pauchok.engine.game.terms import UNDO, UNKNOWN, UNWINNABLE
 from pauchok.engine.game.variants import SUIT_COUNTS, Game
-from pauchok.engine.statistics import measures
-from pauchok.engine.statistics.design import DEALS_LAST, PROBE, Evidence, switched_games
-from pauchok.engine.statistics.frames import by_game, records
+from pauchok.engine.running.frames import by_game, records
 from pauchok.engine.statistics.intervals import Estimate, independent_difference
+from pauchok.engine.studies.difficulty import measures
+from pauchok.engine.studies.difficulty.design import DEALS_LAST, PROBE, Evidence, switched_games
 from pauchok.reports.page.judging import (
     FAILS,
     HOLDS,
@@ -21,7 +21,7 @@ from pauchok.reports.page.judging import (
     not_measured,
     within,
 )
-from pauchok.reports.page.pieces import Section, Table, gap_text, interval_columns, share_text
+from pauchok.reports.page.pieces import PageTable, Section, gap_text, interval_columns, share_text
 from pauchok.reports.wording import counted, signed
 
 SPIDERETTES = {suits: Game.of("spiderette", suits) for suits in SUIT_COUNTS}
@@ -114,10 +114,8 @@ def _some_are_lost(evidence: Evidence, game: Game) -> Finding:
     solved = evidence.solved(game)
     if not len(solved):
         return not_measured(f"the solver on {game.title}")
-    lost, unknown = (
-        records(solved[solved["verdict"] == UNWINNABLE]),
-        (solved["verdict"] == UNKNOWN).sum(),
-    )
+    lost = records(solved[solved["verdict"] == UNWINNABLE])
+    unknown = (solved["verdict"] == UNKNOWN).sum()
     example = f", such as deal {lost[0]['deal'] or lost[0]['label']}" if lost else ""
     text = (
         f"{game.title}: {len(lost):,} of {len(solved):,} proved unwinnable{example}; "
@@ -236,7 +234,7 @@ def _claims(evidence: Evidence) -> Iterator[Claim]:
     )
 
 
-def _lengths(evidence: Evidence) -> Table:
+def _lengths(evidence: Evidence) -> PageTable:
     shown, data = [], []
     for game, said in SAID_TO_LAST.items():
         for player in evidence.honest_players(game)[-1:]:
@@ -245,7 +243,7 @@ def _lengths(evidence: Evidence) -> Table:
                 shown.append(about | {LENGTH.name: LENGTH.text(moves)})
                 named = {"said_to_last": said, "player": player}
                 data.append(game.identity | named | interval_columns("moves", moves))
-    return Table(shown, pd.DataFrame(data))
+    return PageTable(shown, pd.DataFrame(data))
 
 
 def claims(evidence: Evidence) -> Section:
@@ -271,6 +269,6 @@ def claims(evidence: Evidence) -> Section:
             f"Of {len(tested)} tests, the saying holds in {holding} and does not hold in "
             f"{failing}; in {open_claims} there are too few deals to tell."
         ],
-        tables={"claims": Table([], table), "game-lengths": _lengths(evidence)},
+        tables={"claims": PageTable([], table), "game-lengths": _lengths(evidence)},
         details={"claims": tested},
     )

@@ -11,12 +11,12 @@ from pauchok.engine.game.position import Position
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import STANDARD, Game
-from pauchok.engine.statistics.design import Evidence
-from pauchok.engine.statistics.frames import deal_keys
-from pauchok.engine.statistics.grades import PANEL, grade_plays
+from pauchok.engine.running.frames import deal_keys
+from pauchok.engine.studies.difficulty.design import Evidence
+from pauchok.engine.studies.grade.panel import PANEL, grade_plays
 from pauchok.reports.page.hardness import decks_in
 from pauchok.reports.page.luck import wins_by_deal
-from pauchok.reports.page.pieces import Section, Table
+from pauchok.reports.page.pieces import PageTable, Section
 from pauchok.reports.steps import walk
 
 
@@ -115,5 +115,5 @@ def examples(evidence: Evidence) -> Section:
             | {"deal": e.key, "level": e.level, "in_pysolfc": e.in_pysolfc, "moves": e.solution}
             for e in every
         )
-        section.tables["deals-to-try"] = Table([], pd.DataFrame(rows))
+        section.tables["deals-to-try"] = PageTable([], pd.DataFrame(rows))
     return section

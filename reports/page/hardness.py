@@ -6,19 +6,19 @@ from pauchok.engine.game.decks import decks_of
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.statistics.design import PROBE, Evidence
-from pauchok.engine.statistics.hardness import LEAST_OF_EACH, Hardness, study_hardness
 from pauchok.engine.statistics.intervals import independent_difference
+from pauchok.engine.studies.difficulty.design import PROBE, Evidence
+from pauchok.engine.studies.difficulty.hardness import LEAST_OF_EACH, Hardness, study_hardness
 from pauchok.reports.page.pieces import (
+    PageTable,
     Picture,
     Section,
-    Table,
     gap_text,
     interval_columns,
     share_text,
 )
 from pauchok.reports.plots import style
-from pauchok.reports.plots.pairs import Gap, plot_forest
+from pauchok.reports.plots.pairs import ForestRow, plot_forest
 
 _MOST_DEALS = 200_000
 
@@ -70,7 +70,9 @@ def hardness(evidence: Evidence) -> Section:
     section.sentences = [_sentence(game, *found) for game, found in studies.items()]
     panels = {
         game.title: [
-            Gap(style.short_label(name), gap, name in study.confirmed, style.player_colour(player))
+            ForestRow(
+                style.short_label(name), gap, name in study.confirmed, style.player_colour(player)
+            )
             for name, gap in study.effects.items()
         ]
         for game, (player, study) in studies.items()
@@ -90,5 +92,5 @@ def hardness(evidence: Evidence) -> Section:
         for game, (player, study) in studies.items()
         for name, gap in study.effects.items()
     )
-    section.tables["hardness"] = Table([], pd.DataFrame(data))
+    section.tables["hardness"] = PageTable([], pd.DataFrame(data))
     return section

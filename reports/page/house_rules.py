@@ -5,14 +5,14 @@ from typing import NamedTuple
 import pandas as pd
 
 from pauchok.engine.game.variants import HOUSE_RULES, Game
-from pauchok.engine.statistics.design import PROBE, Evidence, switched_games
-from pauchok.engine.statistics.frames import deal_keys
+from pauchok.engine.running.frames import deal_keys
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.statistics.measures import ceiling, paired_gap
+from pauchok.engine.studies.difficulty.design import PROBE, Evidence, switched_games
+from pauchok.engine.studies.difficulty.measures import ceiling, paired_gap
 from pauchok.reports.page.pieces import (
+    PageTable,
     Picture,
     Section,
-    Table,
     deal_counts,
     gap_text,
     interval_columns,
@@ -20,7 +20,7 @@ from pauchok.reports.page.pieces import (
     share_text,
 )
 from pauchok.reports.plots import style
-from pauchok.reports.plots.pairs import Gap, plot_forest
+from pauchok.reports.plots.pairs import ForestRow, plot_forest
 from pauchok.reports.wording import listed
 
 
@@ -53,16 +53,14 @@ def _effect(evidence: Evidence, game: Game, flag: str, other: Game) -> Effect | 
     return None
 
 
-def _ceilings(evidence: Evidence) -> Table:
+def _ceilings(evidence: Evidence) -> PageTable:
     shown, data = [], []
     for game, flag, other in _switches(evidence):
         usual, switched = evidence.solved(game), evidence.solved(other)
         usual = usual[deal_keys(usual).isin(deal_keys(switched))]
         if len(usual):
-            before, after = (
-                ceiling(usual),
-                ceiling(switched[deal_keys(switched).isin(deal_keys(usual))]),
-            )
+            before = ceiling(usual)
+            after = ceiling(switched[deal_keys(switched).isin(deal_keys(usual))])
             shown.append(
                 {
                     "game": game.title,
@@ -80,7 +78,7 @@ def _ceilings(evidence: Evidence) -> Table:
                 | {"switch": flag, "deals": len(usual)}
                 | dict(zip(names, [*before, *after], strict=True))
             )
-    return Table(shown, pd.DataFrame(data))
+    return PageTable(shown, pd.DataFrame(data))
 
 
 def _sentence(game: Game, effects: list[Effect]) -> str:
@@ -101,7 +99,7 @@ def house_rules(evidence: Evidence) -> Section:
     section.sentences = [_sentence(*each) for each in by_game.items()]
     panels = {
         game.title: [
-            Gap(e.flag, e.gap, is_clear(e.gap), style.player_colour(e.player)) for e in own
+            ForestRow(e.flag, e.gap, is_clear(e.gap), style.player_colour(e.player)) for e in own
         ]
         for game, own in by_game.items()
     }
@@ -113,7 +111,7 @@ def house_rules(evidence: Evidence) -> Section:
     section.pictures["house-rules"] = Picture(
         plot_forest(panels, "Points of win rate that the switch adds"), caption
     )
-    section.tables["house-rules"] = Table(
+    section.tables["house-rules"] = PageTable(
         [
             {
                 "game": e.game.title,

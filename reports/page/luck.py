@@ -6,15 +6,15 @@ import pandas as pd
 from pauchok.engine.game.openings import work_in
 from pauchok.engine.game.terms import UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
-from pauchok.engine.statistics.design import BUDGETS, Evidence
-from pauchok.engine.statistics.frames import deal_keys
-from pauchok.engine.statistics.grades import CASUAL_PANEL, PANEL
+from pauchok.engine.running.frames import deal_keys
 from pauchok.engine.statistics.intervals import Estimate, wilson
-from pauchok.engine.statistics.measures import paired_gap, win_rate
+from pauchok.engine.studies.difficulty.design import BUDGETS, Evidence
+from pauchok.engine.studies.difficulty.measures import paired_gap, win_rate
+from pauchok.engine.studies.grade.panel import CASUAL_PANEL, PANEL
 from pauchok.reports.page.pieces import (
+    PageTable,
     Picture,
     Section,
-    Table,
     deal_counts,
     gap_text,
     interval_columns,
@@ -59,7 +59,7 @@ def _kinds(evidence: Evidence, game: Game) -> tuple[dict[str, int], str] | None:
     return ({kind: kinds.count(kind) for kind in KINDS_OF_DEAL}, who) if kinds else None
 
 
-def _kinds_table(counts: dict[Game, dict[str, int]]) -> Table:
+def _kinds_table(counts: dict[Game, dict[str, int]]) -> PageTable:
     shown, data = [], []
     for game, kinds in counts.items():
         for kind, deals in kinds.items():
@@ -68,7 +68,7 @@ def _kinds_table(counts: dict[Game, dict[str, int]]) -> Table:
             data.append(
                 game.identity | {"kind": kind, "deals": deals} | interval_columns("share", share)
             )
-    return Table(shown, pd.DataFrame(data))
+    return PageTable(shown, pd.DataFrame(data))
 
 
 def _largest_group(game: Game, kinds: dict[str, int]) -> str:
@@ -112,7 +112,7 @@ def _add_progress(evidence: Evidence, section: Section) -> None:
     if panels:
         caption = "How far lost games got, as a share of the cards to turn up and to remove."
         section.pictures["lost-games"] = Picture(plot_progress(panels), caption)
-        section.tables["lost-games"] = Table(shown, pd.DataFrame(data))
+        section.tables["lost-games"] = PageTable(shown, pd.DataFrame(data))
 
 
 def _gain_sentence(game: Game, curve: dict[int, Estimate], gain: Estimate) -> str:
@@ -143,7 +143,7 @@ def _add_budgets(evidence: Evidence, section: Section) -> None:
             f"{deal_counts(frame['games'].tolist())}. Bands are 95% intervals."
         )
         section.pictures["budgets"] = Picture(plot_budgets(curves), caption)
-        section.tables["budgets"], section.details["gains"] = Table([], frame), gains
+        section.tables["budgets"], section.details["gains"] = PageTable([], frame), gains
 
 
 def luck(evidence: Evidence) -> Section:

@@ -3,8 +3,8 @@
 from pauchok.engine import __version__
 from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.variants import STANDARD, Game
-from pauchok.engine.statistics.design import Evidence
-from pauchok.engine.statistics.grades import PLAYS_EACH, STRENGTHS
+from pauchok.engine.studies.difficulty.design import Evidence
+from pauchok.engine.studies.grade.panel import PLAYS_EACH, STRENGTHS
 from pauchok.reports.page.pieces import Section
 from pauchok.reports.wording import counted, listed
 

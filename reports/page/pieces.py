@@ -15,7 +15,7 @@ class Picture(NamedTuple):
     caption: str
 
 
-class Table(NamedTuple):
+class PageTable(NamedTuple):
     """`shown` is for the page, and `data` for the CSV file."""
 
     shown: list[dict[str, str]]
@@ -28,7 +28,7 @@ class Section:
     title: str
     sentences: list[str] = field(default_factory=list)
     pictures: dict[str, Picture] = field(default_factory=dict)
-    tables: dict[str, Table] = field(default_factory=dict)
+    tables: dict[str, PageTable] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
 
 

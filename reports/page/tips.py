@@ -3,20 +3,20 @@
 import pandas as pd
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.statistics.design import PROBE, Evidence, Tip, tips_for
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.statistics.measures import paired_gap
+from pauchok.engine.studies.difficulty.design import PROBE, Evidence, Tip, tips_for
+from pauchok.engine.studies.difficulty.measures import paired_gap
 from pauchok.reports.page.pieces import (
+    PageTable,
     Picture,
     Section,
-    Table,
     deal_counts,
     gap_text,
     interval_columns,
     is_clear,
 )
 from pauchok.reports.plots import style
-from pauchok.reports.plots.pairs import Gap, plot_forest
+from pauchok.reports.plots.pairs import ForestRow, plot_forest
 from pauchok.reports.wording import listed
 
 Worths = dict[Tip, tuple[Estimate, int]]
@@ -45,8 +45,8 @@ def _sentence(game: Game, worths: Worths) -> str:
     return f"{game.title}: {'; '.join(parts)}."
 
 
-def _bar(tip: Tip, gap: Estimate) -> Gap:
-    return Gap(
+def _bar(tip: Tip, gap: Estimate) -> ForestRow:
+    return ForestRow(
         tip.advice,
         gap,
         is_clear(gap),
@@ -54,7 +54,7 @@ def _bar(tip: Tip, gap: Estimate) -> Gap:
     )
 
 
-def _table(found: dict[Game, Worths]) -> Table:
+def _table(found: dict[Game, Worths]) -> PageTable:
     shown, data = [], []
     for game, worths in found.items():
         for tip, (gap, deals) in worths.items():
@@ -63,7 +63,7 @@ def _table(found: dict[Game, Worths]) -> Table:
             players = {"taken_away": tip.how, "with": tip.keeping, "without": tip.without}
             measured = {"games": deals} | interval_columns("difference", gap)
             data.append(game.identity | {"tip": tip.advice} | players | measured)
-    return Table(shown, pd.DataFrame(data))
+    return PageTable(shown, pd.DataFrame(data))
 
 
 def _caption(data: pd.DataFrame) -> str:

@@ -9,9 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pauchok.engine.statistics.comparisons import COMPARISON_COLUMNS
-from pauchok.engine.statistics.frames import by_game, records, require_columns
+from pauchok.engine.running.frames import by_game, records, require_columns
 from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
 from pauchok.reports.plots import style
 from pauchok.reports.wording import points
 
@@ -19,14 +19,14 @@ MOST_PAIRS = 200
 _CELL = 0.62
 
 
-class Gap(NamedTuple):
+class ForestRow(NamedTuple):
     label: str
     estimate: Estimate
     clear: bool
     colour: str = style.INK
 
 
-def _draw_gaps(axes: Axes, gaps: Sequence[Gap]) -> None:
+def _draw_gaps(axes: Axes, gaps: Sequence[ForestRow]) -> None:
     axes.axvline(0, color=style.MUTED, linewidth=0.9)
     for place, (_, gap, clear, colour) in enumerate(gaps):
         axes.plot([100 * gap.low, 100 * gap.high], [place, place], color=colour, linewidth=1.8)
@@ -45,7 +45,7 @@ def _draw_gaps(axes: Axes, gaps: Sequence[Gap]) -> None:
 
 
 @style.styled()
-def plot_forest(panels: Mapping[str, Sequence[Gap]], axis_label: str) -> Figure:
+def plot_forest(panels: Mapping[str, Sequence[ForestRow]], axis_label: str) -> Figure:
     labels = [[gap.label for gap in gaps] for gaps in panels.values()]
     figure, all_axes = style.stacked_panels(list(map(style.rows_needed, labels)))
     for axes, (title, gaps), names in zip(all_axes, panels.items(), labels, strict=True):
@@ -66,7 +66,7 @@ def plot_differences(comparison: pd.DataFrame) -> Figure:
     require_columns(comparison, COMPARISON_COLUMNS, "pauchok.compare")
     panels = {
         game.title: [
-            Gap(
+            ForestRow(
                 f"{_one_line(pair['first'])}\n− {_one_line(pair['second'])}",
                 Estimate(pair["difference"], pair["ci_low"], pair["ci_high"]),
                 pair["better"] is not None,

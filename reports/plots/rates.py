@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.terms import UNDO
-from pauchok.engine.statistics.frames import game_in, records, summary
+from pauchok.engine.running.frames import game_in, records, summary
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.reports.plots import style
 from pauchok.reports.wording import CEILING, percent, player_label
@@ -26,10 +26,8 @@ class Bar(NamedTuple):
 def _bars(rates: pd.DataFrame, ceilings: pd.DataFrame) -> dict[str, list[Bar]]:
     bars: dict[str, list[Bar]] = {}
     for row in records(rates[:MOST_BARS]):
-        label, colour = (
-            player_label(row["player"], row["mode"]),
-            style.player_colour(row["player"], row["mode"]),
-        )
+        label = player_label(row["player"], row["mode"])
+        colour = style.player_colour(row["player"], row["mode"])
         share = Estimate(row["win_rate"], row["ci_low"], row["ci_high"])
         bars.setdefault(game_in(row).title, []).append(
             Bar(label, share, colour, "//" * (row["mode"] == UNDO))

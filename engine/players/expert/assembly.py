@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.fitted import DATA, FORMAT_VERSION, family_of, fitted_weights
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Floats
 from pauchok.engine.players.expert.lookahead import new_scout
@@ -17,6 +16,7 @@ from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.expert.race import new_race
 from pauchok.engine.players.planner import Planner, new_planner
 from pauchok.engine.search.scores import build_scores, to_points
+from pauchok.engine.search.weights import DATA, FORMAT_VERSION, family_of, shipped_weights
 from pauchok.engine.solver.search import new_guide
 
 _STEP = 2.0**-10  # weights are stored as whole multiples of this
@@ -109,7 +109,7 @@ def new_expert(game: Game, judge: Judge, effort: Effort, noise: int, stop: Bytes
         network = new_network(judge.weights, judge.points_per_logit)
         return new_planner(game.rules, scores, budget, noise, judge=network, candidates=candidates)
 
-    guide = new_guide(to_points(fitted_weights("solver", family_of(game))))
+    guide = new_guide(to_points(shipped_weights("solver", family_of(game))))
     budgets = effort.scout_endgame_budget, effort.endgame_budget
     return Expert(
         planner(effort.budget, noise, effort.candidates)._replace(varied=effort.varied),

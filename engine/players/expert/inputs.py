@@ -15,7 +15,7 @@ from pauchok.engine.game.cards import (
     FLOOR,
     RANKS,
     SUIT_STEP,
-    UNKNOWN,
+    UNSEEN,
     builds_on,
     continues_run,
     is_face_down,
@@ -86,17 +86,17 @@ _RUN = np.dtype(
 )
 
 
-class Survey(NamedTuple):
+class InputList(NamedTuple):
     rows: Shorts
     runs: NDArray[Any]
     unseen: Bytes  # by face, then by rank
     nearest: Bytes  # by face, then by rank: the depth and column of the shallowest run's tail
 
 
-def new_survey() -> Survey:
+def new_input_list() -> InputList:
     by_face_then_rank = np.zeros(FACES + SUIT_STEP, np.uint8)
     rows, runs = np.zeros(MAX_INPUTS, np.int16), np.zeros(MAX_CARDS, _RUN)
-    return Survey(rows, runs, by_face_then_rank, by_face_then_rank.copy())
+    return InputList(rows, runs, by_face_then_rank, by_face_then_rank.copy())
 
 
 @kernel
@@ -109,14 +109,14 @@ def _row(block: Any, a: int, b: int, c: int = 0, d: int = 0, e: int = 0) -> int:
 
 
 @kernel
-def _put(survey: Survey, count: int, row: int) -> int:
-    survey.rows[at(count)] = row
+def _put(inputs: InputList, count: int, row: int) -> int:
+    inputs.rows[at(count)] = row
     return count + 1
 
 
 @kernel
-def _unseen(survey: Survey, face: int) -> int:
-    return int(np.int64(survey.unseen[at(face)]))
+def _unseen(inputs: InputList, face: int) -> int:
+    return int(np.int64(inputs.unseen[at(face)]))
 
 
 @kernel
@@ -125,25 +125,25 @@ def _any_suit(rank: int) -> int:
 
 
 @routine
-def list_fixed_inputs(survey: Survey, rules: Rules, view: Table) -> int:
+def list_fixed_inputs(inputs: InputList, rules: Rules, view: Table) -> int:
     """The inputs that stay the same until a card shows. Comes before `list_inputs`."""
-    count_unseen(rules, view, survey.unseen)
+    count_unseen(rules, view, inputs.unseen)
     switches = int(rules.deal_on_empty), int(rules.kings_only), int(rules.mixed_runs)
-    count = _put(survey, 0, _row(HOUSE_RULES, switches[0], switches[1], switches[2]))
-    count = _put(survey, count, _row(DECK, rules.suits // 2, rules.columns // 10))
+    count = _put(inputs, 0, _row(HOUSE_RULES, switches[0], switches[1], switches[2]))
+    count = _put(inputs, count, _row(DECK, rules.suits // 2, rules.columns // 10))
     for rank in range(1, RANKS + 1):
         for suit in range(4):
-            survey.unseen[_any_suit(rank)] += survey.unseen[make_card(rank, suit)]
-        count = _put(survey, count, _row(UNSEEN_RANK, rank - 1, _unseen(survey, _any_suit(rank))))
+            inputs.unseen[_any_suit(rank)] += inputs.unseen[make_card(rank, suit)]
+        count = _put(inputs, count, _row(UNSEEN_RANK, rank - 1, _unseen(inputs, _any_suit(rank))))
     return count
 
 
 @kernel
-def stage_of(survey: Survey, rules: Rules, view: Table) -> tuple[int, int]:
+def stage_of(inputs: InputList, rules: Rules, view: Table) -> tuple[int, int]:
     """The deals to come and the other cards not yet seen. Follows `list_fixed_inputs`."""
     unseen = 0
     for rank in range(1, RANKS + 1):
-        unseen += _unseen(survey, _any_suit(rank))
+        unseen += _unseen(inputs, _any_suit(rank))
     return deals_left(rules, view), min(unseen - stock_size(view), WIDTH - 1)
 
 
@@ -159,42 +159,42 @@ def _seat(lower: int, head: int) -> int:
 
 
 @kernel
-def _find_runs(survey: Survey, table: Table, column: int, found: int) -> tuple[int, int, int]:
+def _find_runs(inputs: InputList, table: Table, column: int, found: int) -> tuple[int, int, int]:
     """Record a column's runs from its foot up. Returns the new total, hidden cards and breaks."""
     hidden = breaks = beneath = 0
     lower = FLOOR
     for level in range(1, height(table, column) + 1):
         card = card_at(table, column, level)
-        if rank_of(card) == UNKNOWN:
+        if rank_of(card) == UNSEEN:
             hidden += is_face_down(card)
         else:
             if not continues_run(lower, card):
-                run = survey.runs[at(found)]
+                run = inputs.runs[at(found)]
                 run["head"], run["seat"], run["beneath"] = card, _seat(lower, card), beneath
                 run["column"], run["hidden"] = column, hidden
                 breaks += run["seat"] != ON_PARENT
                 found += 1
-            survey.runs[at(found - 1)]["tail"] = card
+            inputs.runs[at(found - 1)]["tail"] = card
             beneath |= 1 << card
         lower = card
     return found, hidden, breaks
 
 
 @kernel
-def _note_tails(survey: Survey, first: int, end: int) -> None:
+def _note_tails(inputs: InputList, first: int, end: int) -> None:
     breaks = 0
     for index in range(end - 1, first - 1, -1):
-        run = survey.runs[at(index)]
+        run = inputs.runs[at(index)]
         run["depth"], run["breaks"] = end - 1 - index, breaks
         breaks += run["seat"] != ON_PARENT
         place = min(run["depth"], DEEP) * SUIT_STEP + run["column"]
         for key in (at(run["tail"]), at(_any_suit(rank_of(run["tail"])))):
-            survey.nearest[key] = min(place, np.int64(survey.nearest[key]))
+            inputs.nearest[key] = min(place, np.int64(inputs.nearest[key]))
 
 
 @kernel
-def _whereabouts(survey: Survey, key: int, column: int) -> int:
-    place = int(np.int64(survey.nearest[at(key)]))
+def _whereabouts(inputs: InputList, key: int, column: int) -> int:
+    place = int(np.int64(inputs.nearest[at(key)]))
     found = SAME_COLUMN if place & (SUIT_STEP - 1) == column else place >> 4
     return NOT_IN_SIGHT if place == _FAR else found
 
@@ -209,54 +209,52 @@ def _gap_to_foundation(rules: Rules, table: Table, card: int) -> int:
 
 
 @kernel
-def _describe_run(survey: Survey, rules: Rules, table: Table, run: Any, count: int) -> int:
+def _describe_run(inputs: InputList, rules: Rules, table: Table, run: Any, count: int) -> int:
     head, tail, depth, seat = run["head"], run["tail"], run["depth"], run["seat"]
     rank, beneath = rank_of(head), run["beneath"]
-    any_parent = _whereabouts(survey, _any_suit(rank + 1), run["column"])
-    own_parent = _whereabouts(survey, head + 1, run["column"])
-    to_come = _unseen(survey, _any_suit(rank + 1))
+    any_parent = _whereabouts(inputs, _any_suit(rank + 1), run["column"])
+    own_parent = _whereabouts(inputs, head + 1, run["column"])
+    to_come = _unseen(inputs, _any_suit(rank + 1))
     parents = bit_count(beneath & _EVERY_SUIT << rank + 1)
     lower = bit_count(beneath & _EVERY_SUIT * ((1 << rank) - 1))
     own_lower = bit_count(beneath >> suit_of(head) * SUIT_STEP & (1 << rank) - 1)
-    count = _put(survey, count, _row(RUN_SPAN, rank - 1, rank_of(tail) - 1, depth))
-    count = _put(survey, count, _row(RUN_SEAT, rank - 1, seat, depth))
-    count = _put(survey, count, _row(RUN_PARENTS, seat, depth, any_parent, own_parent, to_come))
-    own_to_come = _unseen(survey, head + 1)
+    count = _put(inputs, count, _row(RUN_SPAN, rank - 1, rank_of(tail) - 1, depth))
+    count = _put(inputs, count, _row(RUN_SEAT, rank - 1, seat, depth))
+    count = _put(inputs, count, _row(RUN_PARENTS, seat, depth, any_parent, own_parent, to_come))
+    own_to_come = _unseen(inputs, head + 1)
     over = _row(RUN_OVER_HIDDEN, seat, run["hidden"], depth, parents, own_to_come)
-    count = _put(survey, count, over)
+    count = _put(inputs, count, over)
     burial = _row(RUN_BURIAL, seat, run["breaks"], depth, (head - tail + 1) // 2, run["hidden"])
-    count = _put(survey, count, burial)
+    count = _put(inputs, count, burial)
     if seat >= ON_PARENT:
         over = _row(RUN_OVER_LOWER, rank - 1, own_lower, (lower + 1) // 2, seat - ON_PARENT)
-        count = _put(survey, count, over)
+        count = _put(inputs, count, over)
     if rules.one_by_one:
-        gap, waits = _gap_to_foundation(rules, table, tail), _unseen(survey, tail - 1)
-        count = _put(survey, count, _row(RUN_TO_FOUNDATION, gap, depth, seat, waits))
+        gap, waits = _gap_to_foundation(rules, table, tail), _unseen(inputs, tail - 1)
+        count = _put(inputs, count, _row(RUN_TO_FOUNDATION, gap, depth, seat, waits))
     return count
 
 
 @kernel
-def _describe_tops(survey: Survey, rules: Rules, table: Table, count: int) -> int:
+def _describe_tops(inputs: InputList, rules: Rules, table: Table, count: int) -> int:
     """The exposed cards, and the odds that a card yet to show can land on one."""
     ranks = landings = empties = unseen = 0
     more_deals = min(stock_size(table), 1)
     for column in range(rules.columns):
         top = top_card(table, column)
         empties += top == FLOOR
-        if top != FLOOR and top != UNKNOWN:
-            children, doubled = (
-                _unseen(survey, _any_suit(rank_of(top) - 1)),
-                ranks >> rank_of(top) & 1,
-            )
-            row = _row(COLUMN_TOP, children, _unseen(survey, top - 1), doubled, more_deals)
-            count = _put(survey, count, row)
+        if top != FLOOR and top != UNSEEN:
+            children = _unseen(inputs, _any_suit(rank_of(top) - 1))
+            doubled = ranks >> rank_of(top) & 1
+            row = _row(COLUMN_TOP, children, _unseen(inputs, top - 1), doubled, more_deals)
+            count = _put(inputs, count, row)
             landings += 0 if doubled else children
             ranks |= 1 << rank_of(top)
     for rank in range(1, RANKS + 1):
-        unseen += _unseen(survey, _any_suit(rank))
-    count = _put(survey, count, _row(LANDING_ODDS, 15 * landings // max(unseen, 1), empties))
+        unseen += _unseen(inputs, _any_suit(rank))
+    count = _put(inputs, count, _row(LANDING_ODDS, 15 * landings // max(unseen, 1), empties))
     room = _row(ROOM, deals_left(rules, table), empties, removed_count(table) // RANKS)
-    return _put(survey, count, room)
+    return _put(inputs, count, room)
 
 
 @kernel
@@ -265,55 +263,55 @@ def _rank_count(counts: int, rank: int) -> int:
 
 
 @kernel
-def _describe_reach(survey: Survey, table: Table, runs: int, count: int) -> int:
+def _describe_reach(inputs: InputList, table: Table, runs: int, count: int) -> int:
     """How much of each suit is in sight and in reach, and which ranks seek or offer a place."""
     in_sight = in_reach = seekers = offers = 0
     for index in range(runs):
-        run = survey.runs[at(index)]
+        run = inputs.runs[at(index)]
         cards, unburied = (2 << run["head"]) - (1 << run["tail"]), int(run["breaks"] == 0)
         in_sight, in_reach = in_sight | cards, in_reach | cards * unburied
         seekers += (unburied & (run["seat"] != ON_PARENT)) << _RANK_BITS * rank_of(run["head"])
         offers += (run["depth"] == 0) << _RANK_BITS * rank_of(run["tail"])
     for suit in range(4):
-        mask = (2**SUIT_STEP - 1) << suit * SUIT_STEP
+        mask = np.int64(2**SUIT_STEP - 1) << suit * SUIT_STEP
         if in_sight & mask:
             ranks = bit_count(in_sight & mask), bit_count(in_reach & mask)
-            count = _put(survey, count, _row(SUIT_IN_REACH, ranks[0], ranks[1], stock_size(table)))
+            count = _put(inputs, count, _row(SUIT_IN_REACH, ranks[0], ranks[1], stock_size(table)))
     for rank in range(1, RANKS + 1):
         seeking, offering = _rank_count(seekers, rank), _rank_count(offers, rank)
         if seeking or offering:
-            count = _put(survey, count, _row(RANK_IN_REACH, rank - 1, seeking, offering))
+            count = _put(inputs, count, _row(RANK_IN_REACH, rank - 1, seeking, offering))
     return count
 
 
 @kernel
-def _describe_foundations(survey: Survey, rules: Rules, table: Table, count: int) -> int:
+def _describe_foundations(inputs: InputList, rules: Rules, table: Table, count: int) -> int:
     for foundation in range(foundation_count(rules)):
         top = foundation_top(table, foundation)
-        row = _row(FOUNDATION_TOP, rank_of(top), deals_left(rules, table), _unseen(survey, top + 1))
-        count = _put(survey, count, row)
+        row = _row(FOUNDATION_TOP, rank_of(top), deals_left(rules, table), _unseen(inputs, top + 1))
+        count = _put(inputs, count, row)
     return count
 
 
 @routine
-def list_inputs(survey: Survey, rules: Rules, table: Table, count: int) -> int:
+def list_inputs(inputs: InputList, rules: Rules, table: Table, count: int) -> int:
     """Write a position's inputs from `count` on, and return the new count."""
     for key in range(FACES + SUIT_STEP):
-        survey.nearest[key] = _FAR
+        inputs.nearest[key] = _FAR
     runs = all_hidden = 0
     deals = deals_left(rules, table)
     for column in range(rules.columns):
         first = runs
-        runs, hidden, breaks = _find_runs(survey, table, column, first)
-        _note_tails(survey, first, runs)
+        runs, hidden, breaks = _find_runs(inputs, table, column, first)
+        _note_tails(inputs, first, runs)
         all_hidden += hidden
-        dealt_on, showing = int(column < stock_size(table)), int(top_card(table, column) == UNKNOWN)
-        count = _put(survey, count, _row(COLUMN_SHAPE, hidden, runs - first, breaks))
-        count = _put(survey, count, _row(COLUMN_OUTLOOK, deals, dealt_on, showing, hidden, breaks))
+        dealt_on, showing = int(column < stock_size(table)), int(top_card(table, column) == UNSEEN)
+        count = _put(inputs, count, _row(COLUMN_SHAPE, hidden, runs - first, breaks))
+        count = _put(inputs, count, _row(COLUMN_OUTLOOK, deals, dealt_on, showing, hidden, breaks))
     for index in range(runs):
-        count = _describe_run(survey, rules, table, survey.runs[at(index)], count)
-    count = _describe_reach(survey, table, runs, count)
+        count = _describe_run(inputs, rules, table, inputs.runs[at(index)], count)
+    count = _describe_reach(inputs, table, runs, count)
     if rules.one_by_one:
-        count = _describe_foundations(survey, rules, table, count)
-    count = _put(survey, count, _row(HIDDEN, deals, all_hidden * 52 // rules.cards))
-    return _describe_tops(survey, rules, table, count)
+        count = _describe_foundations(inputs, rules, table, count)
+    count = _put(inputs, count, _row(HIDDEN, deals, all_hidden * 52 // rules.cards))
+    return _describe_tops(inputs, rules, table, count)

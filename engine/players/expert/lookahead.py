@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.cards import FACE_DOWN, FACES, UNKNOWN
+from pauchok.engine.game.cards import FACE_DOWN, FACES, UNSEEN
 from pauchok.engine.game.rules import DEAL, Rules, apply_move
 from pauchok.engine.game.table import (
     MAX_CARDS,
@@ -90,7 +90,7 @@ def _imagine_cards(scout: Scout, rules: Rules, count: int, sample: int) -> None:
     """Name the unknown cards, those about to show first."""
     table, place = scout.imagined, 0
     for column in range(rules.columns):
-        if top_card(table, column) == UNKNOWN:
+        if top_card(table, column) == UNSEEN:
             set_card(
                 table, column, height(table, column), _imagined_card(scout, count, sample, place)
             )
@@ -106,12 +106,12 @@ def _imagine_cards(scout: Scout, rules: Rules, count: int, sample: int) -> None:
 
 @routine
 def chance_after(
-    scout: Scout, rules: Rules, mind: Planner, rank: int, count: int, sample: int, stream: Words
+    scout: Scout, rules: Rules, planner: Planner, rank: int, count: int, sample: int, stream: Words
 ) -> float:
-    """The chance of a win after one of `mind`'s ends, in one sample of the unseen cards."""
-    recall(mind.tree, rules, end_visit(mind.ends, rank), scout.imagined)
+    """The chance of a win after one of `planner`'s ends, in one sample of the unseen cards."""
+    recall(planner.tree, rules, end_visit(planner.ends, rank), scout.imagined)
     _imagine_cards(scout, rules, count, sample)
-    if end_deals(mind.ends, rank):
+    if end_deals(planner.ends, rank):
         apply_move(rules, scout.imagined, DEAL)
     hide(rules, scout.imagined, scout.shown)
     if is_all_known(rules, scout.shown):

@@ -20,10 +20,10 @@ from pauchok.engine.kernels.vectors import (
 )
 from pauchok.engine.players.expert.inputs import (
     INPUT_ROWS,
-    Survey,
+    InputList,
     list_fixed_inputs,
     list_inputs,
-    new_survey,
+    new_input_list,
     stage_of,
 )
 from pauchok.engine.players.planner import corrections, prepare_judge
@@ -50,7 +50,7 @@ class Network(NamedTuple):
     weights: Floats
     points_per_logit: int
     sums: Floats
-    survey: Survey
+    inputs: InputList
 
 
 def new_matrix(rows: int) -> Floats:
@@ -61,7 +61,7 @@ def new_matrix(rows: int) -> Floats:
 
 
 def new_network(weights: Floats, points_per_logit: int) -> Network:
-    return Network(weights, points_per_logit, new_matrix(3), new_survey())
+    return Network(weights, points_per_logit, new_matrix(3), new_input_list())
 
 
 @kernel
@@ -109,16 +109,16 @@ def level(network: Network, deals: int, hidden: int) -> float:
 
 @implements(prepare_judge, Network)
 def _add_fixed_inputs(judge: Network, rules: Rules, view: Table) -> None:
-    count = list_fixed_inputs(judge.survey, rules, view)
-    deals, hidden = stage_of(judge.survey, rules, view)
+    count = list_fixed_inputs(judge.inputs, rules, view)
+    deals, hidden = stage_of(judge.inputs, rules, view)
     judge.sums[FIXED_LEVEL, 0] = level(judge, deals, hidden)
-    store_row(judge.sums, FIXED_SUM, add_rows(judge.weights, judge.survey.rows, count, spread(0.0)))
+    store_row(judge.sums, FIXED_SUM, add_rows(judge.weights, judge.inputs.rows, count, spread(0.0)))
 
 
 @implements(corrections, Network)
 def _correct(judge: Network, rules: Rules, table: Table) -> tuple[int, int, int]:
-    count = list_inputs(judge.survey, rules, table, 0)
-    first = add_rows(judge.weights, judge.survey.rows, count, load_row(judge.sums, FIXED_SUM))
+    count = list_inputs(judge.inputs, rules, table, 0)
+    first = add_rows(judge.weights, judge.inputs.rows, count, load_row(judge.sums, FIXED_SUM))
     second, points = second_layer(judge, first), judge.points_per_logit
     shift = judge.sums[FIXED_LEVEL, 0]
     return (

@@ -25,16 +25,18 @@ class Expert(NamedTuple):
 
 
 @routine
-def _try_every_order(mind: Expert, rules: Rules, view: Table, stream: Words) -> int:
+def _try_every_order(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
     """Before the last three cards: the end that the solver wins in most of their orders."""
-    unseen = shuffle_unseen(mind.scout, rules, view, stream)
+    unseen = shuffle_unseen(expert.scout, rules, view, stream)
     best, fewest_losses = 0, float(_ORDERS_OF_THREE)
-    for rank in range(len(mind.planner.ends)):
-        if fewest_losses == 0 or not shows_a_card(mind.planner, rank):
+    for rank in range(len(expert.planner.ends)):
+        if fewest_losses == 0 or not shows_a_card(expert.planner, rank):
             break
         losses, order = 0.0, 0
         while order < _ORDERS_OF_THREE and losses < fewest_losses:
-            losses += 1 - chance_after(mind.scout, rules, mind.planner, rank, unseen, order, stream)
+            losses += 1 - chance_after(
+                expert.scout, rules, expert.planner, rank, unseen, order, stream
+            )
             order += 1
         if losses < fewest_losses:
             best, fewest_losses = rank, losses
@@ -42,27 +44,27 @@ def _try_every_order(mind: Expert, rules: Rules, view: Table, stream: Words) -> 
 
 
 @kernel
-def _pick_end(mind: Expert, rules: Rules, view: Table, stream: Words) -> int:
-    if mind.race.samples == 0 or not (
-        shows_a_card(mind.planner, 0) and shows_a_card(mind.planner, 1)
+def _pick_end(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
+    if expert.race.samples == 0 or not (
+        shows_a_card(expert.planner, 0) and shows_a_card(expert.planner, 1)
     ):
         return 0
     if 0 < stock_size(view) <= 3 and face_down_count(view, rules.columns) == 0:
-        return _try_every_order(mind, rules, view, stream)
-    return run_race(mind.race, mind.planner, mind.scout, rules, view, stream)
+        return _try_every_order(expert, rules, view, stream)
+    return run_race(expert.race, expert.planner, expert.scout, rules, view, stream)
 
 
 @implements(choose_line, Expert)
-def _take_turn(mind: Expert, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
-    scout, hopeless = mind.scout, False
+def _take_turn(expert: Expert, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
+    scout, hopeless = expert.scout, False
     if is_all_known(rules, view):
         outcome, _ = solve(
-            scout.guide, scout.tree, rules, view, mind.endgame_budget, False, scout.stop
+            scout.guide, scout.tree, rules, view, expert.endgame_budget, False, scout.stop
         )
         if outcome == Outcome.WON:
             return write_line(scout.tree, visit_count(scout.tree) - 1, line)
         hopeless = outcome == Outcome.EXHAUSTED
-    search(mind.planner, rules, view, stream)
-    length = write_end(mind.planner, _pick_end(mind, rules, view, stream), line)
+    search(expert.planner, rules, view, stream)
+    length = write_end(expert.planner, _pick_end(expert, rules, view, stream), line)
     line[at(length)] = RESIGN  # with no win to find, this line is the last
     return length + hopeless

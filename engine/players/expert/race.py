@@ -37,15 +37,18 @@ def new_race(ends: int, samples: int) -> Race:
 
 
 @kernel
-def _opinion(mind: Planner, rank: int) -> float:
-    return win_chance(end_value(mind.ends, rank) / mind.judge.points_per_logit)
+def _opinion(planner: Planner, rank: int) -> float:
+    return win_chance(end_value(planner.ends, rank) / planner.judge.points_per_logit)
 
 
 @kernel
-def _enter_close_ends(race: Race, mind: Planner) -> int:
+def _enter_close_ends(race: Race, planner: Planner) -> int:
     entered = 0
-    while shows_a_card(mind, entered) and _opinion(mind, entered) >= _opinion(mind, 0) - _MARGIN:
-        race.totals[entered] = _TRUST * _opinion(mind, entered)
+    while (
+        shows_a_card(planner, entered)
+        and _opinion(planner, entered) >= _opinion(planner, 0) - _MARGIN
+    ):
+        race.totals[entered] = _TRUST * _opinion(planner, entered)
         for face in range(FACES):
             race.chances[entered, face] = _NOT_TRIED
         entered += 1
@@ -60,7 +63,12 @@ def _first_heat(race: Race, chance: float) -> int:
 
 @kernel
 def _add_sample(
-    race: Race, mind: Planner, scout: Scout, rules: Rules, draw: tuple[int, int, int], stream: Words
+    race: Race,
+    planner: Planner,
+    scout: Scout,
+    rules: Rules,
+    draw: tuple[int, int, int],
+    stream: Words,
 ) -> None:
     """An end that turns up a card is judged once for each face; a deal is never the same twice."""
     entered, unseen, sample = draw
@@ -68,8 +76,8 @@ def _add_sample(
     for rank in range(entered):
         if race.totals[rank] == _OUT:
             continue
-        if end_deals(mind.ends, rank) or race.chances[rank, face] == _NOT_TRIED:
-            chance = chance_after(scout, rules, mind, rank, unseen, sample, stream)
+        if end_deals(planner.ends, rank) or race.chances[rank, face] == _NOT_TRIED:
+            chance = chance_after(scout, rules, planner, rank, unseen, sample, stream)
             race.chances[rank, face] = chance
         race.totals[rank] += race.chances[rank, face]
 
@@ -85,16 +93,16 @@ def _drop_worst(race: Race, entered: int) -> None:
 
 @routine
 def run_race(
-    race: Race, mind: Planner, scout: Scout, rules: Rules, view: Table, stream: Words
+    race: Race, planner: Planner, scout: Scout, rules: Rules, view: Table, stream: Words
 ) -> int:
     """The winner's rank. Each heat keeps the better half and doubles its samples."""
-    entered = running = _enter_close_ends(race, mind)
-    done, heat, unseen = 0, _first_heat(race, _opinion(mind, 0)), 1
+    entered = running = _enter_close_ends(race, planner)
+    done, heat, unseen = 0, _first_heat(race, _opinion(planner, 0)), 1
     while running > 1:
         for sample in range(done, done + heat):
             if is_new_cycle(unseen, sample):
                 unseen = shuffle_unseen(scout, rules, view, stream)
-            _add_sample(race, mind, scout, rules, (entered, unseen, sample), stream)
+            _add_sample(race, planner, scout, rules, (entered, unseen, sample), stream)
         for _ in range(running // 2):
             _drop_worst(race, entered)
         done, heat, running = done + heat, 2 * heat, running - running // 2

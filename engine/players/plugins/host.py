@@ -22,8 +22,8 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry
 from pauchok.engine.players.plugins.interface import view_of
 from pauchok.engine.players.plugins.loading import Code, load_class
-from pauchok.engine.players.plugins.process import BUSY, GAME, STEP, open_pulse
-from pauchok.engine.players.referee import MOVE_LIMIT, TALLY, Tallies, record_ending, record_move
+from pauchok.engine.players.plugins.process import BUSY, GAME, STEP, open_heartbeat
+from pauchok.engine.players.referee import MOVE_LIMIT, RESULT, Results, record_ending, record_move
 
 
 class Misbehaviour(Exception):
@@ -31,13 +31,13 @@ class Misbehaviour(Exception):
 
 
 @entry
-def _record(fields: Any, table: Table, move: int, tallies: Tallies, game: int) -> None:
-    record_move(Rules(*fields), table, move, tallies[game])
+def _record(fields: Any, table: Table, move: int, results: Results, game: int) -> None:
+    record_move(Rules(*fields), table, move, results[game])
 
 
 @entry
-def _finish(fields: Any, table: Table, scratch: Shorts, tallies: Tallies, game: int) -> None:
-    record_ending(Rules(*fields), table, scratch, tallies[game])
+def _finish(fields: Any, table: Table, scratch: Shorts, results: Results, game: int) -> None:
+    record_ending(Rules(*fields), table, scratch, results[game])
 
 
 def _describe(error: BaseException) -> str:
@@ -72,18 +72,18 @@ def _fresh_randomness(seed: int) -> random.Random:
 class Host:
     def __init__(self, scratch: str) -> None:
         self._scratch = scratch
-        self._pulse: Longs = open_pulse(scratch)
+        self._heartbeat: Longs = open_heartbeat(scratch)
 
     def _call(self, function: Any, *arguments: Any, **options: Any) -> Any:
-        """Run the user's code, with the pulse showing for how long."""
-        self._pulse[BUSY] += 1
+        """Run the user's code, with the heartbeat showing for how long."""
+        self._heartbeat[BUSY] += 1
         try:
             return function(*arguments, **options)
         except BaseException as error:
             ours = isinstance(error, InputError) and function is load_class
             raise Misbehaviour(f"cannot be used: {error}" if ours else _describe(error)) from None
         finally:
-            self._pulse[BUSY] += 1
+            self._heartbeat[BUSY] += 1
 
     def load(self, code: Code, options: dict[str, Any]) -> Any:
         # Compile now what the player may call, so that it does not count as hanging.
@@ -97,10 +97,10 @@ class Host:
         return sources
 
     def _play_one(
-        self, game: Game, table: Table, seed: int, tallies: Tallies, index: int
+        self, game: Game, table: Table, seed: int, results: Results, index: int
     ) -> list[int]:
         rng, fields, played = _fresh_randomness(seed), tuple(game.rules), list[int]()
-        self._pulse[GAME], self._pulse[STEP] = index, 1
+        self._heartbeat[GAME], self._heartbeat[STEP] = index, 1
         player = self._call(self._class, **self._options)
         while len(played) < MOVE_LIMIT:
             view = view_of(game, table)
@@ -109,17 +109,17 @@ class Host:
             if choice is None:
                 break
             played.append(encode_move(_checked(choice, game, table)))
-            _record(fields, table, played[-1], tallies, index)
-            self._pulse[STEP] += 1
-        _finish(fields, table, new_moves(), tallies, index)
+            _record(fields, table, played[-1], results, index)
+            self._heartbeat[STEP] += 1
+        _finish(fields, table, new_moves(), results, index)
         return played
 
-    def play(self, game: Game, openings: Bytes, seeds: Words) -> tuple[Tallies, list[int]]:
-        """Every game's tally, and the last game's moves."""
-        tallies, played = np.zeros(len(openings), TALLY), list[int]()
+    def play(self, game: Game, openings: Bytes, seeds: Words) -> tuple[Results, list[int]]:
+        """Every game's result, and the last game's moves."""
+        results, played = np.zeros(len(openings), RESULT), list[int]()
         for index, (opening, seed) in enumerate(zip(openings, seeds.tolist(), strict=True)):
-            played = self._play_one(game, unpacked(opening), seed, tallies, index)
-        return tallies, played
+            played = self._play_one(game, unpacked(opening), seed, results, index)
+        return results, played
 
 
 def _listen(source: BinaryIO, requests: "queue.Queue[Any]") -> None:

@@ -15,7 +15,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
 from pauchok.engine.players.plugins.loading import Code
 from pauchok.engine.players.plugins.process import HostFailure, HostProcess
-from pauchok.engine.players.referee import Tallies
+from pauchok.engine.players.referee import Results
 
 MOVE_TIMEOUT = 20
 _LEAST_LOADING_TIMEOUT = 20.0
@@ -78,18 +78,18 @@ class PythonPlayer:
         names: Callable[[int], str] = str,
         stop: Bytes | None = None,
         moves: Shorts | None = None,
-    ) -> Tallies:
+    ) -> Results:
         """`names` says which deal a game of the batch is. `moves` gets the last game's."""
         try:
             host = self._hosts.pop()
         except IndexError:
             host, _ = self._start(stop)
         try:
-            tallies, played = host.ask("play", (game, openings, seeds), self.timeout, stop)
+            results, played = host.ask("play", (game, openings, seeds), self.timeout, stop)
         except HostFailure as failure:
             place = f"{names(failure.game)} of {game.title}, step {failure.step}"
             raise PlayerError(f"on {place}, player {self.name} {failure}.") from None
         self._hosts.append(host)
         if moves is not None:
             moves[-1, : len(played)] = played
-        return tallies  # type: ignore[no-any-return]
+        return results  # type: ignore[no-any-return]

@@ -30,8 +30,8 @@ class HostFailure(Exception):
         self.game, self.step = game, step
 
 
-def open_pulse(scratch: str, mode: Any = "r+") -> Longs:
-    return np.asarray(np.memmap(Path(scratch, "pulse"), np.int64, mode, shape=3))
+def open_heartbeat(scratch: str, mode: Any = "r+") -> Longs:
+    return np.asarray(np.memmap(Path(scratch, "heartbeat"), np.int64, mode, shape=3))
 
 
 class HostProcess:
@@ -39,7 +39,7 @@ class HostProcess:
 
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="pauchok-", ignore_cleanup_errors=True)
-        self._pulse = open_pulse(self._scratch.name, "w+")
+        self._heartbeat = open_heartbeat(self._scratch.name, "w+")
         command = [sys.executable, "-P", "-m", "pauchok.engine.players.plugins.host"]
         self._process = subprocess.Popen(
             [*command, self._scratch.name],
@@ -61,15 +61,15 @@ class HostProcess:
 
     def _failure(self, what: str) -> HostFailure:
         self.close()
-        return HostFailure(what, int(self._pulse[GAME]), int(self._pulse[STEP]))
+        return HostFailure(what, int(self._heartbeat[GAME]), int(self._heartbeat[STEP]))
 
     def _await_reply(self, timeout: float, stop: Bytes | None) -> Any:
         beat, since = -1, time.monotonic()
         while stop is None or not stop[0]:
             with contextlib.suppress(queue.Empty):
                 return self._replies.get(timeout=_POLL_SECONDS)
-            if self._pulse[BUSY] != beat:
-                beat, since = int(self._pulse[BUSY]), time.monotonic()
+            if self._heartbeat[BUSY] != beat:
+                beat, since = int(self._heartbeat[BUSY]), time.monotonic()
             elif beat % 2 and time.monotonic() - since > timeout:
                 raise self._failure(
                     f"hung: no answer in {timeout:g} s (--move-timeout allows more)"

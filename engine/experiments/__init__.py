@@ -1,1 +1,0 @@
-"""What to run, where to run it and how to store it."""

@@ -1,0 +1,1 @@
+"""Boards, moves and deal files: ours and other programs'."""

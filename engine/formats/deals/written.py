@@ -1,0 +1,120 @@
+"""Decks as a file spells them, and their check against a game."""
+
+import functools
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pauchok.engine.errors import InputError, quote
+from pauchok.engine.formats.deck_check import check_deck, full_deck, suit_map
+from pauchok.engine.game.cards import SUIT_STEP, make_card
+from pauchok.engine.game.deals import OwnDeals
+from pauchok.engine.game.notation import Spelling, check_tens_and_aces, read_card
+from pauchok.engine.game.variants import Game
+from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.textfiles import is_one_line
+
+MOST_OWN_DEALS = 1_000_000
+LONGEST_LABEL = 200
+
+_NO_SUIT = 4
+_SEPARATORS = str.maketrans(dict.fromkeys(",;|\"'[]", " "))
+_SIGN_APART = re.compile(r"(?<=\w) (?=[♣♠♥♦♧♤♡♢](?!\w))")
+
+
+def card_tokens(text: str) -> list[str]:
+    return (text if text.isascii() else _SIGN_APART.sub("", text)).translate(_SEPARATORS).split()
+
+
+class _Codes(dict[str, int]):
+    """Each spelling is read once: a large file holds millions of cards."""
+
+    def __missing__(self, token: str) -> int:
+        rank, suit = read_card(token.strip())
+        self[token] = make_card(rank, _NO_SUIT if suit is None else suit)
+        return self[token]
+
+
+def _spelling(code: int) -> Spelling:
+    suit, rank = divmod(code, SUIT_STEP)
+    return Spelling(rank, None if suit == _NO_SUIT else suit)
+
+
+@dataclass
+class Labels:
+    """The ids so far, each with its line."""
+
+    lines: dict[str, int] = field(default_factory=dict)
+
+    def add(self, label: str, line: int) -> None:
+        if not is_one_line(label, LONGEST_LABEL):
+            raise InputError(f"a deal needs an id: one line of at most {LONGEST_LABEL} characters.")
+        if label in self.lines:
+            raise InputError(
+                f"the id {quote(label)} is also on line {self.lines[label]}. Keep one, or "
+                "rename it."
+            )
+        if len(self.lines) == MOST_OWN_DEALS:
+            raise InputError(f"a file holds at most {MOST_OWN_DEALS:,} deals. Split it.")
+        self.lines[label] = line
+
+
+@dataclass
+class WrittenDecks:
+    labels: Labels = field(default_factory=Labels)
+    _decks: list[bytes] = field(default_factory=list)
+    _codes: _Codes = field(default_factory=_Codes)
+
+    def add(self, label: str, tokens: Iterable[str], line: int) -> None:
+        self.labels.add(label, line)
+        self._decks.append(bytes(map(self._codes.__getitem__, tokens)))
+
+    @functools.cached_property
+    def usual_size(self) -> int:
+        return int(np.bincount(list(map(len, self._decks))).argmax())
+
+    def suits_used(self) -> int:
+        """The suit count that most of the first decks were written for."""
+        counts = [len({code // SUIT_STEP for code in deck}) for deck in self._decks[:99]]
+        usual = int(np.bincount(counts).argmax())
+        return max(usual, 1) if usual <= 2 else 4
+
+    def _explain(self, game: Game, index: int) -> InputError:
+        label, line = list(self.labels.lines.items())[index]
+        cards = [(_spelling(code), f"card {n}") for n, code in enumerate(self._decks[index], 1)]
+        try:
+            check_deck(game, cards, 0)
+        except InputError as error:
+            return InputError(f"line {line}, deal {quote(label)}: {error}")
+        raise AssertionError("the deck check passed a deck that the quick check refused")
+
+    def _counted(self, game: Game, written: Bytes) -> Bytes:
+        """Each deck with the game's suits. A card that cannot be given one becomes zero."""
+        used = np.bitwise_or.reduce(np.uint8(1) << (written // SUIT_STEP), axis=1)
+        decks = np.zeros_like(written)
+        for bits in np.unique(used).tolist():
+            suits = [_spelling(make_card(0, s)).suit for s in range(_NO_SUIT + 1) if bits >> s & 1]
+            counted, table = suit_map(game, suits), np.zeros(256, np.uint8)
+            for code in set(self._codes.values()):
+                rank, suit = _spelling(code)
+                table[code] = make_card(rank, counted[suit]) if suit in counted else 0
+            decks[used == bits] = table[written[used == bits]]
+        return decks
+
+    def for_game(self, game: Game) -> OwnDeals:
+        check_tens_and_aces(set(self._codes))
+        for index, deck in enumerate(self._decks):
+            if len(deck) != game.variant.cards:
+                raise self._explain(game, index)
+        written = np.frombuffer(b"".join(self._decks), np.uint8).reshape(len(self._decks), -1)
+        decks = self._counted(game, written)
+        whole = (np.sort(decks, axis=1) == sorted(full_deck(game).elements())).all(axis=1)
+        if not whole.all():
+            raise self._explain(game, int(whole.argmin()))
+        return OwnDeals(list(self.labels.lines), decks)
+
+
+def on_line(line: int, error: object) -> InputError:
+    return InputError(f"line {line}: {error}")

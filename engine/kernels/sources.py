@@ -1,0 +1,54 @@
+"""Digests of the engine's own files."""
+
+import functools
+import hashlib
+import re
+from pathlib import Path
+
+ENGINE = Path(__file__).parent.parent
+_PACKAGE = "pauchok.engine."
+_ENGINE_IMPORT = re.compile(rb"^from (pauchok\.engine[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+_HOLDS_KERNELS = re.compile(rb"^@(kernel|routine|entry|implements)|^from numba", re.MULTILINE)
+
+
+def _contents(path: Path) -> bytes:
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def engine_digest(*patterns: str) -> str:
+    paths = sorted(path for pattern in patterns for path in ENGINE.rglob(pattern))
+    return hashlib.sha256(b"".join(map(_contents, paths))).hexdigest()
+
+
+@functools.cache
+def _source(module: str) -> bytes:
+    """Empty for what is not one of the engine's modules."""
+    path = ENGINE / f"{module.removeprefix(_PACKAGE).replace('.', '/')}.py"
+    return _contents(path) if module.startswith(_PACKAGE) and path.is_file() else b""
+
+
+def _imports(module: str) -> list[str]:
+    """Each `from A import B` gives A, or A.B where A is a package."""
+    found = []
+    for origin, names in _ENGINE_IMPORT.findall(_source(module)):
+        if _source(origin.decode()):
+            found.append(origin.decode())
+        else:
+            found += [f"{origin.decode()}.{name}" for name in re.findall(r"\w+", names.decode())]
+    return found
+
+
+def _shapes_compiled_code(module: str) -> bool:
+    return module.startswith(f"{_PACKAGE}kernels.") or bool(_HOLDS_KERNELS.search(_source(module)))
+
+
+@functools.cache
+def kernel_digest(modules: frozenset[str]) -> str:
+    """Of the files with kernels that these modules are, or import however indirectly."""
+    reached, waiting = set(modules), list(modules)
+    while waiting:
+        fresh = set(_imports(waiting.pop())) - reached
+        reached |= fresh
+        waiting += fresh
+    sources = map(_source, filter(_shapes_compiled_code, sorted(reached)))
+    return hashlib.sha256(b"".join(sources)).hexdigest()

@@ -1,0 +1,1 @@
+"""Plans, tasks, chunks, executors and the runner."""

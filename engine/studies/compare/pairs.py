@@ -1,0 +1,111 @@
+"""Every pair of players in a frame of games, compared deal by deal."""
+
+import itertools
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from pauchok.engine.errors import InputError
+from pauchok.engine.game.variants import Game
+from pauchok.engine.running.frames import GAME, GAME_COLUMNS, by_game, deal_keys, require_columns
+from pauchok.engine.statistics.intervals import ALPHA, mean_interval
+from pauchok.engine.statistics.paired import deals_to_show, holm, mcnemar, paired_difference
+from pauchok.engine.statistics.sequential import Score, anytime_interval, anytime_p_value
+
+COMPARISON_COLUMNS = [
+    *GAME,
+    *("first", "second", "games", "only_first", "only_second"),
+    *("difference", "ci_low", "ci_high", "p_value", "better"),
+]
+PROGRESS = ("turned_up", "removed")
+_EXAMPLES = 2
+
+
+def paired_rows(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Both players' rows on the deals they share, indexed by deal."""
+    first, second = first.set_axis(deal_keys(first)), second.set_axis(deal_keys(second))
+    if not (first.index.is_unique and second.index.is_unique):
+        raise InputError(
+            "a player has two rows for one deal. Give each run's players their own names."
+        )
+    shared = first.index.intersection(second.index, sort=False)
+    return first.loc[shared], second.loc[shared]
+
+
+def score_of(first: pd.DataFrame, second: pd.DataFrame) -> Score:
+    only_first, only_second = first["won"] & ~second["won"], second["won"] & ~first["won"]
+    return Score(int(only_first.sum()), int(only_second.sum()), len(first))
+
+
+def _describe_pair(game: Game, first: pd.DataFrame, second: pd.DataFrame) -> dict[str, Any]:
+    pair: dict[str, Any] = game.identity | score_of(first, second)._asdict()
+    for side, own, other in (("first", first, second), ("second", second, first)):
+        pair[side], pair[f"{side}_mode"] = own["player"].iloc[0], own["mode"].iloc[0]
+        pair[f"{side}_win_rate"] = float(own["won"].mean())
+        pair[f"{side}_examples"] = own.index[own["won"] & ~other["won"]][:_EXAMPLES].tolist()
+    for measure in PROGRESS:
+        gaps = first[measure].to_numpy(float) - second[measure].to_numpy(float)
+        names = (f"{measure}_{part}" for part in ("difference", "low", "high"))
+        pair |= dict(zip(names, mean_interval(gaps), strict=True))
+    return pair
+
+
+def _pairs(games: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    for game, rows in by_game(games):
+        players = [own for _, own in rows.groupby("player", sort=False)]
+        for both in itertools.combinations(players, 2):
+            first, second = paired_rows(*both)
+            if len(first):
+                yield _describe_pair(game, first, second)
+
+
+def _nothing_to_pair(games: pd.DataFrame) -> InputError:
+    if games["player"].nunique() < 2 and games["rules"].nunique() < 2:
+        return InputError("a comparison needs two players or more. Name them with --player.")
+    if games["rules"].nunique() > 1:
+        rules = " and ".join(games["rules"].unique())
+        return InputError(
+            f"these runs were made under different rules ({rules}), so they cannot be paired. "
+            "Run two players under the same rules."
+        )
+    return InputError("no two players here played the same deals of a game. Run them on the same.")
+
+
+def _test(pairs: list[dict[str, Any]], planned_tests: int | None) -> None:
+    scores = [Score(pair["only_first"], pair["only_second"], pair["games"]) for pair in pairs]
+    if planned_tests:
+        p_values = [min(1.0, planned_tests * anytime_p_value(score)) for score in scores]
+        estimates = [anytime_interval(score, ALPHA / planned_tests) for score in scores]
+    else:
+        p_values = holm([mcnemar(score.only_first, score.only_second) for score in scores])
+        estimates = [paired_difference(*score) for score in scores]
+    for pair, score, p_value, estimate in zip(pairs, scores, p_values, estimates, strict=True):
+        pair["difference"], pair["ci_low"], pair["ci_high"] = estimate
+        ahead = pair["first"] if estimate.value > 0 else pair["second"]
+        pair["p_value"], pair["better"] = p_value, ahead if p_value <= ALPHA else None
+        apart = (score.only_first + score.only_second) / score.games
+        needed = deals_to_show(score.difference, apart, len(pairs)) if score.difference else None
+        pair["deals_to_settle"] = needed and max(needed, 3 * score.games // 2)
+        pair["deals_for_a_point"] = deals_to_show(0.01, max(apart, 0.01), len(pairs))
+
+
+def compare_games(games: pd.DataFrame, planned_tests: int | None = None) -> pd.DataFrame:
+    """One row a pair: COMPARISON_COLUMNS, then details.
+
+    Give `planned_tests` if the games were stopped by a look at the results: the tests are then
+    sequential ones, which share the 5% equally.
+    """
+    require_columns(games, GAME_COLUMNS, "pauchok.run")
+    pairs = list(_pairs(games))
+    if not pairs:
+        raise _nothing_to_pair(games)
+    if any(pair["first_mode"] != pair["second_mode"] for pair in pairs):
+        logging.getLogger("pauchok").warning(
+            "Note: this pairs play with undo against honest play, which is a different game."
+        )
+    _test(pairs, planned_tests)
+    frame = pd.DataFrame(pairs)
+    frame["better"] = pd.Series([pair["better"] for pair in pairs], dtype=object)
+    return frame[[*COMPARISON_COLUMNS, *(c for c in frame.columns if c not in COMPARISON_COLUMNS)]]

@@ -1,0 +1,1 @@
+"""How hard is each game, and is what people say of it true?"""

@@ -1,0 +1,1 @@
+"""How hard is each deal?"""

@@ -1,0 +1,1 @@
+"""Which move is best in a game in progress?"""

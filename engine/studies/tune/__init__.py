@@ -1,0 +1,1 @@
+"""Which weights suit a player best?"""

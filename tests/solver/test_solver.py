@@ -1,0 +1,178 @@
+import collections
+import itertools
+import random
+
+import pandas as pd
+import pytest
+
+import pauchok
+from pauchok.engine.formats.boards import parse_board
+from pauchok.engine.game.position import game_of, table_of
+from pauchok.engine.game.variants import VARIANTS, Game, Variant
+from pauchok.engine.players.games import new_stop_flag
+from pauchok.engine.running.tasks import Solve, answer_row
+from pauchok.engine.search.tree import new_tree
+from pauchok.engine.solver.search import Outcome, new_guide, run_search
+from pauchok.engine.solver.verdicts import Solver
+from tests import naive
+from tests.helpers import SWITCHES, wins
+
+POSITIONS = 75  # winnable, and as many not, for each kind of game and set of switches: 2,400 in all
+GUIDE = new_guide({"in_suit": 100, "removed": 100})
+
+
+def exhaustive_search(game, position, budget):
+    """The search that proves losses, without the quick ones that usually come first."""
+    tree = new_tree(game.rules, budget)
+    return run_search(GUIDE, tree, game.rules, table_of(position), budget, True, new_stop_flag())[0]
+
+
+def small_game(one_by_one, columns, suits, switches):
+    variant = Variant("small", "Small", (range(columns),), one_by_one=one_by_one)
+    return Game(variant, suits, frozenset(name for name in switches if not name.startswith("no-")))
+
+
+def cards_left(game, rng):
+    """Groups of cards in play, and the foundations."""
+    suits = {1: "CCCC", 2: "CCHH", 4: "CSHD"}[game.suits]
+    if game.variant.one_by_one:
+        tops = [rng.randint(10, 12) - rng.choice([0, 0, 2]) for _ in suits]
+        groups = [
+            [rank + suit]
+            for suit, top in zip(suits, tops, strict=True)
+            for rank in naive.RANKS[top:]
+        ]
+        return groups, [naive.RANKS[top - 1] + suit for suit, top in zip(suits, tops, strict=True)]
+    # Whole runs in a few pieces: loose cards alone would nearly always be lost.
+    playing, groups = rng.choice([suits[:1], suits[:1], suits[::2]]), []
+    for suit in playing:
+        cuts = [0, *sorted(rng.sample(range(1, 13), rng.randint(2, 7 // len(playing)))), 13]
+        groups += [
+            [rank + suit for rank in naive.RANKS[::-1][a:b]] for a, b in itertools.pairwise(cuts)
+        ]
+    gone = collections.Counter(suits) - collections.Counter(playing)
+    return groups, ["K" + suit for suit in gone.elements()]
+
+
+def small_position(game, rng):
+    groups, foundations = cards_left(game, rng)
+    rng.shuffle(groups)
+    stock = [groups[0].pop() for _ in range(min(len(groups[0]), rng.choice([0, 1, 2])))]
+    stock += [group.pop() for group in groups[1 : rng.choice([1, 1, 2, 4])]]
+    columns = [[] for _ in range(game.variant.columns)]
+    for group in groups:
+        rng.choice(columns).extend(group)
+    for column in columns:
+        hidden = min(rng.choice([0, 0, 1, 3]), max(len(column) - 1, 0))
+        column[:hidden] = [f"<{card}>" for card in column[:hidden]]
+    state = naive.State(tuple(map(tuple, columns)), tuple(stock), tuple(sorted(foundations)))
+    return (
+        None if any(len(c) >= 13 and naive.is_sequence(c[-13:], True) for c in columns) else state
+    )
+
+
+@pytest.mark.parametrize("one_by_one", [False, True])
+@pytest.mark.parametrize("switches", SWITCHES, ids=",".join)
+def test_verdicts_match_brute_force_on_small_positions(one_by_one, switches):
+    rng, found = random.Random(f"{one_by_one} {switches}"), collections.Counter()
+    while found.total() < 2 * POSITIONS:
+        game = small_game(one_by_one, rng.choice([2, 3, 3, 4]), rng.choice([1, 2, 4]), switches)
+        state = small_position(game, rng)
+        truth = state and naive.can_be_won(state, game, 250)
+        if truth is None or found[truth] == POSITIONS:
+            continue
+        position = parse_board(naive.write(state), game)
+        answer = Solver(game, 100_000, new_stop_flag()).settle(table_of(position))
+        assert answer.winnable == truth, naive.write(state)
+        assert wins(position, answer_row(answer)["moves"]) == truth
+        assert exhaustive_search(game, position, 100_000) == (
+            Outcome.WON if truth else Outcome.EXHAUSTED
+        )
+        found[truth] += 1
+
+
+@pytest.mark.parametrize(
+    "rules", ["standard", "mixed-runs", "kings-only,deal-on-empty", "no-kings-only"]
+)
+def test_no_pruning_cuts_off_a_position_of_a_real_win(rules):
+    verdicts = pauchok.solve(
+        ["spiderette", "spidike", "simple-simon"], [2, 4], rules=rules, deals=8, budget=20_000
+    )
+    assert (verdicts["verdict"] == "winnable").sum() > 10
+    for row in verdicts.itertuples():
+        position = pauchok.Position.deal(row.deal, row.variant, row.suits, rules)
+        for move in row.moves:
+            assert exhaustive_search(game_of(position), position, 30) != Outcome.EXHAUSTED
+            position.push(move)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_solutions_replay_and_no_deal_that_a_player_won_is_unwinnable(variant):
+    deals = 8 if variant == "spider" else 30
+    verdicts = pauchok.solve(variant, [1, 2, 4], deals=deals, budget=60_000)
+    won = pauchok.run(variant, [1, 2, 4], "planner:budget=200", deals=deals)["won"]
+    assert not (won & (verdicts["verdict"] == "unwinnable")).any()
+    solved = verdicts[verdicts["verdict"] == "winnable"]
+    assert len(solved) >= deals
+    assert all(
+        wins(pauchok.Position.deal(r.deal, variant, r.suits), r.moves) for r in solved.itertuples()
+    )
+    assert variant == "spider" or solved["moves"].map(len).median() <= 150
+
+
+def test_a_search_cut_short_is_unknown_and_widens_the_interval():
+    verdicts = pauchok.solve("spidike", deals=5, budget=3)
+    assert verdicts[["verdict", "nodes"]].to_numpy().tolist() == [["unknown", 3]] * 5
+    assert pauchok.summary(verdicts)[["share", "ci_low", "ci_high"]].to_numpy().tolist() == [
+        [0, 0, 1]
+    ]
+
+
+def test_a_larger_budget_works_only_on_the_unknown_deals(tmp_path, monkeypatch):
+    first = pauchok.solve("spiderette", 4, deals=20, budget=5000, out=tmp_path)
+    unknown = first["deal"][first["verdict"] == "unknown"].tolist()
+    assert 0 < len(unknown) < 20
+    fresh, worked, work = pauchok.solve("spiderette", 4, deals=20, budget=50_000), [], Solve.work
+    monkeypatch.setattr(
+        Solve,
+        "work",
+        lambda task, deals, stop: worked.extend(deals.numbers) or work(task, deals, stop),
+    )
+    for _ in range(2):
+        pd.testing.assert_frame_equal(
+            pauchok.solve("spiderette", 4, deals=20, budget=50_000, out=tmp_path), fresh
+        )
+    assert sorted(worked) == unknown
+    pd.testing.assert_frame_equal(pauchok.load(tmp_path), fresh)
+
+
+def test_one_deal_or_board_is_solved_and_replay_accepts_the_output(cli, tmp_path):
+    number = 10**20 - 1
+    (tmp_path / "board.txt").write_text(cli(f"deal {number} --suits 1").out)
+    for where in (f"{number}", "--board board.txt"):
+        solved = cli(f"solve {where} --suits 1 --format json")
+        assert list(solved.json[0]) == [
+            "variant",
+            "suits",
+            "rules",
+            "deal",
+            "label",
+            "verdict",
+            "nodes",
+            "moves",
+        ]
+        assert solved.json[0]["deal"] == (number if where.isdigit() else None)
+        assert cli(f"replay {where} --suits 1 --moves - --format json", stdin=solved.out).json[
+            "won"
+        ]
+
+
+def test_a_house_rule_reaches_the_solver(cli):
+    text = "KC QC JC TC 9C 8C 7C 6C 5C 4C\n-\n-\n-\n-\n-\n-\nstock: 3C 2C AC\nfoundations: KC KC KC"
+    verdicts = [
+        cli(f"solve --board - --suits 1 --rule {rules} --format json", stdin=text).json[0][
+            "verdict"
+        ]
+        for rules in ("standard", "kings-only", "kings-only,deal-on-empty")
+    ]
+    assert verdicts == ["winnable", "unwinnable", "winnable"]

@@ -1,0 +1,97 @@
+import csv
+import io
+import tomllib
+
+import pandas as pd
+from scipy import stats
+
+import pauchok
+from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
+from pauchok.engine.running.tasks import Play
+from pauchok.engine.training import linear, ordering
+from tests.helpers import wins
+
+GRADE = "grade --budget 2000 --format json"
+TUNE = "tune zero.toml --suits 1 --deals 100 --test-deals 400 --format json"
+
+
+def test_grades_agree_across_seeds_and_predict_another_players_wins(cli):
+    first, second = (pd.DataFrame(cli(GRADE, f"--deals 150 --seed {seed}").json) for seed in (0, 1))
+    assert " ".join(first) == "variant suits rules deal label difficulty level verdict"
+    assert not first["difficulty"].equals(second["difficulty"])
+    assert stats.spearmanr(first["difficulty"], second["difficulty"]).statistic >= 0.8
+    rates = (
+        pauchok.run("spiderette", 2, "expert:budget=300", deals=150)["won"]
+        .groupby(first["level"])
+        .mean()
+    )
+    assert rates["easy"] > rates["medium"] > rates["hard"] > rates["brutal"]
+
+
+def test_a_pack_has_each_level_with_layouts_and_solutions(cli, tmp_path):
+    pack = cli("grade --pack 2 --format json").json
+    assert [row["level"] for row in pack] == ["easy"] * 2 + ["medium"] * 2 + ["hard"] * 2
+    for row in pack:
+        assert row["columns"] == cli(f"deal {row['deal']} --format json").json["columns"]
+        assert wins(pauchok.Position.deal(row["deal"]), row["moves"])
+    (tmp_path / "pack.csv").write_text(
+        sheet := cli("grade --pack 1 --levels easy --format csv").out
+    )
+    (row,) = csv.DictReader(io.StringIO(sheet))
+    assert cli(
+        f"replay {row['deal']} --deals-from pack.csv --moves - --format json", stdin=row["moves"]
+    ).json["won"]
+    assert "gave only" in cli.error("grade --pack 9 --deals 5 --quiet")
+
+
+def test_a_rigged_shuffler_is_found_out_and_a_fair_one_is_not(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("pauchok.engine.studies.grade.grading._FAIR_DEALS", (100, 100))
+    games = pauchok.run("spiderette", 2, "greedy", first_deal=5000, deals=400)
+    for deals, finding in (
+        (games["deal"][games["won"]], "easier than"),
+        (games["deal"][:40], "no clear difference"),
+    ):
+        (tmp_path / "own.txt").write_text("\n".join(map(str, deals)))
+        sentence = cli("grade --deals-from own.txt --budget 100").out.splitlines()[-1]
+        assert finding in sentence
+        assert "Spiderette, 2 suits" in sentence
+
+
+def test_tuning_gains_resumes_and_trains_on_training_deals_alone(cli, tmp_path, monkeypatch):
+    (tmp_path / "zero.toml").write_text("base = 'greedy'\n[weights]\nin_suit = 0")
+    used, work = set(), Play.work
+    monkeypatch.setattr(
+        Play,
+        "work",
+        lambda task, deals, stop: used.update(deals.numbers) or work(task, deals, stop),
+    )
+    (gain,) = cli(TUNE, "--generations 6 --out whole.toml").json
+    assert gain["ci_low"] > 0
+    assert used == {*range(1, 401), *range(FIRST_TRAINING_DEAL, FIRST_TRAINING_DEAL + 600)}
+    cli(TUNE, "--generations 4 --out parts.toml")
+    used.clear()
+    cli(TUNE, "--generations 6 --out parts.toml")
+    assert len(used) == 400 + 200
+    assert (tmp_path / "whole.toml").read_text() == (tmp_path / "parts.toml").read_text()
+    assert cli(
+        "compare whole.toml zero.toml --variant spiderette --suits 1 --deals 400 --format json"
+    ).json == [gain]
+    assert "seed was 0" in cli.error(TUNE, "--out parts.toml --seed 1")
+    assert "already there" in cli.error(TUNE, "--out zero.toml")
+
+
+def test_tuning_can_be_held_to_one_weight(cli, tmp_path):
+    (tmp_path / "zero.toml").write_text("base = 'greedy'\n[weights]\nin_suit = 1")
+    cli(TUNE, "--generations 2 --only turn_up")
+    weights = tomllib.loads((tmp_path / "zero-tuned.toml").read_text())["weights"]
+    assert set(weights) == {"in_suit", "turn_up"}
+    assert weights["in_suit"] == 1
+
+
+def test_the_shipped_weights_are_a_function_of_the_seed():
+    for fit in (
+        lambda seed: linear.fit_weights("greedy", "spidike", seed),
+        lambda seed: ordering.fit_ordering("spidike", seed),
+    ):
+        first, again, other = (next(fit(seed)) for seed in (0, 0, 1))
+        assert first == again != other
