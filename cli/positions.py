@@ -5,9 +5,9 @@ from typing import NamedTuple
 from pauchok.cli.options import Flags
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.boards import read_board
+from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.decks import opening_position
 from pauchok.engine.game.position import Position, numbered_position
-from pauchok.engine.game.shuffles import parse_deal_number
 from pauchok.engine.game.variants import GameChoice
 
 

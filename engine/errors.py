@@ -48,7 +48,11 @@ def in_source(source: str, error: Exception) -> InputError:
 
 def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
     """Read a count as people write it: 2000, 2,000, 2_000 or 2e3."""
-    text = str(value).strip()
+    text = " ".join(str(value).split())
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
+        raise InputError(
+            f"the dot in {name} {text} could mark thousands or a fraction. Write it without one."
+        )
     if re.fullmatch(r"[0-9]{1,3}([, ][0-9]{3})+", text):
         text = re.sub("[, ]", "", text)
     try:

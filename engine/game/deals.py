@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from pauchok.engine.errors import InputError, whole_number
+from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.decks import deck_texts
-from pauchok.engine.game.shuffles import LAST_RANGE_DEAL, parse_deal_number, shuffled_decks
+from pauchok.engine.game.shuffles import LAST_RANGE_DEAL, shuffled_decks
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, Words
 

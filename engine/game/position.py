@@ -16,10 +16,11 @@ from pauchok.engine.game.cards import (
     rank_of,
     suit_of,
 )
+from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.notation import Move, decode_move, encode_move
 from pauchok.engine.game.openings import lay_out
 from pauchok.engine.game.rules import Rules, Ruling
-from pauchok.engine.game.shuffles import parse_deal_number, shuffled_decks
+from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.table import (
     STOCK,
     Table,

@@ -1,11 +1,9 @@
 """Deal numbers: the shuffles that make deal N the same as PySolFC's game N."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game.cards import RANKS, SUIT_LETTERS, counted_suit, make_card
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, at, entry, kernel
@@ -20,13 +18,6 @@ _WORD = 2**_WORD_BITS - 1
 _KEY_WORDS = 3
 _STATE_WORDS = 624
 _TWIST_OFFSET = 397
-
-
-def parse_deal_number(value: object) -> int:
-    text = str(value).strip().removeprefix("#").strip()
-    if not re.fullmatch(r"[0-9]{1,30}", text) or not 1 <= int(text) <= LAST_DEAL:
-        raise InputError(f"a deal is a whole number from 1 to 10^20, not {quote(value)}.")
-    return int(text)
 
 
 def _twister_start() -> Longs:

@@ -9,8 +9,9 @@ from typing import Any
 
 from pauchok.engine.errors import InputError, in_source, unknown_name, whole_number
 from pauchok.engine.formats.deals.reading import read_deals
+from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS, Deals, deal_range
-from pauchok.engine.game.shuffles import LAST_RANGE_DEAL, parse_deal_number
+from pauchok.engine.game.shuffles import LAST_RANGE_DEAL
 from pauchok.engine.game.variants import Game, GameChoice, split_names
 from pauchok.engine.players.options import MOST_UNDOS
 from pauchok.engine.players.plugins.player import MOVE_TIMEOUT

@@ -5,7 +5,7 @@ import re
 
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.deals.written import Labels, on_line
-from pauchok.engine.game.shuffles import parse_deal_number
+from pauchok.engine.game.deal_numbers import parse_deal_number
 
 # A # also starts a deal number, and a spreadsheet's errors, such as #N/A and #REF!.
 _COMMENT = re.compile(r"(#(?![0-9]|N/A|[A-Z/0]+[!?])|//).*")
