@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run test lint bench weights clean
+.PHONY: run test lint bench weights messages clean
 
 run: $(VENV)/.installed
 	$(BIN)/pauchok run --deals 2000 --player random,greedy,planner --out results/run
@@ -22,6 +22,10 @@ bench: $(VENV)/.installed-dev
 
 weights: $(VENV)/.installed
 	$(BIN)/python -m pauchok.engine.training --seed $(or $(SEED),0)
+
+# Adds new messages to the catalogues, drops stale ones, and lists those left to translate.
+messages: $(VENV)/.installed
+	$(BIN)/python -m pauchok.reports.catalogues $(TOPIC)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

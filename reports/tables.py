@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_NUMERIC = re.compile(r"[-+−]?[0-9][0-9,.]*%?|")
+_NUMERIC = re.compile(r"[-+−]?[0-9][0-9,.\s]*%?|")
 
 
 def cell_text(value: object) -> str:

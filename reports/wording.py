@@ -1,27 +1,45 @@
-"""Numbers and names as they are written for people."""
+"""Numbers and names as they are written for people, in the current language."""
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pauchok.engine.game.terms import UNDO
+from pauchok.reports.language import current, gettext, ngettext, number, pgettext
+
+if TYPE_CHECKING:
+    from pauchok.engine.game.variants import Game, Variant
 
 CEILING = "winnable, all cards known"
+GAME_TITLE = "game title"  # the context of these messages in a catalogue
+
+
+def _percentage(share: float) -> str:
+    """Small and large shares keep a second decimal, so that neither looks like 0 or 100."""
+    near_an_end = 0 < min(share, 1 - share) < 0.001
+    return number(100 * share, 2 if near_an_end else 1)
 
 
 def percent(share: float) -> str:
-    """Small and large shares keep a second decimal, so that neither looks like 0 or 100."""
-    if math.isnan(share):
-        return "–"
-    near_an_end = 0 < min(share, 1 - share) < 0.001
-    return f"{share:.2%}" if near_an_end else f"{share:.1%}"
+    return "–" if math.isnan(share) else gettext("{number}%", number=_percentage(share))
+
+
+def whole_percent(share: float) -> str:
+    """For prose. It keeps decimals only where it would otherwise say none or all."""
+    if math.isnan(share) or 0 < min(share, 1 - share) < 0.01:
+        return percent(share)
+    return gettext("{number}%", number=number(100 * share))
 
 
 def percent_range(low: float, high: float) -> str:
-    return f"{percent(low).removesuffix('%')}–{percent(high)}"
+    return f"{_percentage(low)}–{percent(high)}"
 
 
 def signed(value: float, digits: int = 1) -> str:
-    return f"{value:+.{digits}f}".replace("-", "−") if math.isfinite(value) else "?"
+    if not math.isfinite(value):
+        return "?"
+    text = number(value, digits)
+    return text if text.startswith("−") else f"+{text}"
 
 
 def points(gap: float) -> str:
@@ -29,24 +47,62 @@ def points(gap: float) -> str:
     return signed(100 * gap, 2 if 0 < abs(gap) < 0.001 else 1)
 
 
+def span(low: str, high: str) -> str:
+    return gettext("{low} to {high}", low=low, high=high)
+
+
 def points_range(low: float, high: float) -> str:
-    return f"{points(low)} to {points(high)}"
+    return span(points(low), points(high))
 
 
 def counted(count: int, noun: str) -> str:
+    """For text that is English only. Elsewhere the whole sentence goes through `ngettext`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def rounded_up(count: int) -> int:
+    """To two figures."""
+    step: int = 10 ** max(len(str(count)) - 2, 0)
+    return -(-count // step) * step
+
+
 def about(count: int) -> str:
-    """Rounded up to two figures."""
-    step = 10 ** max(len(str(count)) - 2, 0)
-    return f"{-(-count // step) * step:,}"
+    return number(rounded_up(count))
 
 
-def listed(items: Sequence[str], joint: str = ", ") -> str:
-    last = " and " if joint == ", " else f"{joint}and "
-    return last.join(filter(None, [joint.join(items[:-1]), *items[-1:]]))
+def listed(items: Sequence[str]) -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return gettext("{others} and {last}", others=", ".join(items[:-1]), last=items[-1])
 
 
 def player_label(name: str, mode: str) -> str:
-    return f"{name} (with undo)" if mode == UNDO else name
+    return gettext("{player} (with undo)", player=name) if mode == UNDO else name
+
+
+def variant_title(variant: "Variant") -> str:
+    """A title that no catalogue has, such as a user's own, stays as it is."""
+    return current().messages.pgettext(GAME_TITLE, variant.title)
+
+
+def game_title(game: "Game") -> str:
+    from pauchok.engine.game.variants import STANDARD
+
+    title = ngettext(
+        "{game}, {count} suit",
+        "{game}, {count} suits",
+        game.suits,
+        game=variant_title(game.variant),
+    )
+    return title if game.rules_label == STANDARD else f"{title} ({game.rules_label})"
+
+
+def rank_text(rank: int) -> str:
+    """As printed on a card: A, 2 to 10, J, Q and K in English."""
+    letters = {
+        1: pgettext("ace", "A"),
+        11: pgettext("jack", "J"),
+        12: pgettext("queen", "Q"),
+        13: pgettext("king", "K"),
+    }
+    return letters.get(rank, str(rank))
