@@ -14,7 +14,8 @@ import pandas as pd
 import pytest
 
 import pauchok
-from tests.helpers import EXAMPLES, ROOT, wait_for
+from pauchok.engine.running import cluster
+from tests.helpers import COMMAND, EXAMPLES, ROOT, wait_for
 
 LOOPBACK = "127.0.0.1"
 LOCAL_ONLY = ["--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
@@ -39,16 +40,20 @@ def worker(address, **environment):
         with dask("worker", address, "--nthreads", 1, "--no-nanny", **environment) as process:
             (name,) = wait_for(lambda: set(client.nthreads()) - before)
             yield process
-        wait_for(lambda: name not in client.nthreads())
+        wait_for(lambda: client.status != "running" or name not in client.nthreads())
+
+
+@contextlib.contextmanager
+def scheduler(folder):
+    file = folder / "scheduler.json"
+    with dask("scheduler", "--port", 0, "--scheduler-file", file) as process:
+        yield process, json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
 
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
-    file = tmp_path_factory.mktemp("dask") / "scheduler.json"
-    with dask("scheduler", "--port", 0, "--scheduler-file", file):
-        found = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
-        with worker(found):
-            yield found
+    with scheduler(tmp_path_factory.mktemp("dask")) as (_, found), worker(found):
+        yield found
 
 
 def test_rows_equal_a_local_runs_with_house_rules_and_a_users_player(address):
@@ -86,6 +91,32 @@ def test_a_worker_with_another_version_is_refused(cli, tmp_path, address):
     version.write_text(version.read_text().replace(pauchok.__version__, "0.0.1"))
     with worker(address, PYTHONPATH=str(tmp_path / "other")):
         assert "has pauchok 0.0.1" in cli.error(f"run --scheduler {address}")
+
+
+def test_another_python_is_refused_before_any_code_is_sent(cli, monkeypatch, address):
+    monkeypatch.setattr(cluster, "PYTHON", "3.99")
+    monkeypatch.delattr(distributed.Client, "run")
+    monkeypatch.delattr(distributed.Client, "submit")
+    assert "and this is Python 3.99" in cli.error(f"run --scheduler {address}")
+
+
+def test_a_worker_that_joins_late_compares_builds_before_it_opens_a_chunk():
+    other = cluster.build_name().replace(f"Python {cluster.PYTHON}", "Python 3.99")
+    assert "Install the same" in str(cluster.work_remotely(other, b"not a pickle"))
+
+
+def test_the_last_worker_and_then_the_scheduler_leave_with_a_line_each(tmp_path):
+    command = "run --variant spidike --player random --deals 100000000 --quiet --out results"
+    with scheduler(tmp_path) as (head, address), worker(address) as only:
+        command = [*COMMAND, *command.split(), "--scheduler", address]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=tmp_path) as run:
+            wait_for(lambda: list(tmp_path.glob("results/games/*.parquet")))
+            only.kill()
+            assert "the last worker has left" in run.stderr.readline()
+            head.kill()
+            (line,) = run.stderr
+    assert line.startswith(f"Error: the scheduler at {address} has gone.")
+    assert run.returncode == 2
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(cli):
