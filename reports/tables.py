@@ -7,10 +7,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from pauchok.engine.formats.csv_guard import guarded
+
 if TYPE_CHECKING:
     import pandas as pd
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMERIC = re.compile(r"[-+−]?[0-9][0-9,.\s]*%?|")
 
 
@@ -21,13 +22,7 @@ def cell_text(value: object) -> str:
 
 
 def _safe_cell(value: object) -> str:
-    """An apostrophe keeps a spreadsheet from running a user's text as a formula."""
-    text = cell_text(value)
-    return (
-        f"'{text}"
-        if isinstance(value, str) and text.lstrip(" ").startswith(_FORMULA_STARTS)
-        else text
-    )
+    return guarded(value) if isinstance(value, str) else cell_text(value)
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> str:
