@@ -1,6 +1,7 @@
 """The `pauchok` command. Commands import the engine only when they run, so help is quick."""
 
 import contextlib
+import errno
 import gc
 import logging
 import os
@@ -95,6 +96,13 @@ def _complain(message: str) -> int:
     return BAD_INPUT
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a pipe that nobody reads as EINVAL."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
 def invoke(arguments: list[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     notes = logging.getLogger("pauchok")
@@ -117,9 +125,9 @@ def invoke(arguments: list[str] | None = None) -> int:
             "Stopped. A run with --out goes on from here when it is started again.", err=True
         )
         return INTERRUPTED
-    except BrokenPipeError:
-        return 1
     except OSError as error:
+        if _is_closed_pipe(error):
+            return 1
         place = error.filename or "the output"
         return _complain(
             f"cannot use {place}: {error.strerror}. Check the path and the free space."
@@ -145,7 +153,9 @@ def _exit_soon_after_ctrl_c() -> None:
 
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        # A terminal shows only its own encoding. A file or a pipe always gets UTF-8.
+        encoding = stream.encoding if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="replace")  # type: ignore[union-attr]
     # No kernel uses BLAS, and its idle threads would only take cores and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing pandas and Numba makes many lasting objects; collecting among them only takes time.

@@ -20,6 +20,8 @@ from pauchok.engine.kernels.jit import Bytes, Longs
 GAME, STEP, BUSY = range(3)
 _POLL_SECONDS = 0.05
 _DIED = object()
+# A fixed hash seed keeps a player that walks over a set reproducible.
+_HOST_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
 
 
 class HostFailure(Exception):
@@ -27,7 +29,8 @@ class HostFailure(Exception):
 
     def __init__(self, what: str, game: int, step: int) -> None:
         super().__init__(what)
-        self.game, self.step = game, step
+        self.game = game
+        self.step = step
 
 
 def open_heartbeat(scratch: str, mode: Any = "r+") -> Longs:
@@ -45,9 +48,10 @@ class HostProcess:
             [*command, self._scratch.name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # A fixed hash seed keeps a player that walks over a set reproducible.
-            env=os.environ | {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | _HOST_ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            # Ctrl-C is for the parent alone. POSIX reads the first of these, Windows the second.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._replies: queue.Queue[Any] = queue.Queue()
         threading.Thread(target=self._listen, daemon=True).start()
@@ -78,7 +82,7 @@ class HostProcess:
 
     def ask(self, method: str, arguments: Any, timeout: float, stop: Bytes | None = None) -> Any:
         assert self._process.stdin
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):  # a dead host's pipe: EPIPE, or EINVAL on Windows
             pickle.dump((method, arguments), self._process.stdin)
             self._process.stdin.flush()
         reply = self._await_reply(timeout, stop)
