@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from pauchok.engine.formats.boards import parse_board
+from pauchok.engine.game.definitions import CHOICES, define
 from pauchok.engine.game.variants import HOUSE_RULES, Game
 from tests import naive
 
@@ -18,6 +19,29 @@ SWITCHES = [
     [prefix + rule for prefix, rule in zip(prefixes, HOUSE_RULES, strict=True)]
     for prefixes in itertools.product(("", "no-"), repeat=len(HOUSE_RULES))
 ]
+
+
+def own_game(suits=4, **keys):
+    return Game.of(define({"name": "own", **keys}), suits)
+
+
+def suit_counts(keys):
+    return [2, 4] if "alternate-colours" in keys.values() else [1, 2, 4]
+
+
+def random_game(rng: random.Random):
+    """A game drawn from every key, with the extremes of layout drawn often."""
+    keys = {key: rng.choice(values) for key, values in CHOICES.items()}
+    decks, count = rng.choice([1, 1, 2]), rng.choice([2, 14, rng.randint(3, 13), 7, 10])
+    heights = [1] * count
+    for _ in range(rng.choice([0, 52 * decks - count, *[rng.randint(0, 52 * decks - count)] * 3])):
+        heights[rng.randrange(count)] += 1
+    hidden = rng.choice(["all-but-top", "none", [rng.randrange(height) for height in heights]])
+    order = [column for column, height in enumerate(heights, 1) for _ in range(height)]
+    rounds = rng.choice([{}, {"rounds": [rng.sample(order, len(order))]}])
+    layout = {"decks": decks, "columns": heights, "face_down": hidden, **rounds}
+    suits = rng.choice(suit_counts(keys))
+    return own_game(suits, **keys, **layout, deal_on_empty=rng.random() < 0.5)
 
 
 def board(text, variant="spiderette", suits=4, rules=()):

@@ -1,5 +1,6 @@
 """The rules again, in plain Python on text, to check the kernels against."""
 
+import itertools
 from typing import NamedTuple
 
 RANKS = "A23456789TJQK"
@@ -31,11 +32,28 @@ def rank(card):
     return RANKS.index(card[0]) + 1
 
 
-def is_sequence(cards, one_suit):
+def colour(card):
+    return "red" if card[1] in "HD" else "black"
+
+
+def goes_on(lower, upper, match):
+    suits_agree = {
+        "any-suit": True,
+        "same-suit": lower[1] == upper[1],
+        "same-colour": colour(lower) == colour(upper),
+        "alternate-colours": colour(lower) != colour(upper),
+    }
+    return rank(lower) == rank(upper) + 1 and suits_agree[match]
+
+
+def is_group(cards, match):
     if any(card.startswith("<") for card in cards):
         return False
-    descends = all(rank(card) == rank(cards[0]) - step for step, card in enumerate(cards))
-    return descends and (not one_suit or len({card[1] for card in cards}) == 1)
+    return match == "any-cards" or all(goes_on(*pair, match) for pair in itertools.pairwise(cards))
+
+
+def is_whole_run(cards):
+    return len(cards) == 13 and is_group(cards, "same-suit")
 
 
 def is_won(state):
@@ -46,28 +64,28 @@ def card_below(card):
     return RANKS[rank(card) - 2] + card[1]
 
 
+def lands(head, column, keys):
+    if column:
+        return goes_on(column[-1], head, keys["build"])
+    return keys["empty_column"] == "any" or rank(head) == 13
+
+
+def goes_up(card, foundations):
+    return rank(card) == 1 or card_below(card) in foundations
+
+
 def legal_moves(state, game):
-    moves, switched = [], game.house_rules
+    moves, keys = [], game.variant.keys
     for source, column in enumerate(state.columns, 1):
-        if (
-            column
-            and game.variant.one_by_one
-            and (rank(column[-1]) == 1 or card_below(column[-1]) in state.foundations)
-        ):
+        if column and keys["leave"] == "one-by-one" and goes_up(column[-1], state.foundations):
             moves.append(f"{source}>f")
         for count in range(1, len(column) + 1):
-            if not is_sequence(column[-count:], "mixed-runs" not in switched):
+            if not is_group(column[-count:], keys["groups"]):
                 break
-            head = rank(column[-count])
             for target, other in enumerate(state.columns, 1):
-                fits = (
-                    rank(other[-1]) == head + 1
-                    if other
-                    else head == 13 or "kings-only" not in switched
-                )
-                if fits and target != source:
+                if target != source and lands(column[-count], other, keys):
                     moves.append(f"{source}>{target}" + f"x{count}" * (count > 1))
-    if state.stock and (all(state.columns) or "deal-on-empty" in switched):
+    if state.stock and (all(state.columns) or keys["deal_on_empty"]):
         moves.append("deal")
     return sorted(moves)
 
@@ -89,7 +107,7 @@ def play(state, game, move):
         if target == "f" and rank(cards[0]) > 1:
             foundations.remove(card_below(cards[0]))
     for column in columns:
-        while not game.variant.one_by_one and len(column) >= 13 and is_sequence(column[-13:], True):
+        while game.variant.leave == "whole-runs" and is_whole_run(column[-13:]):
             foundations.append(column[-13])
             del column[-13:]
         if column:

@@ -16,6 +16,22 @@ UNSEEN = 15  # a card nobody has seen; no rank fits on it or under it
 RANK_LETTERS = "A23456789TJQK"
 SUIT_LETTERS = "CSHD"
 
+# A match says how two cards' suits must agree. Its low byte holds the bits to compare, and its
+# high byte those of them that must differ.
+_RANK_BITS = SUIT_STEP - 1
+_SUIT_BITS = 3 * SUIT_STEP
+_COLOUR_BIT = 2 * SUIT_STEP
+ANY_SUIT = 0
+SAME_SUIT = _SUIT_BITS
+SAME_COLOUR = _COLOUR_BIT
+ALTERNATE_COLOURS = _COLOUR_BIT << 8 | _COLOUR_BIT
+MATCHES = {
+    "any-suit": ANY_SUIT,
+    "same-suit": SAME_SUIT,
+    "same-colour": SAME_COLOUR,
+    "alternate-colours": ALTERNATE_COLOURS,
+}
+
 
 @kernel
 def make_card(rank: int, suit: int) -> int:
@@ -24,7 +40,7 @@ def make_card(rank: int, suit: int) -> int:
 
 @kernel
 def rank_of(card: int) -> int:
-    return card & (SUIT_STEP - 1)
+    return card & _RANK_BITS
 
 
 @kernel
@@ -43,15 +59,21 @@ def is_face_down(card: int) -> bool:
 
 
 @kernel
-def builds_on(lower: int, upper: int) -> bool:
-    """Is `lower` face up and one rank above `upper`, in any suit?"""
-    return (lower & (FACE_DOWN | (SUIT_STEP - 1))) == rank_of(upper) + 1
+def follows(match: int, lower: int, upper: int) -> bool:
+    """Is `lower` face up and one rank above `upper`, in a suit that matches?"""
+    compared = _RANK_BITS | match & _SUIT_BITS
+    wanted = (upper ^ match >> 8) & compared
+    return lower & (FACE_DOWN | compared) == wanted + 1
+
+
+@kernel
+def in_sequence(lower: int, upper: int) -> bool:
+    return follows(ANY_SUIT, lower, upper)
 
 
 @kernel
 def continues_run(lower: int, upper: int) -> bool:
-    """Does `upper` build on `lower` in the same suit?"""
-    return lower == face_of(upper) + 1
+    return follows(SAME_SUIT, lower, upper)
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pauchok.engine.game.cards import FACE_DOWN
-from pauchok.engine.game.rules import Rules, empty_foundation, foundation_count
+from pauchok.engine.game.rules import Rules, empty_foundation, foundation_count, settle
 from pauchok.engine.game.table import (
     STOCK,
     Table,
@@ -30,18 +30,20 @@ def _lay_out_all(
             put_card(table, int(np.int64(columns[place])), decks[index, place] | flags[place])
         for place in range(rules.cards - 1, len(columns) - 1, -1):
             put_card(table, STOCK, decks[index, place])
+        for column in range(rules.columns):
+            settle(rules, table, column)
         pack(table, openings[index], 0)
 
 
 def dealt_face_down(variant: Variant) -> list[bool]:
-    """For each card of the opening, whether it is hidden: all but a column's last may be."""
-    order = variant.dealing_order
-    return [variant.face_down and column in order[done:] for done, column in enumerate(order, 1)]
+    """For each card of the opening, whether it is hidden."""
+    order, hidden = variant.dealing_order, variant.face_down_counts
+    return [order[:dealt].count(column) < hidden[column] for dealt, column in enumerate(order)]
 
 
 def work_in(variant: Variant) -> int:
     """The cards to turn up and the cards to remove, which together measure progress."""
-    return sum(dealt_face_down(variant)) + variant.cards
+    return sum(variant.face_down_counts) + variant.cards
 
 
 def lay_out(game: Game, decks: Bytes) -> Bytes:

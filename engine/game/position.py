@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from pauchok.engine.errors import IllegalMoveError, InputError
@@ -43,14 +44,27 @@ _BROKEN_RULES = {
     Ruling.SAME_COLUMN: "cards must move to another column",
     Ruling.TOO_FEW_CARDS: "the column does not hold that many cards",
     Ruling.FACE_DOWN: "a face-down card cannot move",
-    Ruling.NOT_A_RUN: "cards move together only if they descend by one in one suit",
     Ruling.WRONG_RANK: "a card goes only on one of the next higher rank",
     Ruling.NOT_A_KING: "an empty column takes only a king, or a run led by one",
     Ruling.NO_FOUNDATIONS: "in this game cards leave only as a whole run, by themselves",
     Ruling.ONE_AT_A_TIME: "cards go to a foundation one at a time",
     Ruling.NOT_NEXT_ON_FOUNDATION: "foundations build up from the ace, by suit",
 }
+_MATCH_WORDS = {
+    "any-suit": "",
+    "same-suit": " in one suit",
+    "same-colour": " in one colour",
+    "alternate-colours": " in alternate colours",
+}
 _decoded = functools.cache(decode_move)
+
+
+def _broken_rule(ruling: Ruling, rules: Rules) -> str:
+    if ruling == Ruling.NOT_A_GROUP:
+        return f"cards move together only if they descend by one{_MATCH_WORDS[rules.groups]}"
+    if ruling == Ruling.WRONG_SUIT:
+        return f"columns build down only{_MATCH_WORDS[rules.build]}"
+    return _BROKEN_RULES[ruling]
 
 
 # A plain tuple crosses into compiled code many times faster than a named one.
@@ -173,7 +187,7 @@ class Position(Tableau):
     def deal(
         cls,
         number: int | str,
-        variant: str = "spiderette",
+        variant: str | Path = "spiderette",
         suits: int = 2,
         rules: str | Sequence[str] = (),
     ) -> "Position":
@@ -186,8 +200,7 @@ class Position(Tableau):
         after = self._table.copy()
         ruling = _try_move(tuple(self.rules), after, encode_move(move))
         if ruling != Ruling.LEGAL:
-            reason = _BROKEN_RULES[Ruling(ruling)]
-            reason = reason.removesuffix(" in one suit") if self.rules.mixed_runs else reason
+            reason = _broken_rule(Ruling(ruling), self.rules)
             raise IllegalMoveError(f"{move} is illegal: {reason}.")
         self._earlier.append((self._table, move))
         self._table = after

@@ -7,13 +7,16 @@ import numpy as np
 
 from pauchok.engine.game.cards import (
     ACE,
+    ANY_SUIT,
     FLOOR,
     KING,
+    MATCHES,
     RANKS,
-    builds_on,
     continues_run,
     counted_suit,
     face_of,
+    follows,
+    in_sequence,
     is_face_down,
     make_card,
     rank_of,
@@ -25,6 +28,7 @@ from pauchok.engine.game.table import (
     card_at,
     carry_cards,
     empty_count,
+    face_down_in,
     foundation_top,
     height,
     put_card,
@@ -41,10 +45,15 @@ from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
 DEAL = 0
 FOUNDATION = 15  # stands in for a move's target column
 NOWHERE = -1
-MAX_MOVES = 512  # five columns of 13 movable cards and five empty ones give 325
+MAX_MOVES = 1536  # at worst, each of 104 cards may lead a group to each of 13 empty columns
+ANY_CARDS = "any-cards"
+
+_MATCH_NAMES = {match: name for name, match in MATCHES.items()}
 
 
 class Rules(NamedTuple):
+    """A game's keys, as the numbers that kernels read."""
+
     columns: int
     cards: int
     suits: int
@@ -52,6 +61,17 @@ class Rules(NamedTuple):
     deal_on_empty: bool
     kings_only: bool
     mixed_runs: bool
+    any_cards: bool  # a face-up card moves with all that lies on it
+    build_match: int
+    group_match: int  # with `any_cards`, the same as `build_match`
+
+    @property
+    def build(self) -> str:
+        return _MATCH_NAMES[self.build_match]
+
+    @property
+    def groups(self) -> str:
+        return ANY_CARDS if self.any_cards else _MATCH_NAMES[self.group_match]
 
 
 class Ruling(IntEnum):
@@ -62,12 +82,13 @@ class Ruling(IntEnum):
     SAME_COLUMN = 4
     TOO_FEW_CARDS = 5
     FACE_DOWN = 6
-    NOT_A_RUN = 7
+    NOT_A_GROUP = 7
     WRONG_RANK = 8
     NOT_A_KING = 9
     NO_FOUNDATIONS = 10
     ONE_AT_A_TIME = 11
     NOT_NEXT_ON_FOUNDATION = 12
+    WRONG_SUIT = 13
 
 
 def new_moves(count: int = MAX_MOVES) -> Shorts:
@@ -145,19 +166,41 @@ def empty_column_takes(rules: Rules, card: int) -> bool:
 
 
 @kernel
+def builds_on(rules: Rules, lower: int, upper: int) -> bool:
+    """May `upper` be put on `lower`?"""
+    return follows(rules.build_match, lower, upper)
+
+
+@kernel
+def is_joined(rules: Rules, lower: int, upper: int) -> bool:
+    """Are the two cards in sequence, and do they move together?"""
+    return follows(rules.group_match, lower, upper)
+
+
+@kernel
 def moves_with(rules: Rules, lower: int, upper: int) -> bool:
-    return builds_on(lower, upper) if rules.mixed_runs else continues_run(lower, upper)
+    """Can `lower` move with `upper` lying on it?"""
+    if rules.any_cards:
+        return lower != FLOOR and not is_face_down(lower)
+    return is_joined(rules, lower, upper)
+
+
+@kernel
+def _joined_count(rules: Rules, table: Table, column: int) -> int:
+    top = level = height(table, column)
+    while level > 1 and is_joined(
+        rules, card_at(table, column, level - 1), card_at(table, column, level)
+    ):
+        level -= 1
+    return min(top, top - level + 1)
 
 
 @kernel
 def movable_count(rules: Rules, table: Table, column: int) -> int:
     """How many cards at the exposed end of a column can move together."""
-    top = level = height(table, column)
-    while level > 1 and moves_with(
-        rules, card_at(table, column, level - 1), card_at(table, column, level)
-    ):
-        level -= 1
-    return min(top, top - level + 1)
+    if rules.any_cards:
+        return height(table, column) - face_down_in(table, column)
+    return _joined_count(rules, table, column)
 
 
 @kernel
@@ -200,10 +243,12 @@ def _rule_on_landing(rules: Rules, table: Table, move: int) -> Ruling:
     if is_face_down(head):
         return Ruling.FACE_DOWN
     if count_of(move) > movable_count(rules, table, source_of(move)):
-        return Ruling.NOT_A_RUN
+        return Ruling.NOT_A_GROUP
     if landing == FLOOR:
         return Ruling.LEGAL if empty_column_takes(rules, head) else Ruling.NOT_A_KING
-    return Ruling.LEGAL if builds_on(landing, head) else Ruling.WRONG_RANK
+    if builds_on(rules, landing, head):
+        return Ruling.LEGAL
+    return Ruling.WRONG_SUIT if in_sequence(landing, head) else Ruling.WRONG_RANK
 
 
 @routine
@@ -238,29 +283,63 @@ def _add_moves_to_empty(
 
 
 @kernel
-def _add_moves_from(rules: Rules, table: Table, source: int, moves: Shorts, found: int) -> int:
+def _add_move_to_foundation(
+    rules: Rules, table: Table, source: int, moves: Shorts, found: int
+) -> int:
+    moves[at(found)] = make_move(source, FOUNDATION, 1)
+    return found + foundation_takes(rules, table, top_card(table, source))
+
+
+@kernel
+def _add_moves_by_rank(rules: Rules, table: Table, source: int, moves: Shorts, found: int) -> int:
+    """Where groups descend and any suit builds, two ranks tell which group fits on a column."""
     # Each candidate is written, then kept by counting it: branches here would be unpredictable.
-    movable, exposed = movable_count(rules, table, source), top_card(table, source)
+    movable, exposed = _joined_count(rules, table, source), top_card(table, source)
     any_empty = False
     for target in range(rules.columns):
         landing = top_card(table, target)
-        count = rank_of(landing) - rank_of(exposed)  # the one group whose head builds on it
+        count = rank_of(landing) - rank_of(exposed)
         moves[at(found)] = make_move(source, target, count)
         found += (count >= 1) & (count <= movable)
         any_empty |= landing == FLOOR
     if any_empty:
         found = _add_moves_to_empty(rules, table, source, movable, moves, found)
-    moves[at(found)] = make_move(source, FOUNDATION, 1)
-    return found + foundation_takes(rules, table, exposed)
+    return _add_move_to_foundation(rules, table, source, moves, found)
+
+
+@kernel
+def _add_moves_by_trial(rules: Rules, table: Table, source: int, moves: Shorts, found: int) -> int:
+    """Under any rules: try the head of every group on every other column."""
+    movable = movable_count(rules, table, source)
+    for target in range(rules.columns):
+        landing = top_card(table, target)
+        for count in range(1, movable + 1 if target != source else 0):
+            head = card_at(table, source, height(table, source) - count + 1)
+            if builds_on(rules, landing, head):
+                moves[at(found)] = make_move(source, target, count)
+                found += 1
+    found = _add_moves_to_empty(rules, table, source, movable, moves, found)
+    return _add_move_to_foundation(rules, table, source, moves, found)
+
+
+@routine
+def _moves_by_trial(rules: Rules, table: Table, moves: Shorts) -> int:
+    found = 0
+    for source in range(rules.columns):
+        if height(table, source) > 0:
+            found = _add_moves_by_trial(rules, table, source, moves, found)
+    return found
 
 
 @routine
 def table_moves(rules: Rules, table: Table, moves: Shorts) -> int:
     """List every legal move but the deal, and return how many there are."""
+    if rules.any_cards or rules.build_match != ANY_SUIT:
+        return _moves_by_trial(rules, table, moves)
     found = 0
     for source in range(rules.columns):
         if height(table, source) > 0:
-            found = _add_moves_from(rules, table, source, moves, found)
+            found = _add_moves_by_rank(rules, table, source, moves, found)
     return found
 
 
@@ -323,7 +402,7 @@ def apply_move(rules: Rules, table: Table, move: int) -> int:
         set_foundation_top(table, _foundation_topped_by(rules, table, card - 1), card)
         return _turn_up(table, source)
     carry_cards(table, source, target, count_of(move))
-    # A typed board may hold a whole run under other cards, so the source is checked too.
+    # The move may uncover a whole run, so the source is checked too.
     return _turn_up(table, source) + settle(rules, table, source) + settle(rules, table, target)
 
 
@@ -339,7 +418,10 @@ def deals_left(rules: Rules, table: Table) -> int:
 
 @kernel
 def is_stranded(rules: Rules, table: Table) -> bool:
-    """Too few cards are left on the table to fill the columns, so the stock can never come."""
+    """Are too few cards left to fill the columns, so that the stock can never come?
+
+    This holds under all rules: only a deal adds cards to the table.
+    """
     if rules.deal_on_empty or stock_size(table) == 0:
         return False
     return rules.cards - removed_count(table) - stock_size(table) < rules.columns

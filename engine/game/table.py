@@ -12,16 +12,17 @@ from pauchok.engine.kernels.vectors import BLOCK, copy_block
 
 Table = Bytes
 
-MAX_COLUMNS = 10
+MAX_COLUMNS = 14  # a move names a column in four bits, and keeps two values for other uses
 MAX_CARDS = 104
 MAX_FOUNDATIONS = 8
 STOCK = MAX_COLUMNS
 
 _FOUNDATIONS_START = MAX_COLUMNS + 2
 _HEADER_SIZE = _FOUNDATIONS_START + MAX_FOUNDATIONS
-_PILES_START = 2 * BLOCK
+_PILES_START = 3 * BLOCK
 _PILE_SIZE = 128
-TABLE_SIZE = _PILES_START + (STOCK + 1) * _PILE_SIZE
+_BLANK = _PILES_START + (STOCK + 1) * _PILE_SIZE  # a block that stays zero, to wipe others with
+TABLE_SIZE = _BLANK + BLOCK
 # Packing copies whole blocks, so it may write this far past a record's end.
 PACKING_SLACK = BLOCK
 PACKED_SIZE = _HEADER_SIZE + MAX_CARDS + PACKING_SLACK
@@ -90,10 +91,21 @@ def take_card(table: Table, pile: int) -> int:
 
 
 @kernel
+def _copy_cells(target: Bytes, to: int, source: Bytes, start: int, count: int) -> None:
+    """Copies whole blocks, which leaves stray cards after the last cell. No kernel reads them."""
+    if count > 0:
+        copy_block(target, to, source, start)
+        done = BLOCK
+        while done < count:
+            copy_block(target, to + done, source, start + done)
+            done += BLOCK
+
+
+@kernel
 def carry_cards(table: Table, source: int, target: int, count: int) -> None:
-    """Carry at most BLOCK cards from the top of one pile to another, in the same order."""
+    """Carry cards from the top of one pile to another, in the same order."""
     left, under = height(table, source) - count, height(table, target)
-    copy_block(table, _cell(target, under + 1), table, _cell(source, left + 1))
+    _copy_cells(table, _cell(target, under + 1), table, _cell(source, left + 1), count)
     set_height(table, source, left)
     set_height(table, target, under + count)
 
@@ -153,15 +165,6 @@ def clear_table(table: Table) -> None:
 
 
 @kernel
-def _copy_cells(target: Bytes, to: int, source: Bytes, start: int, count: int) -> None:
-    copy_block(target, to, source, start)
-    done = BLOCK
-    while done < count:
-        copy_block(target, to + done, source, start + done)
-        done += BLOCK
-
-
-@kernel
 def copy_table(source: Table, target: Table) -> None:
     _copy_cells(target, 0, source, 0, _HEADER_SIZE)
     for pile in range(STOCK + 1):
@@ -186,11 +189,17 @@ def unpack(records: Bytes, start: int, table: Table) -> None:
         start += height(table, pile)
 
 
+@kernel
+def wipe_strays(table: Table, columns: int) -> None:
+    """Wipe the cards that `copy_table` has just left beyond the header and above each pile."""
+    copy_block(table, _HEADER_SIZE, table, _BLANK)
+    copy_block(table, _cell(STOCK, stock_size(table) + 1), table, _BLANK)
+    for column in range(columns):
+        copy_block(table, _cell(column, height(table, column) + 1), table, _BLANK)
+
+
 def wipe_leftovers(table: Table) -> None:
-    """Copying in blocks leaves stray cards above the piles. Kernels never read them."""
-    table[_HEADER_SIZE:_PILES_START] = 0
-    for pile in range(STOCK + 1):
-        table[_cell(pile, height(table, pile) + 1) : _cell(pile + 1, 0)] = 0
+    wipe_strays(table, MAX_COLUMNS)
 
 
 def pile_cards(table: Table, pile: int) -> list[int]:

@@ -1,116 +1,51 @@
-"""The games as rows of data, and a game as a variant with its suits and house rules."""
+"""A game is a variant at a suit count, perhaps with some keys changed."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+import os
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from pauchok.engine.errors import InputError, quote, unknown_name
-from pauchok.engine.game.rules import Rules
+from pauchok.engine.errors import InputError
+from pauchok.engine.game.cards import MATCHES
+from pauchok.engine.game.catalogue import (
+    FIRST_VARIANTS,
+    MAIN_VARIANTS,
+    VARIANTS,
+    VariantName,
+    find_variant,
+    is_called,
+    is_game_file,
+)
+from pauchok.engine.game.changes import (
+    HOUSE_RULES,
+    STANDARD,
+    changed,
+    labels_of,
+    read_labels,
+    real_changes,
+)
+from pauchok.engine.game.definitions import SUIT_COUNTS, Keys, Variant, define, parse_suits
+from pauchok.engine.game.rules import ANY_CARDS, Rules
 
-SUIT_COUNTS = (1, 2, 4)
-STANDARD = "standard"
-HOUSE_RULES = {
-    "deal-on-empty": "a deal is allowed while a column is empty",
-    "kings-only": "an empty column takes only a king, or a run led by one",
-    "mixed-runs": "a descending sequence moves together whatever its suits",
-}
-
-
-@dataclass(frozen=True)
-class Variant:
-    name: str
-    title: str
-    rounds: tuple[Sequence[int], ...]  # the columns that get a card in each opening round
-    face_down: bool = True
-    decks: int = 1
-    one_by_one: bool = False
-    house_rules: tuple[str, ...] = ()
-    usual_suits: tuple[int, ...] = (4,)
-    aliases: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "rounds", tuple(map(tuple, self.rounds)))
-
-    @property
-    def dealing_order(self) -> list[int]:
-        """The column, counted from 0, that each card of the opening goes to."""
-        return [column for columns in self.rounds for column in columns]
-
-    @property
-    def columns(self) -> int:
-        return max(self.dealing_order) + 1
-
-    @property
-    def cards(self) -> int:
-        return 52 * self.decks
-
-    @property
-    def stock(self) -> int:
-        return self.cards - len(self.dealing_order)
-
-
-_STAIRS = (*(range(first, 7) for first in range(1, 7)), range(7))
-VARIANTS = {
-    variant.name: variant
-    for variant in (
-        Variant(
-            "spiderette",
-            "Spiderette",
-            _STAIRS,
-            usual_suits=SUIT_COUNTS,
-            aliases=("паучок", "паучиха"),
-        ),
-        Variant(
-            "spidike",
-            "Spidike",
-            _STAIRS,
-            face_down=False,
-            one_by_one=True,
-            house_rules=("deal-on-empty", "kings-only"),
-            aliases=("пауклонд",),
-        ),
-        Variant("will-o-the-wisp", "Will o' the Wisp", (range(7),) * 3),
-        Variant(
-            "simple-simon",
-            "Simple Simon",
-            (*(range(last) for last in range(9, 2, -1)), range(10)),
-            face_down=False,
-        ),
-        Variant("spider", "Spider", (*(range(10),) * 4, range(0, 10, 3), range(10)), decks=2),
-    )
-}
-MAIN_VARIANTS = ("spiderette", "spidike")
-
-
-def _plain(name: object) -> str:
-    return "-".join(str(name).casefold().replace("_", " ").replace("'", "").split())
-
-
-def find_variant(name: str) -> Variant:
-    by_name = {key: v for v in VARIANTS.values() for key in (v.name, *v.aliases)}
-    if _plain(name) not in by_name:
-        raise unknown_name("variant", name, by_name)
-    return by_name[_plain(name)]
-
-
-def parse_suits(value: object) -> int:
-    if str(value).strip() not in map(str, SUIT_COUNTS):
-        raise InputError(f"a game has 1, 2 or 4 suits, not {quote(value)}.")
-    return int(str(value))
-
-
-def _switches(names: Iterable[str]) -> dict[str, bool]:
-    switches: dict[str, bool] = {}
-    for name in map(_plain, names):
-        if name == STANDARD:
-            continue
-        rule, on = name.removeprefix("no-"), not name.startswith("no-")
-        if rule not in HOUSE_RULES:
-            raise unknown_name("rule", name, [*HOUSE_RULES, *(f"no-{r}" for r in HOUSE_RULES)])
-        if switches.setdefault(rule, on) != on:
-            raise InputError(f"{rule} is switched both on and off. Keep one of the two.")
-    return switches
+__all__ = [
+    "FIRST_VARIANTS",
+    "HOUSE_RULES",
+    "MAIN_VARIANTS",
+    "STANDARD",
+    "SUIT_COUNTS",
+    "VARIANTS",
+    "Game",
+    "GameChoice",
+    "GameId",
+    "Variant",
+    "find_variant",
+    "parse_suits",
+    "split_names",
+    "split_variants",
+]
 
 
 class GameId(NamedTuple):
@@ -123,34 +58,69 @@ class GameId(NamedTuple):
 
 @dataclass(frozen=True)
 class Game:
-    variant: Variant
+    """Two games are equal if they have one id and are dealt and played alike."""
+
+    variant: Variant  # as it is played, with the changes made
     suits: int
-    house_rules: frozenset[str]
+    labels: tuple[str, ...]  # one for each change
+    changes: Keys = field(compare=False, repr=False)
+    unchanged: Variant = field(compare=False, repr=False)
 
     @classmethod
-    def of(cls, variant: str, suits: object, rules: str | Iterable[str] = ()) -> "Game":
+    def _changing(cls, unchanged: Variant, suits: object, changes: Keys) -> "Game":
+        changes = real_changes(unchanged, changes)
+        variant, count = changed(unchanged, changes), parse_suits(suits)
+        variant.check_suits(count)
+        return cls(variant, count, labels_of(unchanged, changes), changes, unchanged)
+
+    @classmethod
+    def of(cls, variant: VariantName, suits: object, rules: str | Iterable[str] = ()) -> "Game":
         """Check a user's names. `rules` may be a stored label such as `no-kings-only`."""
         found = find_variant(variant)
-        switches = dict.fromkeys(found.house_rules, True) | _switches(split_names(rules))
-        return cls(found, parse_suits(suits), frozenset(r for r, on in switches.items() if on))
+        return cls._changing(found, suits, read_labels(found, split_names(rules)))
+
+    def with_keys(self, keys: Keys) -> "Game":
+        """This game with keys changed, as in `with_keys({"build": "same-suit"})`."""
+        return self._changing(self.unchanged, self.suits, {**self.changes, **keys})
+
+    def with_suits(self, suits: object) -> "Game":
+        return self._changing(self.unchanged, suits, self.changes)
+
+    def switched(self, rule: str) -> "Game":
+        """This game with one house rule the other way."""
+        label = f"no-{rule}" if rule in self.house_rules else rule
+        return self.with_keys(read_labels(self.unchanged, [label]))
+
+    @property
+    def standard(self) -> "Game":
+        """This game under its own rules."""
+        return self._changing(self.unchanged, self.suits, {})
+
+    @property
+    def house_rules(self) -> frozenset[str]:
+        """Those that are on, whether by the variant's own keys or by a change."""
+        return frozenset(self.variant.house_rules)
 
     @functools.cached_property
     def rules(self) -> Rules:
+        variant = self.variant
+        any_cards = variant.groups == ANY_CARDS
         return Rules(
-            columns=self.variant.columns,
-            cards=self.variant.cards,
+            columns=variant.columns,
+            cards=variant.cards,
             suits=self.suits,
-            one_by_one=self.variant.one_by_one,
-            deal_on_empty="deal-on-empty" in self.house_rules,
+            one_by_one=variant.one_by_one,
+            deal_on_empty=variant.deal_on_empty,
             kings_only="kings-only" in self.house_rules,
             mixed_runs="mixed-runs" in self.house_rules,
+            any_cards=any_cards,
+            build_match=MATCHES[variant.build],
+            group_match=MATCHES[variant.build if any_cards else variant.groups],
         )
 
     @property
     def rules_label(self) -> str:
-        changed = sorted(self.house_rules ^ set(self.variant.house_rules))
-        names = [rule if rule in self.house_rules else f"no-{rule}" for rule in changed]
-        return ",".join(names) or STANDARD
+        return ",".join(self.labels) or STANDARD
 
     @property
     def id(self) -> GameId:
@@ -162,28 +132,32 @@ class Game:
 
     def to_record(self) -> dict[str, Any]:
         """The whole definition, as JSON holds it. `from_record` gives an equal game back."""
-        variant = asdict(self.variant) | {"rounds": list(map(list, self.variant.rounds))}
-        return {"variant": variant, "suits": self.suits, "house_rules": sorted(self.house_rules)}
+        record = {"variant": self.unchanged.all_keys, "suits": self.suits}
+        file = {"file": self.unchanged.file} if self.unchanged.file else {}
+        return record | {"changes": dict(self.changes)} | file
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any]) -> "Game":
-        keys = {k: tuple(v) if isinstance(v, list) else v for k, v in record["variant"].items()}
-        variant = Variant(**keys | {"rounds": tuple(map(tuple, keys["rounds"]))})
-        return cls(variant, parse_suits(record["suits"]), frozenset(record["house_rules"]))
+    def from_record(cls, record: object) -> "Game":
+        parts = record if isinstance(record, Mapping) else {}
+        keys, changes = parts.get("variant"), parts.get("changes")
+        if not isinstance(keys, Mapping) or not isinstance(changes, Mapping):
+            raise InputError("a game's record needs the tables variant and changes.")
+        variant = define(keys, file=str(parts.get("file", "")))
+        if VARIANTS.get(variant.name) == variant:
+            variant = VARIANTS[variant.name]
+        return cls._changing(variant, parts.get("suits"), changes)
 
     @property
     def title(self) -> str:
         title = f"{self.variant.title}, {self.suits} suit{'s' * (self.suits > 1)}"
-        return title if self.rules_label == STANDARD else f"{title} ({self.rules_label})"
+        return f"{title} ({self.rules_label})" if self.labels else title
 
     @property
     def flags(self) -> str:
         """The command-line flags that choose this game."""
-        flags = f"--variant {self.variant.name} --suits {self.suits}"
-        return flags if self.rules_label == STANDARD else f"{flags} --rule {self.rules_label}"
-
-    def switched(self, rule: str) -> "Game":
-        return Game(self.variant, self.suits, self.house_rules ^ {rule})
+        variant = shlex.quote(self.variant.file or self.variant.name)
+        flags = f"--variant {variant} --suits {self.suits}"
+        return f"{flags} --rule {self.rules_label}" if self.labels else flags
 
 
 def split_names(values: object) -> list[str]:
@@ -195,6 +169,24 @@ def split_names(values: object) -> list[str]:
     return [name for value in values for name in split_names(value)]
 
 
+def split_variants(values: object) -> list[VariantName]:
+    """As `split_names`, but a variant, and a file whose path has a comma, stay whole."""
+    if isinstance(values, Variant | Path):
+        return [values]
+    if isinstance(values, str) and is_game_file(values) and os.path.isfile(values):  # noqa: PTH113
+        return [values]
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [*split_names(values)]
+    return [name for value in values for name in split_variants(value)]
+
+
+def _is_named(variant: Variant, name: VariantName) -> bool:
+    """By name alone, a stored game is found without its file."""
+    if isinstance(name, Variant) or is_game_file(name):
+        return find_variant(name) == variant
+    return is_called(variant, name)
+
+
 class GameChoice(NamedTuple):
     """Names as a user gave them: one, several or none of each."""
 
@@ -202,31 +194,43 @@ class GameChoice(NamedTuple):
     suits: object = None
     rules: object = None
 
+    def named_variants(self) -> list[Variant]:
+        return list(map(find_variant, split_variants(self.variants)))
+
+    def _games_of(self, variant: Variant) -> list[Game]:
+        labels = split_names(self.rules)
+        usual = changed(variant, read_labels(variant, labels)).usual_suits
+        return [Game.of(variant, count, labels) for count in split_names(self.suits) or usual]
+
     def games(self) -> list[Game]:
         """Every variant at every suit count, with the usual ones where none are named."""
-        games = [
-            Game.of(name, count, split_names(self.rules))
-            for name in split_names(self.variants) or MAIN_VARIANTS
-            for count in split_names(self.suits) or map(str, find_variant(name).usual_suits)
-        ]
-        return list(dict.fromkeys(games))
+        variants = self.named_variants() or [VARIANTS[name] for name in MAIN_VARIANTS]
+        games = list(dict.fromkeys(game for each in variants for game in self._games_of(each)))
+        by_id: dict[GameId, Game] = {}
+        for game in games:
+            if by_id.setdefault(game.id, game) != game:
+                raise InputError(f"two different games are called {game.id.variant}. Rename one.")
+        return games
 
     def allows(self, game: Game) -> bool:
         """As a filter, where what is not named may be anything."""
-        named = GameChoice(
-            self.variants or game.variant.name,
-            self.suits or game.suits,
-            self.rules or game.rules_label,
-        )
-        return game in named.games()
+        names, counts = split_variants(self.variants), split_names(self.suits)
+        if names and not any(_is_named(game.unchanged, name) for name in names):
+            return False
+        if counts and game.suits not in map(parse_suits, counts):
+            return False
+        if not self.rules:
+            return True
+        changes = read_labels(game.unchanged, split_names(self.rules))
+        return changed(game.unchanged, changes) == game.variant
 
     def for_one_game(self) -> "GameChoice":
-        """With the defaults of a command about one game: two-suit Spiderette."""
-        variants = split_names(self.variants) or ["spiderette"]
-        two_suits = not self.suits and {find_variant(name).name for name in variants} == {
-            "spiderette"
-        }
-        return GameChoice(variants, 2 if two_suits else self.suits, self.rules)
+        """With the defaults of a command about one game: Spiderette, and two suits if usual."""
+        variants = list(dict.fromkeys(self.named_variants())) or [VARIANTS["spiderette"]]
+        usual = variants[0].usual_suits
+        if self.suits or len(variants) > 1:
+            return self._replace(variants=variants)
+        return self._replace(variants=variants, suits=2 if 2 in usual else usual[-1])
 
     def one_game(self) -> Game:
         first, *others = self.for_one_game().games()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.cards import CODES, builds_on
+from pauchok.engine.game.cards import CODES, in_sequence
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table, card_at, height
 from pauchok.engine.kernels.jit import at, kernel, routine
@@ -79,7 +79,7 @@ def outline_of(rules: Rules, table: Table, deals: bool) -> int:
     key = np.uint64(deals)
     for column in range(rules.columns):
         level = height(table, column)
-        while level > 1 and builds_on(
+        while level > 1 and in_sequence(
             card_at(table, column, level - 1), card_at(table, column, level)
         ):
             level -= 1

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from pauchok.engine.game.cards import FLOOR, builds_on, continues_run
+from pauchok.engine.game.cards import FLOOR, continues_run
 from pauchok.engine.game.rules import (
     DEAL,
     FOUNDATION,
     NOWHERE,
     Rules,
     apply_move,
+    builds_on,
     can_deal,
     foundation_takes,
     head_card,
@@ -70,7 +71,7 @@ def _opens_a_way(rules: Rules, view: Table, move: int) -> bool:
         top = top_card(view, column)
         if column == source or column == target_of(move):
             continue
-        if top == FLOOR or builds_on(top, head):
+        if top == FLOOR or builds_on(rules, top, head):
             return True
     return foundation_takes(rules, view, uncovered)
 

@@ -77,7 +77,7 @@ LONGEST_LINE = 120
 _MOST_EMPTIES = 3
 _NO_OUTLINE = 0
 
-# Kinds of end, ranked. No score comes near the gap between two of them.
+# Added to an end's value to rank its kind first. No score comes near the gap between two kinds.
 _TIER = 2**32
 WIN = _TIER
 _ONE_WAY_STOP = -_TIER

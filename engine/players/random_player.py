@@ -17,8 +17,7 @@ from pauchok.engine.kernels.jit import Shorts, Words, implements
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.referee import RESIGN, choose_line
 
-# A game has at most 56 reveals, deals and foundation moves, so this keeps under the move limit.
-PATIENCE = 80
+PATIENCE = 80  # moves without a new card, a deal or a move to a foundation, before it gives up
 
 
 class RandomPlayer(NamedTuple):

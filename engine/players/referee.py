@@ -37,10 +37,11 @@ RESULT = np.dtype(
 
 
 class Ending(IntEnum):
-    WON = 0
-    NO_MOVES = 1
-    GAVE_UP = 2
-    MOVE_LIMIT = 3
+    UNFINISHED = 0  # results start zeroed, and stay so if their batch is stopped
+    WON = 1
+    NO_MOVES = 2
+    GAVE_UP = 3
+    MOVE_LIMIT = 4
 
 
 ENDINGS = [ending.name.lower().replace("_", " ") for ending in Ending]

@@ -28,6 +28,7 @@ from pauchok.engine.game.table import (
     height,
     set_card,
     stock_size,
+    wipe_strays,
 )
 from pauchok.engine.kernels.jit import Bytes, Words, at, entry, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
@@ -37,6 +38,7 @@ from pauchok.engine.kernels.streams import draw_below
 def hide(rules: Rules, table: Table, view: Table) -> None:
     """Copy a position with its face-down cards and its stock made unknown."""
     copy_table(table, view)
+    wipe_strays(view, rules.columns)
     for column in range(rules.columns):
         for level in range(1, face_down_in(table, column) + 1):
             set_card(view, column, level, FACE_DOWN | UNSEEN)

@@ -51,6 +51,7 @@ TABLE_FEATURES = {
     "wait_to_deal": "Taken off a deal for each one-way move still to be made.",
     "not_dealing": "Taken off every deal.",
     "room_to_turn": "Turning a card up while a column is empty.",
+    "empty_before_deal": "Each empty column while stock remains.",
 }
 
 

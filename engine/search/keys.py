@@ -51,7 +51,11 @@ def _word(keys: Keys, level: int, card: int) -> np.uint64:
 
 @kernel
 def _column_kind(rules: Rules, table: Table, column: int, stock_known: bool) -> int:
-    """Columns are of one kind only if the stock treats them alike, as far as is known."""
+    """Columns of one kind may trade places.
+
+    Under all rules, this is exact for those on which no stock card will fall. A player that does
+    not know the stock also takes the others to be alike.
+    """
     if column >= stock_size(table):
         return 0
     return column + 1 if stock_known else 1
@@ -59,7 +63,7 @@ def _column_kind(rules: Rules, table: Table, column: int, stock_known: bool) -> 
 
 @kernel
 def position_key(keys: Keys, rules: Rules, table: Table, stock_known: bool) -> np.uint64:
-    """The cards that have left are all the others, so they need no part in the key."""
+    """The foundations are left out: they hold just the cards that are nowhere else."""
     key = _word(keys, 0, MAX_COLUMNS + 1 + stock_size(table))
     for column in range(rules.columns):
         column_key = _word(keys, 0, _column_kind(rules, table, column, stock_known))

@@ -11,22 +11,22 @@ from pauchok.engine.game.cards import (
     FACE_DOWN,
     FLOOR,
     UNSEEN,
-    builds_on,
     face_of,
     is_face_down,
 )
 from pauchok.engine.game.rules import (
     FOUNDATION,
     Rules,
+    builds_on,
     empty_column_takes,
     head_card,
     head_level,
-    moves_with,
+    is_joined,
     source_of,
     target_of,
     uncovered_card,
 )
-from pauchok.engine.game.table import Table, card_at, empty_count, height, removed_count
+from pauchok.engine.game.table import Table, card_at, empty_count, height, removed_count, stock_size
 from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
 from pauchok.engine.search.features import COVERS, LIGHT_COVERS, LINKS, Cards, PairFeature
 from pauchok.engine.search.pruning import empties_after
@@ -41,6 +41,7 @@ class Scores(NamedTuple):
     pairs: Shorts  # by family, upper card and lower card
     empty_column: int
     more_empty: int
+    empty_before_deal: int
     removed: int
     wait_to_deal: int
     not_dealing: int
@@ -58,7 +59,8 @@ def _pair_values(feature: PairFeature) -> Shorts:
 def pair_table(family: Mapping[str, PairFeature], points: Mapping[str, int]) -> Shorts:
     table = np.zeros(CODES * CODES, np.int32)
     for name, feature in family.items():
-        table += _pair_values(feature) * np.int32(points.get(name, 0))
+        if points.get(name):
+            table += _pair_values(feature) * np.int32(points[name])
     return (table // UNIT).astype(np.int16)
 
 
@@ -79,34 +81,57 @@ def pair_score(pairs: Shorts, family: int, lower: int, upper: int) -> int:
 
 
 @kernel
+def _covering(scores: Scores, family: int, table: Table, column: int, level: int, card: int) -> int:
+    """What `card` scores for lying over a column's cards from `level` down."""
+    score, lower = 0, card_at(table, column, level)
+    while lower != FLOOR:
+        score += pair_score(scores.pairs, family, lower, card)
+        level -= 1
+        lower = card_at(table, column, level)
+    return score
+
+
+@kernel
 def _placement(
     scores: Scores, rules: Rules, table: Table, column: int, level: int, card: int
 ) -> int:
     """What `card` scores at this level of a column, given the cards beneath."""
     lower = card_at(table, column, level - 1)
     score = pair_score(scores.pairs, LINK, lower, card)
-    if card == FACE_DOWN | UNSEEN or moves_with(rules, lower, card):
+    if card == FACE_DOWN | UNSEEN or is_joined(rules, lower, card):
         return score
-    family = LIGHT_COVER if builds_on(lower, card) else COVER
-    while lower != FLOOR:
-        score += pair_score(scores.pairs, family, lower, card)
-        level -= 1
-        lower = card_at(table, column, level - 1)
-    return score
+    family = LIGHT_COVER if builds_on(rules, lower, card) else COVER
+    return score + _covering(scores, family, table, column, level - 1, card)
 
 
 @kernel
-def _empties_score(scores: Scores, empties: int) -> int:
-    return scores.empty_column + (empties - 1) * scores.more_empty if empties else 0
+def _empties_score(scores: Scores, table: Table, empties: int) -> int:
+    if empties == 0:
+        return 0
+    before_deal = empties * scores.empty_before_deal if stock_size(table) > 0 else 0
+    return scores.empty_column + (empties - 1) * scores.more_empty + before_deal
 
 
 @routine
 def score_table(scores: Scores, rules: Rules, table: Table) -> int:
-    score = _empties_score(scores, empty_count(table, rules.columns))
+    score = _empties_score(scores, table, empty_count(table, rules.columns))
     for column in range(rules.columns):
         for level in range(1, height(table, column) + 1):
             score += _placement(scores, rules, table, column, level, card_at(table, column, level))
     return score + scores.removed * removed_count(table)
+
+
+@routine
+def _carried_gain(scores: Scores, rules: Rules, table: Table, move: int) -> int:
+    """Cards that ride on a group's head out of sequence now cover another column's cards."""
+    source, target, head = source_of(move), target_of(move), head_level(table, move)
+    gain = 0
+    for level in range(head + 1, height(table, source) + 1):
+        card = card_at(table, source, level)
+        if not is_joined(rules, card_at(table, source, level - 1), card):
+            gain += _covering(scores, COVER, table, target, height(table, target), card)
+            gain -= _covering(scores, COVER, table, source, head - 1, card)
+    return gain
 
 
 @kernel
@@ -122,8 +147,10 @@ def move_gain(scores: Scores, rules: Rules, table: Table, empties: int, move: in
         gain += scores.removed
     else:
         gain += _placement(scores, rules, table, target, height(table, target) + 1, head)
+        if rules.any_cards:
+            gain += _carried_gain(scores, rules, table, move)
     room = empties_after(table, empties, move)
-    return gain + _empties_score(scores, room) - _empties_score(scores, empties)
+    return gain + _empties_score(scores, table, room) - _empties_score(scores, table, empties)
 
 
 @kernel
@@ -134,4 +161,4 @@ def is_one_way(rules: Rules, table: Table, move: int) -> bool:
         return True
     if uncovered == FLOOR:
         return not empty_column_takes(rules, head)
-    return not builds_on(uncovered, head)
+    return not builds_on(rules, uncovered, head)

@@ -17,6 +17,7 @@ from pauchok.engine.search.queues import Queues, clear_queues, enqueue, has_wait
 
 ROOT = 0
 NODES_PER_VISIT = 4
+_SPARE_NODES = 3584  # so that a small budget is not cut short by a few wide positions
 
 _STEP = np.dtype([("origin", "i4"), ("score", "i4"), ("move", "i2"), ("depth", "i2")])
 _NODES, _VISITS = range(2)
@@ -35,7 +36,7 @@ class Tree(NamedTuple):
 
 def new_tree(rules: Rules, visits: int) -> Tree:
     """Room for this many visits. Memory that a search does not reach is never touched."""
-    nodes = NODES_PER_VISIT * visits + 8 * MAX_MOVES
+    nodes = NODES_PER_VISIT * visits + _SPARE_NODES + MAX_MOVES
     return Tree(
         np.empty(nodes, _STEP),
         np.empty(visits + 1, _STEP),
@@ -69,10 +70,8 @@ def visit_count(tree: Tree) -> int:
 @kernel
 def can_go_on(tree: Tree) -> bool:
     """Is a node waiting, with room to visit it?"""
-    room = tree.counts[_NODES] + MAX_MOVES < len(tree.nodes) and visit_count(tree) < len(
-        tree.visits
-    )
-    return room and has_waiting(tree.queues)
+    room_to_branch = tree.counts[_NODES] + MAX_MOVES < len(tree.nodes)
+    return room_to_branch and visit_count(tree) < len(tree.visits) and has_waiting(tree.queues)
 
 
 @kernel

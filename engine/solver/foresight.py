@@ -16,6 +16,7 @@ from pauchok.engine.game.rules import (
     uncovered_card,
 )
 from pauchok.engine.game.table import (
+    MAX_CARDS,
     MAX_COLUMNS,
     STOCK,
     Table,
@@ -28,18 +29,23 @@ from pauchok.engine.kernels.jit import Ints, Shorts, at, kernel, routine
 from pauchok.engine.search.features import LANDINGS, PROSPECTS
 from pauchok.engine.search.scores import pair_score, pair_table
 
-MAX_DEALS = 5
+_PLACES = MAX_CARDS + 2 * MAX_COLUMNS  # more than any game has of (deals left, column) pairs
 _LANDING, _PROSPECT = range(2)
 
 
 class Foresight(NamedTuple):
     pairs: Shorts
-    prospects: Ints  # by deals left, column and face
+    prospects: Ints  # by `_place` and face
 
 
 def build_foresight(points: Mapping[str, int]) -> Foresight:
     pairs = np.concatenate([pair_table(LANDINGS, points), pair_table(PROSPECTS, points)])
-    return Foresight(pairs, np.zeros((MAX_DEALS + 1, MAX_COLUMNS, FACES), np.int32))
+    return Foresight(pairs, np.zeros((_PLACES, FACES), np.int32))
+
+
+@kernel
+def _place(rules: Rules, deals: int, column: int) -> np.uint64:
+    return at(deals * rules.columns + column)
 
 
 @routine
@@ -49,10 +55,10 @@ def study_stock(sight: Foresight, rules: Rules, table: Table) -> None:
         for column in range(rules.columns):
             level = stock_size(table) - (deals - left) * rules.columns - column
             for face in range(FACES):
-                score = sight.prospects[left - 1, column, face]
+                score = sight.prospects[_place(rules, left - 1, column), face]
                 if level > 0:
                     score += pair_score(sight.pairs, _PROSPECT, face, card_at(table, STOCK, level))
-                sight.prospects[left, column, face] = score
+                sight.prospects[_place(rules, left, column), face] = score
 
 
 @kernel
@@ -64,8 +70,8 @@ def _landing(sight: Foresight, table: Table, column: int, top: int) -> int:
 
 
 @kernel
-def _prospect(sight: Foresight, deals: int, column: int, card: int) -> int:
-    return int(np.int64(sight.prospects[at(deals), at(column), at(face_of(card))]))
+def _prospect(sight: Foresight, place: np.uint64, card: int) -> int:
+    return int(np.int64(sight.prospects[place, at(face_of(card))]))
 
 
 @routine
@@ -74,20 +80,21 @@ def foresee(sight: Foresight, rules: Rules, table: Table) -> int:
     for column in range(rules.columns):
         score += _landing(sight, table, column, top_card(table, column))
         for level in range(1, height(table, column) + 1):
-            score += _prospect(sight, deals, column, card_at(table, column, level))
+            score += _prospect(sight, _place(rules, deals, column), card_at(table, column, level))
     return score
 
 
 @kernel
-def foreseen_gain(sight: Foresight, table: Table, deals: int, move: int) -> int:
+def foreseen_gain(sight: Foresight, rules: Rules, table: Table, deals: int, move: int) -> int:
     source, target = source_of(move), target_of(move)
+    here, there = _place(rules, deals, source), _place(rules, deals, target)
     exposed = top_card(table, source)
     gain = _landing(sight, table, source, uncovered_card(table, move))
     gain -= _landing(sight, table, source, exposed)
     if target == FOUNDATION:
-        return gain - _prospect(sight, deals, source, exposed)
+        return gain - _prospect(sight, here, exposed)
     for level in range(head_level(table, move), height(table, source) + 1):
         card = card_at(table, source, level)
-        gain += _prospect(sight, deals, target, card) - _prospect(sight, deals, source, card)
+        gain += _prospect(sight, there, card) - _prospect(sight, here, card)
     gain += _landing(sight, table, target, exposed)
     return gain - _landing(sight, table, target, top_card(table, target))

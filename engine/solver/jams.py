@@ -3,6 +3,9 @@
 With the stock out, until a column empties or a run leaves, all that play can do is to dig: move
 a column's last sequence onto an exposed card one rank higher. A small search over how deep each
 column is dug shows if either could ever happen. `docs/solver.md` has the proof.
+
+It holds wherever groups descend, so not with `any-cards`. It lets any suit build, which allows
+every move that a stricter `build` does.
 """
 
 from typing import Any
@@ -10,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.cards import ACE, RANKS, builds_on, face_of, make_card, rank_of
-from pauchok.engine.game.rules import Rules, moves_with
+from pauchok.engine.game.cards import ACE, RANKS, face_of, in_sequence, make_card, rank_of
+from pauchok.engine.game.rules import Rules, is_joined
 from pauchok.engine.game.table import Table, card_at, height
 from pauchok.engine.kernels.jit import kernel, routine
 
@@ -19,6 +22,7 @@ Digs = NDArray[Any]
 
 _MOST_DIGS = 128  # past this many, it gives up and prunes nothing
 _LEVEL_BITS, _COUNT_BITS = 6, 4
+_MOST_COLUMNS = 63 // _LEVEL_BITS  # whose levels fit in one word
 _WHOLE_SUIT = 2**RANKS - 1
 _DIG = np.dtype(
     [
@@ -47,9 +51,9 @@ def _sequence(rules: Rules, table: Table, column: int, level: int) -> tuple[int,
     """
     card, lower = card_at(table, column, level), card_at(table, column, level - 1)
     faces, joints = 1 << face_of(card), 0
-    while builds_on(lower, card):
+    while in_sequence(lower, card):
         faces |= 1 << lower
-        joints |= int(not moves_with(rules, lower, card)) << rank_of(lower)
+        joints |= int(not is_joined(rules, lower, card)) << rank_of(lower)
         level -= 1
         card, lower = lower, card_at(table, column, level - 1)
     return level, faces, joints
@@ -104,6 +108,8 @@ def _dig_on(rules: Rules, table: Table, digs: Digs, index: int, count: int) -> i
 @routine
 def is_jammed(rules: Rules, table: Table, digs: Digs) -> bool:
     """With the stock out: can no column ever be emptied, and no run ever be completed?"""
+    if rules.any_cards or rules.columns > _MOST_COLUMNS:
+        return False
     first = digs[0]
     first["levels"] = first["exposed"] = first["ever_exposed"] = first["in_play"] = 0
     for column in range(rules.columns):

@@ -1,16 +1,27 @@
 """Pruning that cannot lose a win, for games with foundations. `docs/solver.md` has the proofs."""
 
-from pauchok.engine.game.cards import FLOOR, KING, SUIT_STEP, face_of, rank_of, suit_of
+from pauchok.engine.game.cards import (
+    ANY_SUIT,
+    FLOOR,
+    KING,
+    SUIT_STEP,
+    face_of,
+    make_card,
+    rank_of,
+    suit_of,
+)
 from pauchok.engine.game.rules import (
     FOUNDATION,
     Rules,
+    builds_on,
     empty_column_takes,
     foundation_count,
     foundation_takes,
+    is_joined,
     make_move,
     moves_with,
 )
-from pauchok.engine.game.table import Table, card_at, foundation_top, height, top_card
+from pauchok.engine.game.table import Table, card_at, foundation_top, height, stock_size, top_card
 from pauchok.engine.kernels.jit import kernel, routine
 from pauchok.engine.search.pruning import must_fill_columns
 
@@ -21,19 +32,49 @@ _EVERY_SUIT = sum(1 << suit * SUIT_STEP for suit in range(4))
 
 
 @kernel
-def _is_needless(rules: Rules, table: Table, card: int) -> bool:
-    """Could every card that might want to land on this one go to a foundation instead?"""
+def _children_can_go_up(rules: Rules, table: Table, card: int) -> bool:
+    """Could every card that might land on this one go to a foundation instead?
+
+    That is enough only where groups descend: with `any-cards`, the child may carry other cards.
+    """
     for foundation in range(foundation_count(rules)):
         top = foundation_top(table, foundation)
         if rank_of(top) < rank_of(card) - (1 if suit_of(top) == suit_of(card) else 2):
+            return False
+    return not rules.any_cards
+
+
+@kernel
+def _children_are_up(rules: Rules, table: Table, card: int) -> bool:
+    """Has every card left that could land on this one, ride on it, or precede it in its suit?"""
+    for foundation in range(foundation_count(rules)):
+        top = foundation_top(table, foundation)
+        child = make_card(rank_of(card) - 1, suit_of(top))
+        uses_it = builds_on(rules, card, child) or is_joined(rules, card, child)
+        if top < child and (uses_it or suit_of(top) == suit_of(card)):
             return False
     return True
 
 
 @kernel
+def _is_needless(rules: Rules, table: Table, card: int) -> bool:
+    if _children_can_go_up(rules, table, card):
+        return True
+    # Where any suit builds in descending groups, the first test covers the second.
+    stricter = rules.any_cards or rules.build_match != ANY_SUIT
+    return stricter and _children_are_up(rules, table, card)
+
+
+@kernel
 def safe_foundation_move(rules: Rules, table: Table) -> int:
-    """A move that keeps every won position won, so that no other need be tried."""
+    """A move that keeps every won position won, so that no other need be tried.
+
+    While stock remains there is none if a deal needs full columns, as any card may be the
+    filling. Nor is there with `any-cards`, where any card may carry off what is dealt on it.
+    """
     if not rules.one_by_one or must_fill_columns(rules, table):
+        return NO_MOVE
+    if rules.any_cards and stock_size(table) > 0:
         return NO_MOVE
     for column in range(rules.columns):
         card = top_card(table, column)
@@ -49,8 +90,20 @@ def _has(faces: int, face: int) -> bool:
 
 
 @kernel
+def _parents(rules: Rules, card: int) -> int:
+    """The set of faces that a card builds on."""
+    if rules.build_match == ANY_SUIT:
+        return _EVERY_SUIT << rank_of(card) + 1
+    faces = 0
+    for suit in range(4):
+        parent = make_card(rank_of(card) + 1, suit)
+        faces |= builds_on(rules, parent, card) << parent
+    return faces
+
+
+@kernel
 def _could_land(rules: Rules, card: int, bare: int) -> bool:
-    if rank_of(card) < KING and bare & _EVERY_SUIT << rank_of(card) + 1:
+    if rank_of(card) < KING and bare & _parents(rules, card):
         return True
     return _has(bare, FLOOR) and empty_column_takes(rules, card)
 
@@ -74,7 +127,10 @@ def _dig(rules: Rules, table: Table, column: int, bare: int, founded: int) -> tu
 
 @routine
 def is_deadlocked(rules: Rules, table: Table) -> bool:
-    """With the stock out: is some card buried for good, even if landing places never filled up?"""
+    """With the stock out: is some card buried for good, even if landing places never filled up?
+
+    This holds for every `build`, `groups` and `empty_column`, since it asks the rules for each.
+    """
     bare = founded = 0
     for foundation in range(foundation_count(rules)):
         founded |= 1 << foundation_top(table, foundation)

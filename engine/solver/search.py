@@ -26,7 +26,7 @@ from pauchok.engine.game.table import (
 from pauchok.engine.kernels.jit import Bytes, entry, kernel, routine
 from pauchok.engine.search.keys import is_new, key_after, position_key
 from pauchok.engine.search.pruning import empties_after, is_idle_split
-from pauchok.engine.search.queues import dequeue, has_waiting
+from pauchok.engine.search.queues import MAX_QUEUES, dequeue, has_waiting
 from pauchok.engine.search.scores import Scores, build_scores, move_gain, score_table
 from pauchok.engine.search.tree import (
     ROOT,
@@ -56,6 +56,7 @@ _MOVE_COST = 8
 _COARSER_WITH_TWO_DECKS = 3  # bits: Spider's scores would run off the end of the queues' range
 _EMPTY_CLASSES = 4
 _QUEUES_PER_ROUND = _EMPTY_CLASSES + 1
+_ROUNDS = MAX_QUEUES // _QUEUES_PER_ROUND  # in a game of more, distant rounds share their queues
 
 
 class Outcome(IntEnum):
@@ -89,8 +90,13 @@ def guide_score(guide: Guide, rules: Rules, table: Table) -> int:
 
 
 @kernel
+def _first_queue(deals: int) -> int:
+    return (deals if deals < _ROUNDS else deals % _ROUNDS) * _QUEUES_PER_ROUND
+
+
+@kernel
 def queue_for(deals: int, empties: int) -> int:
-    return deals * _QUEUES_PER_ROUND + min(empties, _EMPTY_CLASSES - 1)
+    return _first_queue(deals) + min(empties, _EMPTY_CLASSES - 1)
 
 
 @kernel
@@ -103,9 +109,7 @@ def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int, thorough: bool) 
     coarse = _COARSER_WITH_TWO_DECKS * (rules.cards // MAX_CARDS)
     forced = safe_foundation_move(rules, table)
     if forced == NO_MOVE and can_deal(rules, table):
-        add_node(
-            tree, visit, DEAL, score, deals * _QUEUES_PER_ROUND + _EMPTY_CLASSES, priority >> coarse
-        )
+        add_node(tree, visit, DEAL, score, _first_queue(deals) + _EMPTY_CLASSES, priority >> coarse)
     tree.moves[0] = forced
     for index in range(table_moves(rules, table, tree.moves) if forced == NO_MOVE else 1):
         move = move_at(tree.moves, index)
@@ -113,13 +117,14 @@ def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int, thorough: bool) 
             continue
         if is_new(tree.keys, key_after(tree.keys, table, key, move)):
             gain = move_gain(guide.scores, rules, table, empties, move)
-            gain += foreseen_gain(guide.sight, table, deals, move) if deals else 0
+            gain += foreseen_gain(guide.sight, rules, table, deals, move) if deals else 0
             queue = queue_for(deals, empties_after(table, empties, move))
             add_node(tree, visit, move, score + gain, queue, priority + gain >> coarse)
 
 
 @kernel
 def _is_lost(guide: Guide, rules: Rules, table: Table, thorough: bool) -> bool:
+    """Each of these tests says under which rules it holds."""
     if stock_size(table) > 0:
         return is_stranded(rules, table)
     if rules.one_by_one:

@@ -66,17 +66,17 @@ def _write_solution(tree: Tree, line: Shorts) -> int:
 
 @functools.lru_cache(_GUIDES)
 def _fitted_guide(family: str, number: int) -> Guide:
-    """Guide 0 is the fitted one. The others are shaken, so that each gets lost somewhere else."""
+    """Guide 0 has the fitted weights. Later ones add seeded noise, to fail on different deals."""
     weights = shipped_weights("solver", family)
-    shakes = np.random.PCG64(number).random_raw(len(weights)) / 2.0**63 - 1
-    factors = 1 + 2 * _JITTER * shakes * (number > 0)
+    noise = np.random.PCG64(number).random_raw(len(weights)) / 2.0**63 - 1
+    factors = 1 + 2 * _JITTER * noise * (number > 0)
     return new_guide(
         to_points({n: w * f for (n, w), f in zip(weights.items(), factors, strict=True)})
     )
 
 
 def _attempts() -> Iterator[Attempt]:
-    """Most deals fall to the first. Those that resist are mostly lost, or need an odd move."""
+    """The first solves most deals. The rest are mostly lost, or need a move that it skips."""
     yield from _OPENING_ATTEMPTS
     for guide in itertools.cycle(range(len(_OPENING_ATTEMPTS), _GUIDES)):
         yield Attempt(guide, MOST_KEPT, guide % 2 == 0)

@@ -33,10 +33,10 @@ from pauchok.engine.players.expert.network import (
     new_matrix,
     second_layer,
 )
-from pauchok.engine.solver.foresight import MAX_DEALS
 from pauchok.engine.training.replay_buffer import RIVALS, ReplayBuffer, estimate
 
 BATCH = 512
+_MOST_DEALS = 5  # in the games that have a network
 _MOMENTUM, _MEMORY = np.float32(0.1), np.float32(0.005)
 _DECAY = 0.03
 _SMALL_GRADIENT = np.float32(0.01)
@@ -142,7 +142,7 @@ def fit_levels(weights: Floats, buffer: ReplayBuffer) -> None:
     """Start the levels where they cancel the linear score's drift over the examples so far."""
     labels = buffer.labels[: buffer.written[0]]
     stages = np.column_stack(
-        [labels["hidden"], labels["deals"][:, None] == np.arange(MAX_DEALS + 1)]
+        [labels["hidden"], labels["deals"][:, None] == np.arange(_MOST_DEALS + 1)]
     )
     usual = np.clip(labels["target"].mean(), 0.02, 0.98)
     fitted = np.linalg.lstsq(stages.astype(float), math.log(usual / (1 - usual)) - labels["base"])[
@@ -150,7 +150,7 @@ def fit_levels(weights: Floats, buffer: ReplayBuffer) -> None:
     ]
     fitted = fitted.round(2)  # the last digits differ between processors
     weights[CARD_LEVELS] = fitted[0]
-    weights[DEAL_LEVELS, : MAX_DEALS + 1] = fitted[1:] / DEAL_LEVEL_SCALE
+    weights[DEAL_LEVELS, : _MOST_DEALS + 1] = fitted[1:] / DEAL_LEVEL_SCALE
 
 
 @entry

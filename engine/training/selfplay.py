@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, VARIANTS, Game
+from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
 from pauchok.engine.kernels.jit import Bytes, Floats, Longs, Shorts
 from pauchok.engine.players.expert.assembly import Effort, Judge, new_expert, read_judge
 from pauchok.engine.players.expert.network import OUTPUTS, new_matrix
@@ -63,7 +63,7 @@ def family_trained_by(course: str) -> str:
 
 def _relatives(family: str) -> list[Game]:
     """The other games and house rules that this family's network must play."""
-    usual = [Game.of(variant, suits) for variant in VARIANTS for suits in SUIT_COUNTS]
+    usual = [Game.of(variant, suits) for variant in FIRST_VARIANTS for suits in SUIT_COUNTS]
     games = [*usual, *(game.switched(rule) for game in usual for rule in HOUSE_RULES)]
     return [
         g for g in games if family_of(g) == family and g != FAMILIES[family] and g.variant.stock

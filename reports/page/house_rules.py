@@ -33,7 +33,7 @@ class Effect(NamedTuple):
 
 
 def _changes(game: Game) -> int:
-    return len(game.house_rules ^ set(game.variant.house_rules))
+    return len(game.changes)
 
 
 def _switches(evidence: Evidence) -> list[tuple[Game, str, Game]]:

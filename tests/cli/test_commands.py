@@ -109,7 +109,7 @@ def test_an_illegal_move_gets_its_number_and_its_rule(cli):
         ("run --variant spiderete", "Did you mean spiderette?"),
         ("run --player planer", "Did you mean planner?"),
         ("run --rule king-only", "Did you mean kings-only?"),
-        ("run --rule mixed-runs,no-mixed-runs", "both on and off"),
+        ("run --rule mixed-runs,no-mixed-runs", "in two ways"),
         ("run --suits 3", "1, 2 or 4"),
         ("run --deals 0", "--deals"),
         ("run --deals nan", "--deals"),

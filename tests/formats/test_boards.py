@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import pauchok
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.notation import parse_moves
-from pauchok.engine.game.variants import VARIANTS, Game
+from pauchok.engine.game.variants import FIRST_VARIANTS, Game
 from tests import naive
 from tests.helpers import legal
 
@@ -70,7 +70,7 @@ def test_a_huge_board_file_is_refused(cli):
     assert "limit" in cli.error("deal --board -", stdin="#" * 300_000)
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", FIRST_VARIANTS)
 def test_a_game_in_progress_reads_back(variant):
     position = pauchok.Position.deal(5, variant, 1)
     for _ in range(12):

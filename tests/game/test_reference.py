@@ -3,6 +3,8 @@
 import csv
 import json
 
+import pytest
+
 import pauchok
 from tests.helpers import wins
 
@@ -19,8 +21,15 @@ def test_every_recorded_deal_matches(cli, reference):
         assert shown.json == row
 
 
-def test_every_recorded_game_replays_with_the_same_legal_moves(cli, reference):
-    for row in lines(reference / "traces.jsonl"):
+def test_every_further_game_deals_as_recorded(cli, reference):
+    for row in lines(reference / "family-traces.jsonl"):
+        shown = cli(f"deal {row['deal']} --variant {row['variant']} --format json").json
+        assert shown == {key: row[key] for key in shown}
+
+
+@pytest.mark.parametrize("traces", ["traces.jsonl", "family-traces.jsonl"])
+def test_every_recorded_game_replays_with_the_same_legal_moves(cli, reference, traces):
+    for row in lines(reference / traces):
         moves = " ".join(step["move"] for step in row["steps"])
         game = f"--variant {row['variant']} --suits {row['suits']}"
         replayed = cli(f"replay {row['deal']} {game} --moves - --format json", stdin=moves).json

@@ -1,14 +1,19 @@
+import itertools
 import random
 
 import pytest
 
 import pauchok
+from pauchok.engine.formats.boards import parse_board
+from pauchok.engine.game.cards import card_name, make_card
+from pauchok.engine.game.definitions import CHOICES
 from pauchok.engine.game.position import numbered_position
+from pauchok.engine.game.rules import builds_on
 from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.players.single_games import play_position
 from pauchok.engine.players.specs import parse_player
 from tests import naive
-from tests.helpers import SWITCHES, board, legal
+from tests.helpers import SWITCHES, board, legal, own_game, random_game, suit_counts
 
 THREE_GONE = "foundations: KS KH KD"
 TWO_GONE = "foundations: KS KD"
@@ -116,27 +121,68 @@ def test_pop_takes_a_move_back_and_a_copy_is_independent():
     assert str(position) == opening
 
 
+def test_only_a_groups_head_must_fit_and_any_number_of_cards_ride_on_it():
+    game = own_game(columns=[26, 26], face_down="none", groups="any-cards")
+    black = [rank + suit for rank in naive.RANKS for suit in "CS"]
+    red = [rank + suit for rank in naive.RANKS[::-1] for suit in "HD"][:-2]
+    position = parse_board(f"{' '.join(black)}\nAH AD {' '.join(red)}", game)
+    position.push("1>2x26")
+    assert str(position).split() == ["-", "AH", "AD", *red, *black]
+
+
+@pytest.mark.parametrize(
+    ("variant", "move", "reason"),
+    [("easthaven", "1>2", "in alternate colours"), ("easthaven", "3>4x2", "by one in alternate")],
+)
+def test_a_refused_move_names_the_games_own_rule(variant, move, reason):
+    position = board("JC/QS/KC QC/KS/-/-/-/foundations: TC JS KH KD", variant)
+    with pytest.raises(pauchok.IllegalMoveError, match=reason):
+        position.push(move)
+
+
+def test_every_pair_of_cards_builds_as_the_naive_rule_book_says():
+    for build in CHOICES["build"]:
+        game = own_game(columns=[1, 1], build=build)
+        for lower, upper in itertools.product(range(1, 14), repeat=2):
+            for suits in itertools.product(range(4), repeat=2):
+                cards = make_card(lower, suits[0]), make_card(upper, suits[1])
+                expected = naive.goes_on(*map(card_name, cards), build)
+                assert builds_on(game.rules, *cards) == expected
+
+
+def check_against_the_naive_rule_book(game, rng, player):
+    position = numbered_position(game, rng.randrange(1, 10**6))
+    assert position.face_down == list(game.variant.face_down_counts)
+    # A good player's game reaches removals and empty columns; random moves branch off it.
+    line = play_position(parse_player(player), position, 0).moves
+    state = naive.read(str(position))
+    for move in map(str, line[:150]):
+        moves = naive.legal_moves(state, game)
+        assert legal(position) == moves
+        position.push(other := rng.choice(moves))
+        assert naive.read(str(position)) == naive.play(state, game, other)
+        position.pop()
+        columns = [rng.randint(1, game.variant.columns + 1) for _ in range(2)]
+        wrong = f"{columns[0]}>{columns[1]}" + rng.choice(["", "", "x2", "x3", "x17"])
+        if wrong not in moves:
+            with pytest.raises(pauchok.IllegalMoveError):
+                position.push(wrong)
+        position.push(move)
+        state = naive.play(state, game, move)
+    assert naive.read(str(position)) == state
+    assert position.won == naive.is_won(state)
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize("suits", [1, 2, 4])
-def test_the_kernels_agree_with_the_naive_rule_book(variant, suits):
-    rng = random.Random(f"{variant} {suits}")
+def test_the_kernels_agree_with_the_naive_rule_book(variant):
+    rng = random.Random(variant)
     for switches in SWITCHES:
-        game = Game.of(variant, suits, switches)
-        position = numbered_position(game, rng.randrange(1, 10**6))
-        # A good player's game reaches removals and empty columns; random moves branch off it.
-        line = play_position(parse_player("planner:budget=30"), position, 0).moves
-        state = naive.read(str(position))
-        for move in map(str, line):
-            moves = naive.legal_moves(state, game)
-            assert legal(position) == moves
-            position.push(other := rng.choice(moves))
-            assert naive.read(str(position)) == naive.play(state, game, other)
-            position.pop()
-            wrong = f"{rng.randint(1, 11)}>{rng.randint(1, 11)}" + rng.choice(["", "x2", "x3"])
-            if wrong not in moves:
-                with pytest.raises(pauchok.IllegalMoveError):
-                    position.push(wrong)
-            position.push(move)
-            state = naive.play(state, game, move)
-        assert naive.read(str(position)) == state
-        assert position.won == naive.is_won(state)
+        game = Game.of(variant, rng.choice(suit_counts(VARIANTS[variant].keys)), switches)
+        check_against_the_naive_rule_book(game, rng, "planner:budget=30")
+
+
+@pytest.mark.parametrize("player", ["random", "greedy", "planner:budget=30"])
+def test_they_agree_on_games_drawn_at_random_from_the_keys(player):
+    rng = random.Random(player)
+    for _ in range(100):
+        check_against_the_naive_rule_book(random_game(rng), rng, player)

@@ -9,7 +9,7 @@ import pytest
 import pauchok
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.position import numbered_position, table_of
-from pauchok.engine.game.variants import VARIANTS, Game
+from pauchok.engine.game.variants import FIRST_VARIANTS, VARIANTS, Game
 from pauchok.engine.players.options import KINDS
 from pauchok.engine.players.plugins.interface import view_of
 from pauchok.engine.players.single_games import play_position
@@ -119,7 +119,7 @@ def test_every_built_in_player_finishes_every_game_by_itself(switches):
         "planner:budget=5:deal=last",
         "expert:budget=20",
     ]
-    games = pauchok.run(VARIANTS, [1, 2, 4], players, rules=switches, deals=6)
+    games = pauchok.run(FIRST_VARIANTS, [1, 2, 4], players, rules=switches, deals=6)
     assert set(games["ending"]) == {"won", "no moves", "gave up"}
     assert (
         games["won"] == (games["removed"] == games["variant"].map(lambda v: VARIANTS[v].cards))

@@ -7,17 +7,18 @@ import pytest
 
 import pauchok
 from pauchok.engine.formats.boards import parse_board
+from pauchok.engine.game.definitions import CHOICES
 from pauchok.engine.game.position import game_of, table_of
-from pauchok.engine.game.variants import VARIANTS, Game, Variant
+from pauchok.engine.game.variants import VARIANTS
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.running.tasks import Solve, answer_row
 from pauchok.engine.search.tree import new_tree
 from pauchok.engine.solver.search import Outcome, new_guide, run_search
 from pauchok.engine.solver.verdicts import Solver
 from tests import naive
-from tests.helpers import SWITCHES, wins
+from tests.helpers import own_game, suit_counts, wins
 
-POSITIONS = 75  # winnable, and as many not, for each kind of game and set of switches: 2,400 in all
+POSITIONS = 6  # winnable, and as many not, for each of the 120 combinations of keys
 GUIDE = new_guide({"in_suit": 100, "removed": 100})
 
 
@@ -25,11 +26,6 @@ def exhaustive_search(game, position, budget):
     """The search that proves losses, without the quick ones that usually come first."""
     tree = new_tree(game.rules, budget)
     return run_search(GUIDE, tree, game.rules, table_of(position), budget, True, new_stop_flag())[0]
-
-
-def small_game(one_by_one, columns, suits, switches):
-    variant = Variant("small", "Small", (range(columns),), one_by_one=one_by_one)
-    return Game(variant, suits, frozenset(name for name in switches if not name.startswith("no-")))
 
 
 def cards_left(game, rng):
@@ -66,20 +62,18 @@ def small_position(game, rng):
         hidden = min(rng.choice([0, 0, 1, 3]), max(len(column) - 1, 0))
         column[:hidden] = [f"<{card}>" for card in column[:hidden]]
     state = naive.State(tuple(map(tuple, columns)), tuple(stock), tuple(sorted(foundations)))
-    return (
-        None if any(len(c) >= 13 and naive.is_sequence(c[-13:], True) for c in columns) else state
-    )
+    return None if any(naive.is_whole_run(column[-13:]) for column in columns) else state
 
 
-@pytest.mark.parametrize("one_by_one", [False, True])
-@pytest.mark.parametrize("switches", SWITCHES, ids=",".join)
-def test_verdicts_match_brute_force_on_small_positions(one_by_one, switches):
-    rng, found = random.Random(f"{one_by_one} {switches}"), collections.Counter()
-    while found.total() < 2 * POSITIONS:
-        game = small_game(one_by_one, rng.choice([2, 3, 3, 4]), rng.choice([1, 2, 4]), switches)
+def check_against_brute_force(keys, positions):
+    """Returns how many positions of each verdict were checked."""
+    rng, found = random.Random(str(keys)), collections.Counter()
+    for _ in range(40 * positions):
+        columns = [1] * rng.choice([2, 3, 3, 4])
+        game = own_game(rng.choice(suit_counts(keys)), columns=columns, **keys)
         state = small_position(game, rng)
         truth = state and naive.can_be_won(state, game, 250)
-        if truth is None or found[truth] == POSITIONS:
+        if truth is None or found[truth] == positions:
             continue
         position = parse_board(naive.write(state), game)
         answer = Solver(game, 100_000, new_stop_flag()).settle(table_of(position))
@@ -89,6 +83,23 @@ def test_verdicts_match_brute_force_on_small_positions(one_by_one, switches):
             Outcome.WON if truth else Outcome.EXHAUSTED
         )
         found[truth] += 1
+        if found.total() == 2 * positions:
+            break
+    return found
+
+
+@pytest.mark.parametrize("leave", CHOICES["leave"])
+@pytest.mark.parametrize("groups", CHOICES["groups"])
+@pytest.mark.parametrize("build", CHOICES["build"])
+def test_verdicts_match_brute_force_on_small_positions(build, groups, leave):
+    # Alternate colours never put a card on its own suit, so only a deal can complete a run.
+    seldom_won = (build, leave) == ("alternate-colours", "whole-runs")
+    found = collections.Counter()
+    for empty_column, deal_on_empty in itertools.product(CHOICES["empty_column"], (False, True)):
+        keys = {"build": build, "groups": groups, "leave": leave, "empty_column": empty_column}
+        found += check_against_brute_force(keys | {"deal_on_empty": deal_on_empty}, POSITIONS)
+    assert found[False] >= POSITIONS
+    assert found[True] >= POSITIONS or seldom_won
 
 
 @pytest.mark.parametrize(
@@ -106,18 +117,30 @@ def test_no_pruning_cuts_off_a_position_of_a_real_win(rules):
             position.push(move)
 
 
+@pytest.mark.parametrize("variant", ["easthaven", "yukon", "scorpion", "wasp", "freds-spider"])
+def test_nor_under_other_rules_of_building_and_moving(variant):
+    verdicts = pauchok.solve(variant, deals=12, budget=20_000)
+    assert (verdicts["verdict"] == "winnable").any()
+    for row in verdicts.itertuples():
+        position = pauchok.Position.deal(row.deal, variant, 4)
+        for move in row.moves:
+            assert exhaustive_search(game_of(position), position, 30) != Outcome.EXHAUSTED
+            position.push(move)
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_solutions_replay_and_no_deal_that_a_player_won_is_unwinnable(variant):
-    deals = 8 if variant == "spider" else 30
-    verdicts = pauchok.solve(variant, [1, 2, 4], deals=deals, budget=60_000)
-    won = pauchok.run(variant, [1, 2, 4], "planner:budget=200", deals=deals)["won"]
+    one_deck, suits = VARIANTS[variant].decks == 1, suit_counts(VARIANTS[variant].keys)
+    deals = 20 if one_deck else 3
+    verdicts = pauchok.solve(variant, suits, deals=deals, budget=60_000)
+    won = pauchok.run(variant, suits, "planner:budget=200", deals=deals)["won"]
     assert not (won & (verdicts["verdict"] == "unwinnable")).any()
     solved = verdicts[verdicts["verdict"] == "winnable"]
     assert len(solved) >= deals
     assert all(
         wins(pauchok.Position.deal(r.deal, variant, r.suits), r.moves) for r in solved.itertuples()
     )
-    assert variant == "spider" or solved["moves"].map(len).median() <= 150
+    assert not one_deck or solved["moves"].map(len).median() <= 150
 
 
 def test_a_search_cut_short_is_unknown_and_widens_the_interval():

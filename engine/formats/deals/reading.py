@@ -9,7 +9,7 @@ from pauchok.engine.formats.deals.numbers import read_numbers
 from pauchok.engine.formats.deals.sheets import first_deck_line, read_sheet
 from pauchok.engine.formats.deals.written import WrittenDecks
 from pauchok.engine.game.deals import OwnDeals
-from pauchok.engine.game.variants import Game, GameChoice, split_names
+from pauchok.engine.game.variants import Game, GameChoice
 from pauchok.engine.textfiles import KILOBYTE, display_name, read_text
 
 DEAL_FILE_LIMIT = 256 * KILOBYTE * KILOBYTE
@@ -34,12 +34,12 @@ def _from_layouts(written: Mapping[Game, WrittenDecks], choice: GameChoice) -> d
             choice.variants or own.variant.name, choice.suits or own.suits, choice.rules
         )
         for game in named.games():
-            same = (game.variant, game.suits) == (own.variant, own.suits)
-            if same or (len(written) == 1 and game.variant.rounds == own.variant.rounds):
+            same = (game.unchanged, game.suits) == (own.variant, own.suits)
+            if same or (
+                len(written) == 1 and game.variant.dealing_order == own.variant.dealing_order
+            ):
                 found[game] = decks.for_game(game)
-    absent = {Game.of(name, 4).variant for name in split_names(choice.variants)} - {
-        g.variant for g in found
-    }
+    absent = set(choice.named_variants()) - {g.unchanged for g in found}
     if not found or absent:
         held = "; ".join(game.title for game in written)
         raise InputError(

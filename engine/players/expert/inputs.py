@@ -16,8 +16,8 @@ from pauchok.engine.game.cards import (
     RANKS,
     SUIT_STEP,
     UNSEEN,
-    builds_on,
     continues_run,
+    in_sequence,
     is_face_down,
     make_card,
     rank_of,
@@ -153,7 +153,7 @@ def _seat(lower: int, head: int) -> int:
         return ON_FLOOR
     if is_face_down(lower):
         return ON_FACE_DOWN
-    if builds_on(lower, head):
+    if in_sequence(lower, head):
         return ON_PARENT
     return ON_HIGHER if rank_of(lower) > rank_of(head) else ON_LOWER
 

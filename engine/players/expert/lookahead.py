@@ -65,9 +65,9 @@ def shuffle_unseen(scout: Scout, rules: Rules, view: Table, stream: Words) -> in
 
 @kernel
 def _imagined_card(scout: Scout, count: int, sample: int, place: int) -> int:
-    """Samples turn the order round by one card each, forwards and then backwards.
+    """Each sample rotates the shuffled cards by one more; after `count`, their order is reversed.
 
-    So each place meets each card once in `count` samples, and six samples are all six orders
+    So each place gets each card once in `count` samples, and six samples are all six orders
     of three cards.
     """
     step = place if sample // count % 2 == 0 else count - place
@@ -80,9 +80,9 @@ def first_to_show(scout: Scout, count: int, sample: int) -> int:
 
 
 @kernel
-def is_new_cycle(count: int, sample: int) -> bool:
-    """Would this sample repeat the first, unless the unseen cards are shuffled again?"""
-    return sample % (2 * count) == 0
+def needs_reshuffle(count: int, sample: int) -> bool:
+    """Have the samples before this one used every rotation of the shuffled cards?"""
+    return sample > 0 and sample % (2 * count) == 0
 
 
 @kernel

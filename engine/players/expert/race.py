@@ -15,7 +15,7 @@ from pauchok.engine.players.expert.lookahead import (
     Scout,
     chance_after,
     first_to_show,
-    is_new_cycle,
+    needs_reshuffle,
     shuffle_unseen,
 )
 from pauchok.engine.players.expert.network import win_chance
@@ -57,7 +57,7 @@ def _enter_close_ends(race: Race, planner: Planner) -> int:
 
 @kernel
 def _first_heat(race: Race, chance: float) -> int:
-    """Little is at stake in a game that is all but won or lost."""
+    """The samples for the first heat: fewer in a game that is all but won or lost."""
     return max(1, int(0.5 + race.samples * 2 * math.sqrt(chance * (1 - chance))))
 
 
@@ -70,7 +70,7 @@ def _add_sample(
     draw: tuple[int, int, int],
     stream: Words,
 ) -> None:
-    """An end that turns up a card is judged once for each face; a deal is never the same twice."""
+    """Add one sample to each running end. One that turns a card up is judged once a face."""
     entered, unseen, sample = draw
     face = at(first_to_show(scout, unseen, sample))
     for rank in range(entered):
@@ -97,15 +97,20 @@ def run_race(
 ) -> int:
     """The winner's rank. Each heat keeps the better half and doubles its samples."""
     entered = running = _enter_close_ends(race, planner)
-    done, heat, unseen = 0, _first_heat(race, _opinion(planner, 0)), 1
+    if entered == 1:
+        return 0
+    unseen = shuffle_unseen(scout, rules, view, stream)
+    done, heat = 0, _first_heat(race, _opinion(planner, 0))
     while running > 1:
         for sample in range(done, done + heat):
-            if is_new_cycle(unseen, sample):
-                unseen = shuffle_unseen(scout, rules, view, stream)
+            if needs_reshuffle(unseen, sample):
+                shuffle_unseen(scout, rules, view, stream)
             _add_sample(race, planner, scout, rules, (entered, unseen, sample), stream)
         for _ in range(running // 2):
             _drop_worst(race, entered)
-        done, heat, running = done + heat, 2 * heat, running - running // 2
+        running -= running // 2
+        done += heat
+        heat *= 2
     winner = 0
     while race.totals[winner] == _OUT:
         winner += 1
