@@ -1,6 +1,5 @@
 """`pauchok compare`"""
 
-import importlib
 import os
 import shlex
 from collections.abc import Callable, Sequence
@@ -11,53 +10,53 @@ import click
 from pauchok.cli import options
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from pauchok.engine.running.plans import Plan
-    from pauchok.engine.running.tasks import Request
+    from pauchok.engine.running.tasks import Play, Request
+    from pauchok.engine.studies.compare.contests import Comparison
+
+PlayFlags = Callable[[str], list[str]]  # what `play` needs to show a player's game of a deal again
 
 
-def _flags_for_played(plan: "Plan", requests: Sequence["Request"]) -> Callable[[str], list[str]]:
-    """What `play` needs, beside the game and the deal, to show a player's game again."""
-    from pauchok.engine.running.tasks import Play
-
-    specs = {task.player.name: task.player.spec for task, _ in requests if isinstance(task, Play)}
-    seed = ["--seed", str(plan.seed)] if plan.checked_seed else []
+def _flags_for_played(plan: "Plan", requests: Sequence["Request[Play]"]) -> PlayFlags:
+    specs = {task.player.name: task.player.spec for task, _ in requests}
+    seed = ["--seed", str(plan.seed)] if plan.seed else []
     own = ["--deals-from", str(plan.deals_from)] if plan.deals_from else []
     return lambda player: ["--player", specs[player], *seed, *own]
 
 
-def _flags_for_stored(folders: Sequence[str]) -> Callable[[str], list[str]]:
+def _flags_for_stored(folders: Sequence[str]) -> PlayFlags:
     from pauchok.engine.storage.reader import Stored
 
-    homes = {name: folder for folder in folders for name in Stored(folder).manifest.players}
+    homes = {name: folder for folder in folders for name in Stored(folder).legend.players}
     return lambda player: ["--player", player, "--from", homes[player]]
 
 
-def _present(
-    pairs: "pd.DataFrame",
-    margin: float | None,
-    play_flags: Callable[[str], list[str]],
-    flags: options.Flags,
-) -> None:
+def _save_figures(comparison: "Comparison", flags: options.Flags) -> None:
+    from pauchok.cli import output
+
+    if flags["plot"] or (flags["out"] and not flags["no_plot"]):
+        from pauchok.reports.plots.pairs import draw_differences, draw_head_to_head
+
+        drawings = {
+            "differences": lambda: draw_differences(comparison.pairs, comparison.legend),
+            "head-to-head": lambda: draw_head_to_head(comparison.pairs, comparison.legend),
+        }
+        output.save_figures(flags, drawings)
+
+
+def _present(comparison: "Comparison", play_flags: PlayFlags, flags: options.Flags) -> None:
     from pauchok.cli import output
     from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
     from pauchok.reports.comparison_text import comparison_text
 
-    def figure(name: str) -> Callable[[], Any]:
-        return lambda: getattr(importlib.import_module("pauchok.reports.plots.pairs"), name)(pairs)
-
     def text() -> str:
-        return comparison_text(pairs, margin, lambda player: shlex.join(play_flags(player)))
+        return comparison_text(comparison, lambda player: shlex.join(play_flags(player)))
 
-    output.show(pairs[COMPARISON_COLUMNS], flags["form"], text)
-    output.save_table(flags, "comparison", pairs[COMPARISON_COLUMNS])
+    table = comparison.pairs[COMPARISON_COLUMNS]
+    output.show(table, flags["form"], text)
+    output.save_table(flags, "comparison", table)
     output.save_summary(flags)
-    drawings = {
-        "differences": figure("plot_differences"),
-        "head-to-head": figure("plot_head_to_head"),
-    }
-    output.save_figures(flags, drawings)
+    _save_figures(comparison, flags)
 
 
 @click.command(short_help="Compare players on the same deals.")
@@ -87,7 +86,6 @@ def compare(
     """
     from pauchok.cli import output
     from pauchok.engine.studies.compare import contests
-    from pauchok.engine.studies.compare.pairs import compare_games
 
     folders = [source for source in sources if os.path.isdir(source)]  # noqa: PTH112
     flags["players"] = (*(source for source in sources if source not in folders), *flags["players"])
@@ -95,12 +93,12 @@ def compare(
         folders = [flags["out"]]
     plan = options.plan_from(flags)
     within = contests.checked_margin(margin, until_decided, bool(folders))
-    stored = compare_games(contests.stored_games(folders, plan)) if folders else None
+    stored = contests.compare_folders(folders, plan) if folders else None
     requests = [] if folders else contests.contest(plan, within)
     with options.runner_from(flags) as runner:
         output.check_plot_file(flags)
         if stored is not None:
-            _present(stored, None, _flags_for_stored(folders), flags)
+            _present(stored, _flags_for_stored(folders), flags)
         else:
-            pairs = contests.play_contest(runner, requests, within)
-            _present(pairs, within, _flags_for_played(plan, requests), flags)
+            played = contests.play_contest(runner, requests, within)
+            _present(played, _flags_for_played(plan, requests), flags)

@@ -23,7 +23,7 @@ def _pack(flags: options.Flags, budget: int, size: str, levels: tuple[str, ...])
 
     wanted = dict.fromkeys(grading.parse_levels(levels), whole_number("--pack", size, 1, 10**6))
     plan = options.plan_from(flags)
-    seed, by_game = plan.checked_seed, plan.deals_by_game(grading.PACK_SEARCH_CAP, narrow=True)
+    seed, by_game = plan.seed, plan.deals_by_game(grading.PACK_SEARCH_CAP, narrow=True)
     with options.runner_from(flags) as runner:
         packs = [
             grading.pick_pack(runner, game, deals, seed, budget, wanted)
@@ -31,7 +31,7 @@ def _pack(flags: options.Flags, budget: int, size: str, levels: tuple[str, ...])
         ]
         pack = pd.concat(packs, ignore_index=True)
         columns = [*GRADE_COLUMNS, *_PACK_COLUMNS.get(flags["form"], ())]
-        output.show(pack[columns], flags["form"], lambda: grades_table(pack))
+        output.show(pack[columns], flags["form"], lambda: grades_table(pack, by_game))
         output.save_table(flags, "pack", pack[[*GRADE_COLUMNS, *_PACK_COLUMNS["csv"]]])
         output.save_summary(flags)
 
@@ -45,14 +45,14 @@ def _grade_all(flags: options.Flags, budget: int) -> None:
     from pauchok.reports.text import grades_table, shuffler_sentence
 
     plan = options.plan_from(flags)
-    seed, by_game = plan.checked_seed, plan.deals_by_game(narrow=True)
+    seed, by_game = plan.seed, plan.deals_by_game(narrow=True)
     with options.runner_from(flags) as runner:
         graded = {
             game: grading.grade(runner, game, deals, seed, budget)
             for game, deals in by_game.items()
         }
         grades = pd.concat(graded.values(), ignore_index=True)[GRADE_COLUMNS]
-        output.show(grades, flags["form"], lambda: grades_table(grades))
+        output.show(grades, flags["form"], lambda: grades_table(grades, by_game))
         for game, rows in graded.items() if flags["deals_from"] else ():
             gap, fair_deals = grading.shuffler_gap(runner, game, rows, seed)
             click.echo(

@@ -36,7 +36,7 @@ def hint(samples: str | None, form: str, **flags: Any) -> None:
     from pauchok.reports.text import hint_text
 
     count = None if samples is None else whole_number("--samples", samples, 1, 100_000)
-    seed, jobs = options.plan_from(flags).checked_seed, checked_jobs(flags["jobs"])
+    seed, jobs = options.plan_from(flags).seed, checked_jobs(flags["jobs"])
     board = find_start(None, flags, unseen=True).position
     if names_hidden_cards(table_of(board)):
         logging.getLogger("pauchok").warning(

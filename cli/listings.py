@@ -28,7 +28,7 @@ def players(features: bool, form: str) -> None:
     Example:
       pauchok players --features
     """
-    from pauchok.engine.players.options import KINDS
+    from pauchok.engine.players.registry import KINDS
     from pauchok.engine.players.specs import installed_players
     from pauchok.engine.search.features import FEATURES
 

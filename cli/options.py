@@ -1,4 +1,4 @@
-"""Flags that several commands share. Their values reach the engine unchecked, as text."""
+"""Flags that several commands share. The engine gets them as a plan and a runner."""
 
 import logging
 from collections.abc import Callable
@@ -87,12 +87,13 @@ def output_format(default: str | None = "table", *choices: str) -> Callable[[Com
     return click.option("--format", "form", type=kinds, default=default, show_default=bool(default))
 
 
-def plan_from(flags: Flags) -> "Plan":
-    from pauchok.engine.running.plans import PLAN_KEYS, Plan
+def plan_from(flags: Flags, experiment: str | None = None) -> "Plan":
+    """Flags override an experiment file."""
+    from pauchok.engine.running.experiment_files import SETTINGS, read_plan
+    from pauchok.engine.running.plans import Plan
 
-    return Plan(
-        **{name: value for name, value in flags.items() if name in PLAN_KEYS and value != ()}
-    )
+    given = {name: flags[name] for name in SETTINGS if flags.get(name) not in (None, ())}
+    return Plan.of(**given) if experiment is None else read_plan(experiment, given)
 
 
 def runner_from(flags: Flags) -> "Runner":

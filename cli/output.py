@@ -11,8 +11,10 @@ import pandas as pd
 
 from pauchok.cli.options import Flags
 from pauchok.engine.running.frames import records
-from pauchok.engine.running.tasks import GAMES, VERDICTS
+from pauchok.engine.running.reading import stored_summary
+from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.reader import Stored
+from pauchok.engine.storage.tables import GAMES, VERDICTS
 from pauchok.engine.writing import check_output_file, write_text
 from pauchok.reports.tables import csv_text
 
@@ -58,14 +60,15 @@ def save_summary(flags: Flags) -> None:
     """`summary.csv` covers all that the folder holds, whichever command put it there."""
     if flags["out"]:
         stored = Stored(flags["out"])
-        summaries = {kind: stored.summary(kind) for kind in (GAMES, VERDICTS)}
-        write_text(stored.folder / "summary.csv", csv_text(summaries[stored.main_kind]))
-        if len(summaries[VERDICTS]):
-            save_table(flags, "winnable", summaries[VERDICTS])
+        rates, shares = stored_summary(stored, GAMES), stored_summary(stored, VERDICTS)
+        main = rates if stored.main_kind == GAMES else shares
+        write_text(stored.folder / "summary.csv", csv_text(main))
+        if len(shares):
+            save_table(flags, "winnable", shares)
         note(f"Saved {stored.folder / 'summary.csv'}")
 
 
-def rates_figure(summary: pd.DataFrame) -> Any:
-    from pauchok.reports.plots.rates import plot
+def rates_figure(summary: pd.DataFrame, legend: Legend) -> Any:
+    from pauchok.reports.plots.rates import plot_shares
 
-    return plot(summary)
+    return plot_shares(summary, legend)

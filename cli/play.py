@@ -17,19 +17,19 @@ def _fresh(number: str | None, flags: options.Flags) -> tuple["Start", "AnyPlaye
     from pauchok.cli.positions import find_start
 
     plan = options.plan_from(flags)
-    start, (player, *others) = find_start(number, flags), plan.checked_players()
+    start, (player, *others) = find_start(number, flags), plan.load_players()
     if others:
         raise InputError("play shows one player's game. Give one --player.")
-    return start, player, plan.checked_seed
+    return start, player, plan.seed
 
 
 def _stored(number: str | None, flags: options.Flags) -> tuple["Start", "AnyPlayer", int]:
     from pauchok.cli.positions import Start, game_choice
-    from pauchok.engine.running.stored_games import find_row
+    from pauchok.engine.running.stored_games import find_game
 
     if number is None or any(flags[name] for name in ("board", "deals_from", "seed", "undos")):
         raise InputError("--from needs a deal's number or id, and brings its own seed and deals.")
-    row = find_row(flags["stored"], number, game_choice(flags), flags["players"])
+    row = find_game(flags["stored"], number, game_choice(flags), flags["players"])
     return Start(row.position, label=row.key), row.player, row.seed
 
 

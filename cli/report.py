@@ -38,15 +38,18 @@ def _command(flags: options.Flags) -> str:
 
 
 def _stored_evidence(flags: options.Flags) -> "Evidence":
-    from pauchok.engine.running.tasks import GAMES, VERDICTS
+    from pauchok.engine.running.reading import stored_frame
     from pauchok.engine.storage.reader import Stored
-    from pauchok.engine.studies.compare.contests import select_stored
+    from pauchok.engine.storage.tables import GAMES, VERDICTS
+    from pauchok.engine.studies.compare.stored import select_stored
     from pauchok.engine.studies.difficulty.design import Evidence
 
     if any(flags[name] for name in ("thorough", "budget", "undos", "seed")):
         raise InputError("a report on stored results plays nothing. Use --out alone to play more.")
     stored, plan = Stored(flags["stored"]), options.plan_from(flags)
-    plays, verdicts = (select_stored(stored.frame(kind), plan) for kind in (GAMES, VERDICTS))
+    plays, verdicts = (
+        select_stored(stored_frame(stored, kind), plan, stored.legend) for kind in (GAMES, VERDICTS)
+    )
     if not len(plays) and not len(verdicts):
         raise InputError(f"{stored.folder} holds no such results. Run some with --out first.")
     return Evidence.of_stored(plays, verdicts, stored.manifest.seed, _command(flags))

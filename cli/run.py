@@ -29,20 +29,17 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
       pauchok run --variant spidike --rule mixed-runs --precision 1%
     """
     from pauchok.cli import output
-    from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS
-    from pauchok.engine.running.plans import read_plan
-    from pauchok.engine.studies.compare.stopping import parse_share, to_precision
+    from pauchok.engine.running.tasks import legend_of
+    from pauchok.engine.studies.rates import parse_share, rate_requests, win_rates
     from pauchok.reports.text import rates_table
 
-    plan = options.plan_from(flags)
-    plan = plan if experiment is None else read_plan(experiment).overridden_by(plan)
     half_width = None if precision is None else parse_share("--precision", precision)
-    requests = plan.plays(DEFAULT_DEALS if half_width is None else MOST_DEALS)
+    requests = rate_requests(options.plan_from(flags, experiment), half_width)
     with options.runner_from(flags) as runner:
         output.check_plot_file(flags)
-        summary = (
-            to_precision(runner, requests, half_width) if half_width else runner.summary(requests)
-        )
+        summary = win_rates(runner, requests, half_width)
         output.show(summary, form, lambda: rates_table(summary))
         output.save_summary(flags)
-        output.save_figures(flags, {"win-rates": lambda: output.rates_figure(summary)})
+        output.save_figures(
+            flags, {"win-rates": lambda: output.rates_figure(summary, legend_of(requests))}
+        )

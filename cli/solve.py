@@ -1,6 +1,5 @@
 """`pauchok solve`"""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,6 +10,7 @@ from pauchok.engine.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from pauchok.cli.positions import Start
     from pauchok.engine.game.variants import Game
 
 
@@ -20,37 +20,22 @@ def _budget_for(game: "Game", budget: str | None) -> int:
     return solver_budget(budget, usual_budget(game))
 
 
-def _solve_board(flags: options.Flags, budget: str | None) -> "pd.DataFrame":
-    import pandas as pd
-
-    from pauchok.cli.positions import find_start
-    from pauchok.engine.game.position import game_of, table_of
-    from pauchok.engine.players.games import new_stop_flag
-    from pauchok.engine.running.tasks import answer_row
-    from pauchok.engine.solver.verdicts import Solver
+def _solve_board(start: "Start", flags: options.Flags, budget: str | None) -> "pd.DataFrame":
+    from pauchok.engine.game.position import game_of
+    from pauchok.engine.studies.winnable import solve_position
 
     if flags["out"] or flags["scheduler"]:
         raise InputError("a board is solved here and not stored. Leave out --out and --scheduler.")
-    position, stop = find_start(None, flags).position, new_stop_flag()
-    solver = Solver(game_of(position), _budget_for(game_of(position), budget), stop)
-    try:  # in a thread, so that this one can hear Ctrl-C
-        answer = ThreadPoolExecutor(1).submit(solver.settle, table_of(position)).result()
-    finally:
-        stop[0] = 1
-    return pd.DataFrame(
-        [game_of(position).identity | {"deal": None, "label": None} | answer_row(answer)]
-    )
+    return solve_position(start.position, _budget_for(game_of(start.position), budget))
 
 
-def _solve_one(key: str, flags: options.Flags, budget: str | None) -> "pd.DataFrame":
+def _solve_deal(start: "Start", flags: options.Flags, budget: str | None) -> "pd.DataFrame":
     from pauchok.cli import output
-    from pauchok.cli.positions import find_start
     from pauchok.engine.game.deals import Deals, OwnDeals, single_deal
     from pauchok.engine.game.decks import dealing_order_text, decks_of
     from pauchok.engine.game.position import game_of
     from pauchok.engine.running.tasks import Request, Solve
 
-    start = find_start(key, flags)
     game = game_of(start.position)
     own = OwnDeals([str(start.label)], decks_of([dealing_order_text(start.position)]))
     deals: Deals = single_deal(game, start.number) if start.number else own
@@ -63,6 +48,7 @@ def _solve_one(key: str, flags: options.Flags, budget: str | None) -> "pd.DataFr
 def _solve_many(flags: options.Flags, budget: str | None, form: str) -> None:
     from pauchok.cli import output
     from pauchok.engine.running.frames import VERDICT_COLUMNS, summary
+    from pauchok.engine.running.tasks import legend_of
     from pauchok.reports.text import ceiling_table
 
     requests = options.plan_from(flags).solves(budget)
@@ -74,7 +60,9 @@ def _solve_many(flags: options.Flags, budget: str | None, form: str) -> None:
         shares = rows if form == "table" else summary(rows)
         output.show(rows, form, lambda: ceiling_table(shares))
         output.save_summary(flags)
-        output.save_figures(flags, {"winnable": lambda: output.rates_figure(shares)})
+        output.save_figures(
+            flags, {"winnable": lambda: output.rates_figure(shares, legend_of(requests))}
+        )
 
 
 @click.command(short_help="Settle which deals can be won, with every card known.")
@@ -104,6 +92,8 @@ def solve(number: str | None, budget: str | None, form: str, **flags: Any) -> No
       pauchok solve --variant spidike --deals 100 --out results
     """
     from pauchok.cli import output
+    from pauchok.cli.positions import find_start
+    from pauchok.engine.game.position import game_of
     from pauchok.engine.running.frames import VERDICT_COLUMNS
     from pauchok.reports.text import verdict_text
 
@@ -114,5 +104,6 @@ def solve(number: str | None, budget: str | None, form: str, **flags: Any) -> No
         raise InputError(
             "--deals, --first-deal and --plot are for a range. Leave them out for one deal."
         )
-    row = _solve_board(flags, budget) if number is None else _solve_one(number, flags, budget)
-    output.show(row[VERDICT_COLUMNS], form, lambda: verdict_text(row))
+    start = find_start(number, flags)
+    row = (_solve_board if number is None else _solve_deal)(start, flags, budget)
+    output.show(row[VERDICT_COLUMNS], form, lambda: verdict_text(game_of(start.position), row))

@@ -52,7 +52,8 @@ def tune(file: str | None, player: str | None, form: str, **flags: Any) -> None:
     from pauchok.engine.writing import check_output_file, write_text
     from pauchok.reports.comparison_text import gain_text
 
-    if (file is None) == (player is None):
+    spec = file or player
+    if spec is None or (file and player):
         raise InputError("name one player to tune, as in: pauchok tune my.toml")
     limits = {
         "generations": 10**5,
@@ -64,7 +65,7 @@ def tune(file: str | None, player: str | None, form: str, **flags: Any) -> None:
         name: whole_number(f"--{name.replace('_', '-')}", flags[name], 1, most)
         for name, most in limits.items()
     }
-    start, seed = tunable(parse_player(file or player)), options.plan_from(flags).checked_seed
+    start, seed = tunable(parse_player(spec)), options.plan_from(flags).seed
     only = [name.lower().replace("-", "_") for name in split_names(flags["only"])]
     tuning = Tuning(
         start, game_choice(flags).one_game(), only, count["deals"], count["budget"], seed
@@ -73,12 +74,9 @@ def tune(file: str | None, player: str | None, form: str, **flags: Any) -> None:
     record = target.with_suffix(".progress.json")
     with options.runner_from(flags | {"out": folder}) as runner:
         check_output_file(target, (".toml",))
-        if target.exists() and not record.exists():
-            raise InputError(
-                f"{target} is already there, and tuning did not make it. Use another --out."
-            )
+        tuning.check_output(target, record)
         tuned = tuning.run(runner, count["generations"], record)
         write_text(target, player_text(tuned))
         output.note(f"Saved {target}")
         gain = tuning.gain(runner, tuned, count["test_deals"])
-    output.show(gain[COMPARISON_COLUMNS], form, lambda: gain_text(gain))
+    output.show(gain.pairs[COMPARISON_COLUMNS], form, lambda: gain_text(gain))

@@ -4,10 +4,9 @@ import shlex
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import pandas as pd
-
 from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import by_game, game_in, records
+from pauchok.engine.running.frames import by_game_id, game_id_of, records
+from pauchok.engine.studies.compare.contests import Comparison
 from pauchok.engine.studies.compare.pairs import PROGRESS
 from pauchok.reports.tables import text_table
 from pauchok.reports.wording import (
@@ -69,7 +68,7 @@ def _progress_sentence(pair: Pair) -> str:
         f"{signed(pair[f'{name}_difference'], 2)} cards {name.replace('_', ' ')} "
         f"({signed(pair[f'{name}_low'], 2)} to {signed(pair[f'{name}_high'], 2)})"
         for name in PROGRESS
-        if name == "removed" or game_in(pair).variant.face_down
+        if name == "removed" or pair["turns_cards_up"]
     ]
     return f"Progress a game, {pair['first']} minus {pair['second']}: {', '.join(gaps)}."
 
@@ -116,11 +115,10 @@ def _method(margin: float | None) -> str:
     )
 
 
-def comparison_text(
-    comparison: pd.DataFrame, margin: float | None, play_flags: Callable[[str], str]
-) -> str:
-    lines = []
-    for game, rows in by_game(comparison):
+def comparison_text(comparison: Comparison, play_flags: Callable[[str], str]) -> str:
+    lines, margin = [], comparison.margin
+    for game_id, rows in by_game_id(comparison.pairs):
+        game = comparison.legend.games[game_id]
         lines += [game.title, _table(records(rows)), ""]
         for pair in records(rows):
             rare = (
@@ -134,10 +132,11 @@ def comparison_text(
     return "\n".join([*lines, _method(margin)])
 
 
-def gain_text(comparison: pd.DataFrame) -> str:
-    (pair,) = records(comparison)
+def gain_text(comparison: Comparison) -> str:
+    (pair,) = records(comparison.pairs)
+    game = comparison.legend.games[game_id_of(pair)]
     return (
-        f"{game_in(pair).title}, deals 1–{pair['games']:,}, none of them trained on: "
+        f"{game.title}, deals 1–{pair['games']:,}, none of them trained on: "
         f"{percent(pair['second_win_rate'])} before tuning and {percent(pair['first_win_rate'])} "
         f"after.\nThe gain is {points(pair['difference'])} points (95% interval "
         f"{points_range(pair['ci_low'], pair['ci_high'])})."

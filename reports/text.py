@@ -1,14 +1,14 @@
 """What the commands print in their `table` format."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.terms import LEVELS, UNKNOWN, UNWINNABLE, VERDICTS
 from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import GAME, SERIES, by_game, game_in, records
+from pauchok.engine.running.frames import GAME, SERIES, by_game_id, records
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.reports.tables import cell_text, text_table
 from pauchok.reports.wording import counted, percent, percent_range, points, points_range
@@ -44,13 +44,10 @@ def moves_text(moves: Sequence[object]) -> str:
     return textwrap.fill(" ".join(map(str, moves)), 100)
 
 
-def verdict_text(verdicts: pd.DataFrame) -> str:
+def verdict_text(game: Game, verdicts: pd.DataFrame) -> str:
     (row,) = records(verdicts)
     key, positions = row["deal"] or row["label"], counted(row["nodes"], "position")
-    title = (
-        f"{game_in(row).title}, {'the board' if key is None else f'deal {key}'}, with every "
-        "card known"
-    )
+    title = f"{game.title}, {'the board' if key is None else f'deal {key}'}, with every card known"
     if row["verdict"] == UNKNOWN:
         return f"{title}: unknown after {positions}. A larger --budget may settle it."
     if row["verdict"] == UNWINNABLE:
@@ -61,9 +58,9 @@ def verdict_text(verdicts: pd.DataFrame) -> str:
     )
 
 
-def grades_table(grades: pd.DataFrame) -> str:
-    parts = []
-    for game, rows in by_game(grades):
+def grades_table(grades: pd.DataFrame, games: Iterable[Game]) -> str:
+    parts, titles = [], {game.id: game.title for game in games}
+    for game, rows in by_game_id(grades):
         cells = [
             [
                 cell_text(row["deal"] or row["label"]),
@@ -75,7 +72,7 @@ def grades_table(grades: pd.DataFrame) -> str:
         ]
         levels = ", ".join(f"{(rows['level'] == level).sum():,} {level}" for level in LEVELS)
         table = text_table(["deal", "difficulty", "level", "verdict (all cards known)"], cells)
-        parts.append(f"{table}\n\n{game.title}: {levels}.")
+        parts.append(f"{table}\n\n{titles[game]}: {levels}.")
     return "\n\n".join(parts)
 
 

@@ -8,7 +8,8 @@ from pauchok.engine.game.terms import UNDO
 from pauchok.reports.language import current, gettext, ngettext, number, pgettext
 
 if TYPE_CHECKING:
-    from pauchok.engine.game.variants import Game, Variant
+    from pauchok.engine.game.variants import Game, GameId, Variant
+    from pauchok.engine.storage.legend import Legend
 
 CEILING = "winnable, all cards known"
 GAME_TITLE = "game title"  # the context of these messages in a catalogue
@@ -85,16 +86,21 @@ def variant_title(variant: "Variant") -> str:
     return current().messages.pgettext(GAME_TITLE, variant.title)
 
 
-def game_title(game: "Game") -> str:
+def _titled(variant: str, game: "GameId") -> str:
     from pauchok.engine.game.variants import STANDARD
 
-    title = ngettext(
-        "{game}, {count} suit",
-        "{game}, {count} suits",
-        game.suits,
-        game=variant_title(game.variant),
-    )
-    return title if game.rules_label == STANDARD else f"{title} ({game.rules_label})"
+    title = ngettext("{game}, {count} suit", "{game}, {count} suits", game.suits, game=variant)
+    return title if game.rules == STANDARD else f"{title} ({game.rules})"
+
+
+def game_title(game: "Game") -> str:
+    return _titled(variant_title(game.variant), game.id)
+
+
+def title_in(legend: "Legend", game_id: "GameId") -> str:
+    """A game that is known only by its id goes by its name."""
+    game = legend.game(game_id)
+    return game_title(game) if game else _titled(game_id.variant, game_id)
 
 
 def rank_text(rank: int) -> str:

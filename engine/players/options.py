@@ -2,43 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from pauchok.engine.errors import InputError, quote, unknown_name, whole_number
 from pauchok.engine.players.planner import Dealing
+from pauchok.engine.players.registry import KINDS
 from pauchok.engine.search.features import FEATURES
 
 LARGEST_BUDGET = 200_000
 MOST_UNDOS = 20
 LARGEST_NOISE = 100
-
-
-@dataclass(frozen=True)
-class Kind:
-    summary: str
-    defaults: Mapping[str, Any]
-    weighted: bool = False
-    revision: int = 1  # raise it when the same options would play other games
-
-
-KINDS = {
-    "random": Kind("any legal move; gives up after 80 moves without progress", {"stream": 0}),
-    "greedy": Kind(
-        "the move that raises its score most, without search",
-        {"noise": 0.0, "stream": 0},
-        weighted=True,
-    ),
-    "planner": Kind(
-        "searches for the best line to the next new card",
-        {"budget": 2000, "noise": 0.0, "deal": "best", "undos": 0, "stream": 0},
-        weighted=True,
-    ),
-    "expert": Kind(
-        "the planner with a learned judge, look-ahead and exact endgames",
-        {"budget": 10_000, "noise": 0.0, "undos": 0, "stream": 0},
-    ),
-}
 
 
 def _real_number(name: str, value: object) -> float:

@@ -6,19 +6,21 @@ import inspect
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.options import KINDS, check_weights, sort_settings
+from pauchok.engine.players.options import check_weights, sort_settings
 from pauchok.engine.players.plugins.loading import ENTRY_POINT_GROUP, Code
 from pauchok.engine.players.plugins.player import MOVE_TIMEOUT, PythonPlayer
+from pauchok.engine.players.registry import KINDS
 from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.textfiles import check_format_version, is_one_line, read_text, read_toml
 
 AnyPlayer = CompiledPlayer | PythonPlayer
+PlayerSpec = str | Path | type | AnyPlayer
 
 LONGEST_NAME = 200
 _SOURCE_LIMIT = 4 * 2**20
@@ -129,11 +131,13 @@ def _from_file(path: Path, parts: list[str], timeout: float) -> AnyPlayer:
     return _python_player(f"{path.name}:{class_name}", code, _settings(parts[1:]), timeout)
 
 
-def _parse_player(spec: object, timeout: float, folder: Path) -> AnyPlayer:
+def names_a_file(spec: str) -> bool:
+    return bool(_FILE.fullmatch(spec.strip()))
+
+
+def _parse_player(spec: str | Path | type, timeout: float, folder: Path) -> AnyPlayer:
     if isinstance(spec, type):
         return _from_class(spec, timeout)
-    if not isinstance(spec, str | Path):
-        raise InputError(f"a player is a name, a file or a class, not {quote(repr(spec))}.")
     if match := _FILE.fullmatch(str(spec).strip()):
         return _from_file(
             folder / Path(match[1]).expanduser(), (match[2] or "").split(":"), timeout
@@ -149,22 +153,29 @@ def _parse_player(spec: object, timeout: float, folder: Path) -> AnyPlayer:
     return _python_player(installed[name], code, _settings(parts), timeout)
 
 
-def parse_player(spec: object, timeout: float = MOVE_TIMEOUT, folder: Path = Path()) -> AnyPlayer:
+def parse_player(
+    spec: PlayerSpec, timeout: float = MOVE_TIMEOUT, folder: Path = Path()
+) -> AnyPlayer:
     """A built-in name, a TOML file, `file.py:Class`, an entry point or a class, with options."""
     if isinstance(spec, CompiledPlayer | PythonPlayer):
         return spec
     return dataclasses.replace(_parse_player(spec, timeout, folder), spec=str(spec).strip())
 
 
-def split_players(specs: object, folder: Path = Path()) -> list[object]:
+def split_players(specs: object, folder: Path = Path()) -> list[PlayerSpec]:
+    """One player or several. Text is split at its commas, unless it names one file."""
     if isinstance(specs, str):
         file = _FILE.fullmatch(specs)
         if file and "," not in (file[2] or "") and os.path.isfile(folder / file[1]):  # noqa: PTH113
             return [specs]
         return [part for part in specs.split(",") if part.strip()]
+    if isinstance(specs, Path | type | CompiledPlayer | PythonPlayer):
+        return [specs]
     if isinstance(specs, Iterable):
         return [one for spec in specs for one in split_players(spec, folder)]
-    return [] if specs is None else [specs]
+    if specs is not None:
+        raise InputError(f"a player is a name, a file or a class, not {quote(repr(specs))}.")
+    return []
 
 
 def adjusted(player: AnyPlayer, settings: Mapping[str, object]) -> AnyPlayer:
@@ -189,14 +200,17 @@ def adjusted(player: AnyPlayer, settings: Mapping[str, object]) -> AnyPlayer:
 def distinct(players: Iterable[AnyPlayer]) -> list[AnyPlayer]:
     by_name: dict[str, AnyPlayer] = {}
     for player in players:
-        if by_name.setdefault(player.name, player).definition() != player.definition():
+        first = by_name.setdefault(player.name, player)
+        if (first.kind, first.settings) != (player.kind, player.settings):
             raise InputError(f"two different players are called {player.name}. Rename one.")
     return list(by_name.values())
 
 
 def parse_players(
-    specs: object, undos: int = 0, timeout: float = MOVE_TIMEOUT, folder: Path = Path()
+    specs: Sequence[PlayerSpec],
+    undos: int = 0,
+    timeout: float = MOVE_TIMEOUT,
+    folder: Path = Path(),
 ) -> list[AnyPlayer]:
-    named = split_players(specs, folder) or ["planner"]
-    players = [parse_player(spec, timeout, folder) for spec in named]
+    players = [parse_player(spec, timeout, folder) for spec in specs or ["planner"]]
     return distinct(adjusted(p, {"undos": undos}) if undos else p for p in players)

@@ -7,7 +7,8 @@ from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from pauchok.engine.running.executors import Executor, Timed
-from pauchok.engine.running.tasks import Request, series_id
+from pauchok.engine.running.tasks import AnyRequest, Request
+from pauchok.engine.storage.tables import SeriesKey
 
 LARGEST_CHUNK = 20_000
 _GROWTH = 8
@@ -17,7 +18,7 @@ _MOST_WAITING = 2000  # finished chunks held back behind a slow one
 
 class Sent(NamedTuple):
     request: int
-    chunk: Request
+    chunk: AnyRequest
     future: Future[Timed]
 
 
@@ -26,26 +27,26 @@ class Pacer:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._sizes: dict[str, int] = {}
+        self._sizes: dict[SeriesKey, int] = {}
 
-    def cut(self, requests: Sequence[Request]) -> Iterator[tuple[int, Request]]:
+    def cut(self, requests: Sequence[AnyRequest]) -> Iterator[tuple[int, AnyRequest]]:
         for index, (task, deals) in enumerate(requests):
-            start, series = 0, series_id(task)
+            start, series = 0, task.series.key
             while start < len(deals):
                 size = self._sizes.get(series, 1)
                 yield index, Request(task, deals[start : start + size])
                 start += size
 
-    def note(self, chunk: Request, seconds: float) -> None:
-        series, size = series_id(chunk.task), len(chunk.deals)
+    def note(self, chunk: AnyRequest, seconds: float) -> None:
+        series, size = chunk.task.series.key, len(chunk.deals)
         largest = max(_GROWTH * size, self._sizes.get(series, 1))
         fitting = int(size * self._seconds / max(seconds, 1e-6))
         self._sizes[series] = max(1, min(fitting, largest, LARGEST_CHUNK))
 
 
 def run_in_order(
-    executor: Executor, pacer: Pacer, requests: Sequence[Request]
-) -> Iterator[tuple[int, Request, Any]]:
+    executor: Executor, pacer: Pacer, requests: Sequence[AnyRequest]
+) -> Iterator[tuple[int, AnyRequest, Any]]:
     """Yields a request's index, a chunk of it, and that chunk's values."""
     chunks, running = pacer.cut(requests), 0
     sent: collections.deque[Sent] = collections.deque()

@@ -14,7 +14,7 @@ from pauchok.engine import __version__
 from pauchok.engine.errors import InputError, PauchokError
 from pauchok.engine.kernels.sources import engine_digest
 from pauchok.engine.running.executors import Timed, timed_work
-from pauchok.engine.running.tasks import Request
+from pauchok.engine.running.tasks import AnyRequest
 
 CONNECT_SECONDS = 4
 WORKER_WAIT_SECONDS = 20
@@ -155,7 +155,7 @@ class Cluster:
         else:
             outcome.set_result(reply)
 
-    def submit(self, chunk: Request) -> Future[Timed]:
+    def submit(self, chunk: AnyRequest) -> Future[Timed]:
         outcome: Future[Timed] = Future()
         names = {"build": build_name(), "chunk": pickle.dumps(chunk)}
         try:

@@ -1,7 +1,6 @@
-"""From tables of rows to frames, or to counts that need no memory for the rows."""
+"""Summaries that need no memory for the rows."""
 
 import collections
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -11,32 +10,19 @@ import pyarrow.compute as pc
 from pauchok.engine.running.frames import (
     CEILING_COLUMNS,
     GAME,
-    GAME_COLUMNS,
     SERIES,
     SUMMARY_COLUMNS,
-    VERDICT_COLUMNS,
     ceiling_row,
     summary_row,
 )
-from pauchok.engine.running.tasks import GAMES, SCHEMAS, VERDICTS
-
-PUBLIC_COLUMNS = {GAMES: GAME_COLUMNS, VERDICTS: VERDICT_COLUMNS}
-
-
-def to_frame(kind: str, tables: Sequence[pa.Table]) -> pd.DataFrame:
-    table = pa.concat_tables(tables) if tables else SCHEMAS[kind].empty_table()
-    frame: pd.DataFrame = table.drop_columns(["deal"]).to_pandas()
-    # Left to itself, a column of numbers with blanks would turn to floats and lose digits.
-    frame["deal"] = table["deal"].to_pandas(types_mapper=lambda _: pd.Int64Dtype())
-    if kind != GAMES:
-        frame["moves"] = pd.Series(table["moves"].to_pylist(), dtype=object)
-    return frame[table.column_names]  # type: ignore[no-any-return]
+from pauchok.engine.storage.tables import GAMES, RowKind
 
 
 class Counter:
     """Counts the outcomes in tables that each hold rows of one series."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: RowKind) -> None:
+        self._kind = kind
         self._keys, self._outcome = (SERIES, "won") if kind == GAMES else (GAME, "verdict")
         self._counts: dict[tuple[Any, ...], collections.Counter[Any]] = {}
 
@@ -54,7 +40,7 @@ class Counter:
 
     def summary(self) -> pd.DataFrame:
         named = [(dict(zip(self._keys, key, strict=True)), c) for key, c in self._counts.items()]
-        if self._outcome == "verdict":
+        if self._kind != GAMES:
             return pd.DataFrame([ceiling_row(*each) for each in named], columns=CEILING_COLUMNS)
         rows = [summary_row(series, counts.total(), counts[True]) for series, counts in named]
         return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)

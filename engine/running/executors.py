@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from pauchok.engine.errors import whole_number
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.games import new_stop_flag
-from pauchok.engine.running.tasks import Request
+from pauchok.engine.running.tasks import AnyRequest
 
 MOST_JOBS = 1024
 
@@ -21,7 +21,7 @@ class Executor(Protocol):
     @property
     def workers(self) -> int: ...
 
-    def submit(self, chunk: Request) -> Future[Timed]: ...
+    def submit(self, chunk: AnyRequest) -> Future[Timed]: ...
 
     def close(self) -> None: ...
 
@@ -34,7 +34,7 @@ def checked_jobs(jobs: object) -> int:
     return usable_cores() if jobs is None else whole_number("--jobs", jobs, 1, MOST_JOBS)
 
 
-def timed_work(chunk: Request, stop: Bytes | None = None) -> Timed:
+def timed_work(chunk: AnyRequest, stop: Bytes | None = None) -> Timed:
     started = time.perf_counter()
     values = chunk.task.work(chunk.deals, new_stop_flag() if stop is None else stop)
     return values, time.perf_counter() - started
@@ -49,7 +49,7 @@ class Threads:
         self.workers = workers
         self._pool, self._stop = ThreadPoolExecutor(workers), new_stop_flag()
 
-    def submit(self, chunk: Request) -> Future[Timed]:
+    def submit(self, chunk: AnyRequest) -> Future[Timed]:
         return self._pool.submit(timed_work, chunk, self._stop)
 
     def close(self) -> None:

@@ -1,14 +1,16 @@
 """The columns of result frames, and their summaries."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, cast
 
 import pandas as pd
+import pyarrow as pa
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.game.terms import VERDICTS
-from pauchok.engine.game.variants import Game
+from pauchok.engine.game import terms
+from pauchok.engine.game.variants import Game, GameId
 from pauchok.engine.statistics.intervals import wilson, winnable_share
+from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 
 GAME = ["variant", "suits", "rules"]
 SERIES = [*GAME, "player", "mode"]
@@ -16,12 +18,34 @@ DEAL = ["deal", "label"]
 GAME_COLUMNS = [*SERIES, *DEAL, "won", "ending", "move_count", "turned_up", "removed"]
 VERDICT_COLUMNS = [*GAME, *DEAL, "verdict", "nodes", "moves"]
 SUMMARY_COLUMNS = [*SERIES, "games", "wins", "win_rate", "ci_low", "ci_high"]
-CEILING_COLUMNS = [*GAME, "deals", *VERDICTS, "share", "ci_low", "ci_high"]
+CEILING_COLUMNS = [*GAME, "deals", *terms.VERDICTS, "share", "ci_low", "ci_high"]
+PUBLIC_COLUMNS = {GAMES.name: GAME_COLUMNS, VERDICTS.name: VERDICT_COLUMNS}
+
+
+def to_frame(kind: RowKind, tables: Sequence[pa.Table]) -> pd.DataFrame:
+    table = pa.concat_tables(tables) if tables else kind.schema.empty_table()
+    lists = [each.name for each in kind.schema if pa.types.is_list(each.type)]
+    frame: pd.DataFrame = table.drop_columns(["deal", *lists]).to_pandas()
+    # Left to itself, a column of numbers with blanks would turn to floats and lose digits.
+    frame["deal"] = table["deal"].to_pandas(types_mapper=lambda _: pd.Int64Dtype())
+    for name in lists:
+        frame[name] = pd.Series(table[name].to_pylist(), dtype=object)
+    return frame[table.column_names]  # type: ignore[no-any-return]
 
 
 def require_columns(frame: object, columns: Iterable[str], origin: str) -> None:
     if not isinstance(frame, pd.DataFrame) or not set(columns) <= set(frame.columns):
         raise InputError(f"this needs a frame as {origin} returns it, with all its columns.")
+
+
+def game_id_of(row: Any) -> GameId:
+    """Of a row given as a mapping or a series."""
+    return GameId(row["variant"], int(row["suits"]), row["rules"])
+
+
+def by_game_id(frame: pd.DataFrame) -> Iterator[tuple[GameId, pd.DataFrame]]:
+    for _, rows in frame.groupby(GAME, sort=False):
+        yield game_id_of(rows.iloc[0]), rows
 
 
 def game_in(row: Any) -> Game:
@@ -54,17 +78,18 @@ def summary_row(series: Mapping[str, Any], games: int, wins: int) -> list[Any]:
 
 
 def ceiling_row(game: Mapping[str, Any], counts: Mapping[Any, int]) -> list[Any]:
-    tally = [int(counts.get(verdict, 0)) for verdict in VERDICTS]
-    share = winnable_share(tally[0], tally[2], sum(tally))
-    return [*(game[name] for name in GAME), sum(tally), *tally, *share]
+    found = {verdict: int(counts.get(verdict, 0)) for verdict in terms.VERDICTS}
+    deals = sum(found.values())
+    share = winnable_share(found[terms.WINNABLE], found[terms.UNKNOWN], deals)
+    return [*(game[name] for name in GAME), deals, *found.values(), *share]
 
 
 def summary(results: pd.DataFrame) -> pd.DataFrame:
     """Win rates with 95% Wilson intervals from `run`'s frame, or winnable shares from `solve`'s."""
     if "verdict" in getattr(results, "columns", ()):
         shares = [
-            ceiling_row(game.identity, rows["verdict"].value_counts().to_dict())
-            for game, rows in by_game(results)
+            ceiling_row(game._asdict(), rows["verdict"].value_counts().to_dict())
+            for game, rows in by_game_id(results)
         ]
         return pd.DataFrame(shares, columns=CEILING_COLUMNS)
     require_columns(results, [*SERIES, "won"], "pauchok.run")

@@ -3,7 +3,7 @@
 import functools
 import logging
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -15,12 +15,14 @@ from tqdm import tqdm
 
 from pauchok.engine.game.deals import Deals, OwnDeals
 from pauchok.engine.running.chunks import Pacer, run_in_order
-from pauchok.engine.running.counts import Counter, to_frame
+from pauchok.engine.running.counts import Counter
 from pauchok.engine.running.executors import Executor, Threads, checked_jobs
-from pauchok.engine.running.tasks import GAMES, Request
+from pauchok.engine.running.frames import to_frame
+from pauchok.engine.running.tasks import AnyRequest, Request
 from pauchok.engine.storage.store import Missing, Store
+from pauchok.engine.storage.tables import GAMES
 
-Taker = Callable[[int, pa.Table], None]
+Taker = Callable[[int, pa.Table], None]  # gets a request's index, and some of its rows
 
 
 def progress_bar(title: str, total: int, unit: str, shown: bool, done: int = 0) -> "tqdm[Any]":
@@ -47,11 +49,29 @@ def in_order(tables: list[pa.Table], deals: Deals) -> pa.Table:
     return table.sort_by("deal")
 
 
+def _storing(
+    store: Store, requests: Sequence[AnyRequest], fresh: Iterator[tuple[int, pa.Table]], take: Taker
+) -> None:
+    """Rows come a request at a time. Those gathered are saved however this ends."""
+    writer, current = None, None
+    try:
+        for index, rows in fresh:
+            if writer is None or index != current:
+                if writer:
+                    writer.flush()
+                writer, current = store.writer(requests[index].task), index
+            writer.add(rows)
+            take(index, rows)
+    finally:
+        if writer:
+            writer.flush()
+
+
 @dataclass
 class Runner:
     """Use it in a `with` block."""
 
-    jobs: object = None
+    jobs: int | str | None = None
     scheduler: str | None = None
     out: str | Path | None = None
     progress: bool = False
@@ -75,63 +95,63 @@ class Runner:
         if self._store:
             self._store.close()
 
-    def admit(self, requests: Sequence[Request]) -> None:
+    def admit(self, requests: Sequence[AnyRequest]) -> None:
         """Refuse now whatever would clash with stored results."""
         if self._store:
             self._store.admit(requests)
 
-    def _recall(self, requests: Sequence[Request], take: Taker) -> list[tuple[int, Missing]]:
-        assert self._store
-        self._store.admit(requests)
-        return [
-            (index, gap)
-            for index, request in enumerate(requests)
-            for gap in self._store.recall(request, functools.partial(take, index))
-        ]
-
-    def _fill(
-        self,
-        requests: Sequence[Request],
-        gaps: list[tuple[int, Missing]],
-        take: Taker,
-        bar: "tqdm[Any]",
-    ) -> None:
-        pieces = [Request(requests[index].task, gap.deals) for index, gap in gaps]
-        keeper = None
-        try:
+    def _fresh_rows(
+        self, requests: Sequence[AnyRequest], missing: list[Missing], title: str, shown: bool
+    ) -> Iterator[tuple[int, pa.Table]]:
+        todo = [(index, deals) for index, each in enumerate(missing) for deals in each.deals]
+        total = sum(len(request.deals) for request in requests)
+        done = total - sum(len(deals) for _, deals in todo)
+        if done and not title:
+            logging.getLogger("pauchok").info(
+                f"{done:,} of {total:,} are stored already; {total - done:,} to do."
+            )
+        pieces = [Request(requests[index].task, deals) for index, deals in todo]
+        unit = " games" if requests and requests[0].task.kind == GAMES else " deals"
+        with progress_bar(title, total, unit, shown, done) as bar:
             for piece, (task, deals), values in run_in_order(self._executor, self._pacer, pieces):
-                (index, gap), table = gaps[piece], task.rows(deals, values)
-                if keeper and keeper is not gap.keeper:
-                    keeper.flush()
-                if keeper := gap.keeper:
-                    keeper.add(table)
-                take(index, table)
+                columns = {**task.series.repeated(len(deals)), **deals.columns(), **values}
+                yield todo[piece][0], task.kind.table(columns, len(deals))
                 bar.update(len(deals))
+
+    def _run_stored(
+        self, store: Store, requests: Sequence[AnyRequest], take: Taker, title: str
+    ) -> None:
+        store.admit(requests)
+        missing = [
+            store.recall(task, deals, functools.partial(take, index))
+            for index, (task, deals) in enumerate(requests)
+        ]
+        improving = [
+            r.task for r, each in zip(requests, missing, strict=True) if each.replaces_rows
+        ]
+        try:
+            _storing(
+                store, requests, self._fresh_rows(requests, missing, title, self.progress), take
+            )
         finally:
-            if keeper:
-                keeper.flush()
+            if improving:
+                store.drop_replaced(improving)
 
     def run(
-        self, requests: Sequence[Request], take: Taker, title: str = "", passing: bool = False
+        self, requests: Sequence[AnyRequest], take: Taker, title: str = "", passing: bool = False
     ) -> None:
         """Give `take` each request's rows, in pieces. `passing` work is not stored or shown."""
-        stored = self._store is not None and not passing
-        gaps = (
-            self._recall(requests, take)
-            if stored
-            else [(i, Missing(r.deals, None)) for i, r in enumerate(requests)]
-        )
-        total, left = sum(len(r.deals) for r in requests), sum(len(gap.deals) for _, gap in gaps)
-        if left < total and not title:
-            logging.getLogger("pauchok").info(
-                f"{total - left:,} of {total:,} are stored already; {left:,} to do."
-            )
-        unit = " games" if requests and requests[0].task.kind == GAMES else " deals"
-        with progress_bar(title, total, unit, self.progress and not passing, total - left) as bar:
-            self._fill(requests, gaps, take, bar)
+        if self._store and not passing:
+            self._run_stored(self._store, requests, take, title)
+            return
+        missing = [Missing([request.deals]) for request in requests]
+        for index, rows in self._fresh_rows(
+            requests, missing, title, self.progress and not passing
+        ):
+            take(index, rows)
 
     def tables(
-        self, requests: Sequence[Request], title: str = "", passing: bool = False
+        self, requests: Sequence[AnyRequest], title: str = "", passing: bool = False
     ) -> list[pa.Table]:
         """Each request's rows, in the order of its deals."""
         found: list[list[pa.Table]] = [[] for _ in requests]
@@ -140,12 +160,12 @@ class Runner:
             in_order(tables, request.deals) for tables, request in zip(found, requests, strict=True)
         ]
 
-    def frame(self, requests: Sequence[Request], title: str = "") -> pd.DataFrame:
+    def frame(self, requests: Sequence[AnyRequest], title: str = "") -> pd.DataFrame:
         return to_frame(requests[0].task.kind, self.tables(requests, title))
 
-    def summary(self, requests: Sequence[Request]) -> pd.DataFrame:
+    def summary(self, requests: Sequence[AnyRequest]) -> pd.DataFrame:
         counter = Counter(requests[0].task.kind)
         for request in requests:
-            counter.expect(request.task.series)
+            counter.expect(request.task.series.columns)
         self.run(requests, lambda _, table: counter.add(table))
         return counter.summary()

@@ -1,89 +1,79 @@
 """All that it takes to play one stored row again."""
 
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow.compute as pc
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.game.decks import decks_of, opening_position
 from pauchok.engine.game.position import Position, numbered_position
-from pauchok.engine.game.variants import Game, GameChoice
+from pauchok.engine.game.variants import GameChoice
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.specs import AnyPlayer, parse_player
-from pauchok.engine.running.frames import game_in
-from pauchok.engine.running.tasks import GAMES
-from pauchok.engine.storage.manifest import Manifest, check_same
-from pauchok.engine.storage.parts import Part, list_parts
+from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.players.registry import KINDS
+from pauchok.engine.players.specs import AnyPlayer, names_a_file, parse_player
+from pauchok.engine.storage.changes import check_same
+from pauchok.engine.storage.entries import Entry
+from pauchok.engine.storage.reader import Stored
+from pauchok.engine.storage.tables import GAMES
 
 
-class Row(NamedTuple):
+class StoredGame(NamedTuple):
     position: Position
     key: str
     player: AnyPlayer
     seed: int
 
 
-def _stored_player(manifest: Manifest, name: str, folder: Path) -> AnyPlayer:
-    """A manifest is data, so a Python player is loaded only from a file that the user names."""
-    stored = name in manifest.players and manifest.players[name]["kind"] != "python"
-    if stored:
-        known: dict[str, Any] = manifest.players[name]
-        settings = known["options"], known.get("weights", {}), known.get("inherit", True)
-        player: AnyPlayer = CompiledPlayer(name, known["kind"], *settings)
-    elif ".py" in name.lower() or ".toml" in name.lower() or name in manifest.players:
-        player = parse_player(name)
-    else:
-        raise unknown_name("stored player", name, manifest.players)
-    if player.name not in manifest.players:
-        raise unknown_name("stored player", player.name, manifest.players)
-    what = f"since {folder} was made, player {player.name}"
-    advice = "Its games cannot be shown again."
-    check_same(what, manifest.players[player.name], player.definition(), advice)
+def _player_for(spec: str, records: dict[str, PlayerRecord]) -> AnyPlayer:
+    """A manifest is data, so a Python player is loaded only from what the user names."""
+    if spec in records and records[spec].kind in KINDS:
+        return CompiledPlayer.from_record(records[spec])
+    player = parse_player(spec) if spec in records or names_a_file(spec) else None
+    if player is None or player.name not in records:
+        raise unknown_name("stored player", player.name if player else spec, records)
     return player
 
 
-def _stored_game(games: list[Game], choice: GameChoice) -> Game:
-    chosen = [game for game in games if choice.allows(game)]
+def _entry_for(entries: list[Entry], choice: GameChoice) -> Entry:
+    by_game = {entry.series.game: entry for entry in entries}
+    chosen = [game for game in by_game if choice.allows(game)]
     game = chosen[0] if len(chosen) == 1 else choice.one_game()
-    if game not in games:
-        raise InputError(
-            f"that player's stored games are {'; '.join(g.flags for g in games)}. Name one."
-        )
-    return game
+    if game not in by_game:
+        flags = "; ".join(game.flags for game in by_game)
+        raise InputError(f"that player's stored games are {flags}. Name one.")
+    return by_game[game]
 
 
-def _position(game: Game, parts: list[Part], key: str) -> tuple[Position, str] | None:
-    for part in parts:
-        if part.numbers is None and (table := part.read()):
-            for cards in table.filter(pc.equal(table["label"], key))["cards"].to_pylist():
-                return opening_position(game, decks_of([cards])[0]), key
-    digits = key.removeprefix("#")
+def _opening(stored: Stored, entry: Entry, key: str) -> tuple[Position, str] | None:
+    """A deal with this id comes before the deal with this number."""
+    game, digits = entry.series.game, key.removeprefix("#")
     number = int(digits) if digits.isdecimal() and len(digits) < 30 else 0
-    if any(number in (part.numbers or ()) for part in parts):
-        return numbered_position(game, number), str(number)
-    return None
+    numbered = None
+    for rows in stored.rows_of(entry, GAMES):
+        if labelled := rows.filter(pc.equal(rows["label"], key)):
+            return opening_position(game, decks_of(labelled["cards"].to_pylist())[0]), key
+        if number in rows["deal"].drop_null().to_numpy():
+            numbered = numbered_position(game, number), str(number)
+    return numbered
 
 
-def find_row(path: str, key: str, choice: GameChoice, players: tuple[str, ...]) -> Row:
-    folder = Path(path)
-    manifest = Manifest.read(folder)
-    names = players or tuple(manifest.players)
-    if len(names) != 1:
-        raise InputError(
-            "name one stored player with --player: "
-            f"{', '.join(manifest.players) or 'there are none'}."
-        )
-    player = _stored_player(manifest, names[0], folder)
-    series = {
-        game_in(each.columns): name
-        for name, each in manifest.series.items()
-        if each.kind == GAMES and each.columns["player"] == player.name
-    }
-    game = _stored_game(list(series), choice)
-    found = _position(game, list_parts(folder).get(series[game], []), key)
-    if found is None:
+def find_game(folder: str, key: str, choice: GameChoice, specs: tuple[str, ...]) -> StoredGame:
+    stored = Stored(folder)
+    played = [e for e in stored.manifest.entries.values() if e.series.table == GAMES.name]
+    records = {record.name: record for entry in played if (record := entry.series.player)}
+    if len(specs or records) != 1:
+        names = ", ".join(records) or "there are none"
+        raise InputError(f"name one stored player with --player: {names}.")
+    player = _player_for(next(iter(specs or records)), records)
+    entry = _entry_for([e for e in played if e.series.key.player == player.name], choice)
+    game, then, now = entry.series.game, entry.series.player, player.record(entry.series.game)
+    assert then
+    what = f"since {folder} was made, player {player.name}"
+    advice = "Its games cannot be shown again."
+    check_same(what, {**then.choices, **then.build}, {**now.choices, **now.build}, advice)
+    if (found := _opening(stored, entry, key)) is None:
         raise InputError(
             f"{folder} has no deal {quote(key)} by {player.name} in {game.title}. Check the deal."
         )
-    return Row(*found, player, manifest.seed or 0)
+    return StoredGame(*found, player, entry.series.seed or 0)

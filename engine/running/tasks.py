@@ -1,12 +1,14 @@
 """What is done to each deal, and the rows that come of it."""
 
-import hashlib
-import json
+import functools
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from pauchok.engine.game.deals import Deals
 from pauchok.engine.game.notation import decode_move
@@ -18,35 +20,42 @@ from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.games import stream_seeds
 from pauchok.engine.players.referee import ENDINGS, Ending, Results
 from pauchok.engine.players.specs import AnyPlayer
-from pauchok.engine.solver.verdicts import Answer, Solver
+from pauchok.engine.solver.verdicts import REVISION, Answer, Solver
+from pauchok.engine.storage.legend import Legend
+from pauchok.engine.storage.store import Storable
+from pauchok.engine.storage.tables import GAMES, PLAY_COUNTS, VERDICTS, Series
 
-GAMES, VERDICTS = "games", "verdicts"
+Columns = Mapping[str, Any]
 
-_GAME = {"variant": pa.string(), "suits": pa.int64(), "rules": pa.string()}
-_DEAL = {"deal": pa.int64(), "label": pa.string()}
-_COUNTS = ("move_count", "turned_up", "removed", "group_moves")
-SCHEMAS = {
-    GAMES: pa.schema(
-        _GAME
-        | {"player": pa.string(), "mode": pa.string()}
-        | _DEAL
-        | {"won": pa.bool_(), "ending": pa.string()}
-        | dict.fromkeys(_COUNTS, pa.int64())
-        | {"cards": pa.string()}
-    ),
-    VERDICTS: pa.schema(
-        _GAME
-        | _DEAL
-        | {"verdict": pa.string(), "nodes": pa.int64(), "moves": pa.list_(pa.string())}
-        | {"budget": pa.int64(), "cards": pa.string()}
-    ),
-}
 _VERDICT_NAMES = {True: WINNABLE, False: UNWINNABLE, None: UNKNOWN}
 
 
-def _table(task: "Task", deals: Deals, values: dict[str, Any]) -> pa.Table:
-    shared = {name: pa.repeat(value, len(deals)) for name, value in task.series.items()}
-    return pa.table(shared | deals.columns() | values, SCHEMAS[task.kind])
+class Task(Storable, Protocol):
+    """Work that gives one row for each deal. It is pickled to reach a cluster."""
+
+    def work(self, deals: Deals, stop: Bytes) -> Columns:
+        """The values of its own columns. The runner adds those of the series and the deals."""
+
+
+SomeTask = TypeVar("SomeTask", bound=Task, covariant=True)
+
+
+class Request(NamedTuple, Generic[SomeTask]):
+    task: SomeTask
+    deals: Deals
+
+
+AnyRequest = Request[Task]
+
+
+def legend_of(requests: Iterable[AnyRequest]) -> Legend:
+    return Legend.of(request.task.series for request in requests)
+
+
+def result_columns(results: Results) -> dict[str, Any]:
+    endings = np.ascontiguousarray(results["ending"])
+    columns = {"won": endings == Ending.WON, "ending": pa.array(ENDINGS).take(endings)}
+    return columns | {name: results[name].astype(np.int64) for name in PLAY_COUNTS}
 
 
 @dataclass(frozen=True)
@@ -56,21 +65,17 @@ class Play:
     seed: int
     kind = GAMES
 
-    @property
-    def series(self) -> dict[str, Any]:
-        return self.game.identity | {"player": self.player.name, "mode": self.player.mode}
+    @functools.cached_property
+    def series(self) -> Series:
+        return Series(GAMES.name, self.game, self.player.record(self.game), self.seed)
 
-    def work(self, deals: Deals, stop: Bytes) -> Results:
+    def work(self, deals: Deals, stop: Bytes) -> Columns:
         openings = lay_out(self.game, deals.decks(self.game))
         seeds = stream_seeds(self.seed, deals.identities(), self.player.stream)
-        return self.player.play(self.game, openings, seeds, deals.name, stop)
+        return result_columns(self.player.play(self.game, openings, seeds, deals.name, stop))
 
-    def rows(self, deals: Deals, results: Results) -> pa.Table:
-        endings = np.ascontiguousarray(results["ending"])
-        values = {"won": endings == Ending.WON, "ending": pa.array(ENDINGS).take(endings)}
-        return _table(
-            self, deals, values | {name: results[name].astype(np.int64) for name in _COUNTS}
-        )
+    def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
+        return np.zeros(len(rows), bool)
 
 
 def answer_row(answer: Answer) -> dict[str, Any]:
@@ -85,27 +90,19 @@ class Solve:
     kind = VERDICTS
 
     @property
-    def series(self) -> dict[str, Any]:
-        return dict(self.game.identity)
+    def series(self) -> Series:
+        """A settled verdict holds whoever found it, so the solver's revision is in each row."""
+        return Series(VERDICTS.name, self.game)
 
-    def work(self, deals: Deals, stop: Bytes) -> list[Answer]:
+    def work(self, deals: Deals, stop: Bytes) -> Columns:
         solver = Solver(self.game, self.budget, stop)
+        effort = {"budget": self.budget, "revision": REVISION}
         openings = lay_out(self.game, deals.decks(self.game))
-        return [solver.settle(unpacked(opening)) for opening in openings]
+        rows = [answer_row(solver.settle(unpacked(opening))) | effort for opening in openings]
+        return {name: [row[name] for row in rows] for name in rows[0]}
 
-    def rows(self, deals: Deals, answers: list[Answer]) -> pa.Table:
-        rows = [answer_row(answer) | {"budget": self.budget} for answer in answers]
-        return _table(self, deals, {name: [row[name] for row in rows] for name in rows[0]})
-
-
-Task = Play | Solve
-
-
-class Request(NamedTuple):
-    task: Task
-    deals: Deals
-
-
-def series_id(task: Task) -> str:
-    """Names a task's files. A player's own name may be any text, so it will not do."""
-    return hashlib.sha256(json.dumps(task.series).encode()).hexdigest()[:12]
+    def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
+        unknown = pc.equal(rows["verdict"], UNKNOWN).to_numpy()
+        revisions, budgets = rows["revision"].to_numpy(), rows["budget"].to_numpy()
+        weaker = (revisions < REVISION) | ((revisions == REVISION) & (budgets < self.budget))
+        return np.asarray(unknown & weaker)

@@ -1,100 +1,147 @@
-"""The Parquet files of a folder. Each is whole or absent, and its name says which deals it has.
+"""The Parquet files of a folder. Each is whole or absent.
 
-Nothing else counts what is stored, so no count can drift from the rows.
+A file's name gives its series, the span of its deals and a digest of its bytes. Nothing else counts
+what is stored, so no count can drift from the rows.
 """
 
+import functools
 import hashlib
 import re
 import time
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.running.tasks import GAMES, SCHEMAS, VERDICTS
+from pauchok.engine.storage import format1
+from pauchok.engine.storage.deal_columns import deal_numbers, with_columns, with_deal_numbers
+from pauchok.engine.storage.entries import Entry
 from pauchok.engine.storage.manifest import FORMAT_VERSION
+from pauchok.engine.storage.tables import DEAL_FIELDS, RowKind
 from pauchok.engine.writing import replacing
 
-_NAME = re.compile(r"([0-9a-f]{12})-(?:([0-9]+)-([0-9]+)|own-[0-9a-f]+)\.parquet")
-_MOST_ROWS = {GAMES: 250_000, VERDICTS: 10_000}
+_NAME = re.compile(
+    r"(?P<id>[0-9a-f]{12})-(?:(?P<first>[0-9]+)-(?P<last>[0-9]+)|own(?:-[0-9a-f]+)?)"
+    r"(?:\.(?P<digest>[0-9a-f]{16}))?\.parquet"
+)
 _FIRST_SECONDS, _LONGEST_SECONDS = 1.0, 30.0
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 class Part(NamedTuple):
     path: Path
-    numbers: range | None  # None for a user's own deals
+    series_id: str
+    span: range | None  # from its first deal to its last; None for deals from a file
+    digest: str | None  # None in format 1
 
-    def read(self) -> pa.Table | None:
-        """None if the file is damaged or gone."""
+    def _bytes(self) -> bytes:
         try:
-            data = self.path.read_bytes()
+            return self.path.read_bytes()
         except FileNotFoundError:
-            return None
+            return b""
         except OSError as error:
             raise InputError(
                 f"cannot read {self.path}: {error.strerror}. Check its permissions."
             ) from None
+
+    def read(self, kind: RowKind, entry: Entry) -> pa.Table | None:
+        """Its rows, as those of the entry's series. None if the file is damaged or gone."""
+        data = self._bytes()
+        if self.digest not in (None, _digest(data)):
+            return None
         try:
             file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
-            table = file.read(use_threads=False).cast(SCHEMAS[self.path.parent.name])
-        except (pa.ArrowException, OSError, ValueError):
+            rows = file.read(use_threads=False).replace_schema_metadata()
+            if self.digest is None:
+                return self._upgraded(rows, kind, entry)
+        except (pa.ArrowException, OSError, ValueError, KeyError):
             return None
-        if self.numbers is None:
-            return table
-        whole = len(table) == len(self.numbers) and table["deal"][0].as_py() == self.numbers[0]
-        return table if whole else None
+        rows = rows.cast(kind.schema)
+        renamed = self.series_id != entry.id
+        return with_columns(rows, entry.series.repeated(len(rows))) if renamed else rows
 
-    def write(self, table: pa.Table) -> None:
-        repeated = [name for name in table.column_names if name not in ("deal", "label", "cards")]
-        with replacing(self.path) as file:
-            pq.write_table(
-                table.replace_schema_metadata({"pauchok_format_version": str(FORMAT_VERSION)}),
-                file,
-                use_dictionary=repeated,
-                column_encoding={"deal": "DELTA_BINARY_PACKED"},
-                write_page_checksum=True,
-            )
+    def _upgraded(self, rows: pa.Table, kind: RowKind, entry: Entry) -> pa.Table | None:
+        if self.span is not None and deal_numbers(rows).tolist() != list(self.span):
+            return None
+        return format1.upgraded_rows(rows, kind, entry.series)
 
 
-def list_parts(folder: Path) -> dict[str, list[Part]]:
-    """By series: ranges in the order of their deals, then users' own deals."""
-    parts: dict[str, list[Part]] = {}
-    for path in sorted(path for kind in SCHEMAS for path in (folder / kind).glob("*.parquet")):
-        if match := _NAME.fullmatch(path.name):
-            numbers = range(int(match[2]), int(match[3]) + 1) if match[2] else None
-            parts.setdefault(match[1], []).append(Part(path, numbers))
-    for own in parts.values():
-        own.sort(key=lambda part: (part.numbers is None, part.numbers.start if part.numbers else 0))
-    return parts
+def _part_at(path: Path) -> Part | None:
+    if not (name := _NAME.fullmatch(path.name)):
+        return None
+    span = range(int(name["first"]), int(name["last"]) + 1) if name["first"] else None
+    return None if span == range(0) else Part(path, name["id"], span, name["digest"])
 
 
-def _part_for(folder: Path, series: str, table: pa.Table) -> Part:
-    first, last = table["deal"][0].as_py(), table["deal"][-1].as_py()
-    if first is not None:
-        return Part(folder / f"{series}-{first}-{last}.parquet", range(first, last + 1))
-    digest = hashlib.sha256("\n".join(table["label"].to_pylist()).encode()).hexdigest()[:16]
-    return Part(folder / f"{series}-own-{digest}.parquet", None)
+class PartList:
+    """A folder's parts, as they were when it was made."""
+
+    def __init__(self, folder: Path) -> None:
+        self.by_id: dict[str, list[Part]] = {}
+        for part in filter(None, map(_part_at, sorted(folder.glob("*/*.parquet")))):
+            self.by_id.setdefault(part.series_id, []).append(part)
+
+    def of(self, entry: Entry) -> list[Part]:
+        """Those of deals from files, then the others in the order of their deals."""
+        parts = [
+            part for each in (entry.id, *entry.former_ids) for part in self.by_id.get(each, [])
+        ]
+        own = [part for part in parts if part.path.parent.name == entry.series.table]
+        return sorted(own, key=lambda part: part.span.start if part.span else 0)
+
+
+@functools.cache
+def _metadata() -> dict[bytes, bytes]:
+    """Tells pandas that `deal` is whole numbers with blanks, which it would make floats."""
+    frame = pd.DataFrame({"deal": pd.array([], pd.Int64Dtype())})
+    for_pandas = pa.Schema.from_pandas(frame, preserve_index=False).metadata
+    return {**for_pandas, b"pauchok_format_version": str(FORMAT_VERSION).encode()}
+
+
+def write_part(folder: Path, entry: Entry, rows: pa.Table) -> Path:
+    """The rows are either all from a file, or all from ranges and in order."""
+    buffer = pa.BufferOutputStream()
+    pq.write_table(
+        rows.replace_schema_metadata(_metadata()),
+        buffer,
+        use_dictionary=[name for name in rows.column_names if name not in DEAL_FIELDS],
+        column_encoding={"deal": "DELTA_BINARY_PACKED"},
+    )
+    data = buffer.getvalue().to_pybytes()
+    span = f"{rows['deal'][0]}-{rows['deal'][-1]}" if rows["label"].null_count else "own"
+    path = folder / entry.series.table / f"{entry.id}-{span}.{_digest(data)}.parquet"
+    with replacing(path) as file:
+        file.write(data)
+    return path
 
 
 class PartWriter:
     """Gathers the rows of one request. Parts grow as a run goes on, so a long one makes few."""
 
-    def __init__(self, folder: Path, kind: str, series: str) -> None:
-        self._folder, self._series, self._most_rows = folder / kind, series, _MOST_ROWS[kind]
+    def __init__(self, folder: Path, kind: RowKind, entry: Entry) -> None:
+        self._folder = folder
+        self._kind = kind
+        self._entry = entry
         self._tables: list[pa.Table] = []
         self._since, self._seconds = time.monotonic(), _FIRST_SECONDS
 
-    def add(self, table: pa.Table) -> None:
-        self._tables.append(table)
+    def add(self, rows: pa.Table) -> None:
+        if not self._tables:
+            self._since = time.monotonic()
+        self._tables.append(rows)
         overdue = time.monotonic() - self._since > self._seconds
-        if overdue or sum(map(len, self._tables)) >= self._most_rows:
+        if overdue or sum(map(len, self._tables)) >= self._kind.rows_a_part:
             self.flush()
             self._seconds = min(1.3 * self._seconds, _LONGEST_SECONDS)
 
     def flush(self) -> None:
-        tables, self._tables, self._since = self._tables, [], time.monotonic()
+        tables, self._tables = self._tables, []
         if tables:
-            table = pa.concat_tables(tables)
-            _part_for(self._folder, self._series, table).write(table)
+            rows = with_deal_numbers(pa.concat_tables(tables), self._entry.series.game)
+            write_part(self._folder, self._entry, rows)

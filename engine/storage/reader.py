@@ -4,64 +4,79 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from pauchok.engine.running.counts import Counter, to_frame
-from pauchok.engine.running.tasks import GAMES, VERDICTS
-from pauchok.engine.storage.manifest import Manifest
-from pauchok.engine.storage.parts import Part, list_parts
+from pauchok.engine.storage.deal_columns import deal_numbers, named_once
+from pauchok.engine.storage.entries import Entry
+from pauchok.engine.storage.legend import Legend
+from pauchok.engine.storage.manifest import MANIFEST, Manifest
+from pauchok.engine.storage.merging import distinct_rows
+from pauchok.engine.storage.parts import Part, PartList
+from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 
 _log = logging.getLogger("pauchok")
-
-
-def _series_tables(parts: list[Part]) -> Iterator[pa.Table]:
-    own = []
-    for part in parts:
-        table = part.read()
-        if table is None:
-            _log.warning("Note: %s is damaged, and is left out.", part.path)
-        elif part.numbers is None:
-            own.append(table)
-        else:
-            yield table
-    if own:
-        table = pa.concat_tables(own)
-        keys = pa.table({"length": pc.utf8_length(table["label"]), "label": table["label"]})
-        yield table.take(pc.sort_indices(keys, [("length", "ascending"), ("label", "ascending")]))
 
 
 class Stored:
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
+        # A part is written after its entry, so in this order every part of ours has one.
+        self._parts = PartList(self.folder)
         self.manifest = Manifest.read(self.folder)
 
     @property
-    def main_kind(self) -> str:
-        """Games, unless the folder holds only the solver's verdicts."""
-        return VERDICTS if {s.kind for s in self.manifest.series.values()} == {VERDICTS} else GAMES
+    def legend(self) -> Legend:
+        return Legend.of(self.manifest.series)
 
-    def tables(self, kind: str, complain: bool = True) -> Iterator[pa.Table]:
-        """A part at a time, in an order that does not depend on how the run was broken up."""
-        parts, missing = list_parts(self.folder), 0
-        for key, series in self.manifest.series.items():
-            if series.kind == kind:
-                missing += series.asked
-                for table in _series_tables(parts.get(key, [])):
-                    missing -= len(table)
-                    yield table
-        if missing > 0 and complain:
+    @property
+    def main_kind(self) -> RowKind:
+        """Games, unless the folder holds only the solver's verdicts."""
+        tables = {series.table for series in self.manifest.series}
+        return VERDICTS if VERDICTS.name in tables and GAMES.name not in tables else GAMES
+
+    def _named(self, rows: pa.Table, entry: Entry) -> pa.Table:
+        """A deal that any series of the game was asked for by number goes by number in all."""
+        if rows["label"].null_count == len(rows):
+            return rows
+        by_number = np.asarray(rows["label"].is_null().to_numpy())
+        for other in self.manifest.entries.values():
+            if other.series.game.id == entry.series.game.id:
+                by_number = by_number | other.ranges_hold(deal_numbers(rows))
+        return named_once(rows, by_number)
+
+    def rows_of(self, entry: Entry, kind: RowKind) -> Iterator[pa.Table]:
+        def read(part: Part) -> pa.Table | None:
+            if (rows := part.read(kind, entry)) is None:
+                _log.warning("Note: %s is damaged, and is left out.", part.path)
+            return rows
+
+        for rows in distinct_rows(self._parts.of(entry), kind, read):
+            yield self._named(rows, entry)
+
+    def _warn_of_strays(self) -> None:
+        entries = self.manifest.entries.values()
+        known = {each for entry in entries for each in (entry.id, *entry.former_ids)}
+        if strays := [parts for each, parts in self._parts.by_id.items() if each not in known]:
             _log.warning(
-                "Note: %s lacks %s of the %s asked of it. Run the same command again to add them.",
-                *(self.folder, f"{missing:,}", kind),
+                f"Note: {sum(map(len, strays)):,} files such as {strays[0][0].path} are not in "
+                f"{MANIFEST}, and are left out. Were two runs copied into one folder?"
             )
 
-    def frame(self, kind: str) -> pd.DataFrame:
-        return to_frame(kind, list(self.tables(kind)))
-
-    def summary(self, kind: str) -> pd.DataFrame:
-        counter = Counter(kind)
-        for table in self.tables(kind, complain=False):
-            counter.add(table)
-        return counter.summary()
+    def tables(self, kind: RowKind, complain: bool = True) -> Iterator[pa.Table]:
+        """A part at a time, in an order that does not depend on how the run was broken up."""
+        missing = 0
+        for entry in self.manifest.entries.values():
+            if entry.series.table == kind.name:
+                found = 0
+                for rows in self.rows_of(entry, kind):
+                    found += len(rows)
+                    yield rows
+                missing += max(entry.asked - found, 0)
+        if complain:
+            self._warn_of_strays()
+        if missing and complain:
+            _log.warning(
+                f"Note: {self.folder} lacks {missing:,} of the {kind.name} asked of it. "
+                "Run the same command again to add them."
+            )

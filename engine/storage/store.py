@@ -2,188 +2,195 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import filelock
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game.deals import Deals, NumberedDeals, OwnDeals
-from pauchok.engine.game.terms import UNKNOWN
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Longs
-from pauchok.engine.running.tasks import SCHEMAS, Request, Solve, series_id
+from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder, deal_numbers
+from pauchok.engine.storage.entries import Entry
+from pauchok.engine.storage.folders import lock_folder
 from pauchok.engine.storage.manifest import MANIFEST, Manifest
-from pauchok.engine.storage.parts import Part, PartWriter, list_parts
-from pauchok.engine.writing import PARTIAL_FILES, check_writable
+from pauchok.engine.storage.merging import distinct_rows, tidy
+from pauchok.engine.storage.parts import Part, PartList, PartWriter
+from pauchok.engine.storage.tables import DEAL_FIELDS, MAIN_TABLES, RowKind, Series
+from pauchok.engine.writing import PARTIAL_FILES
 
-_LOCK = ".lock"
-_OUR_LEFTOVERS = {_LOCK, PARTIAL_FILES.replace("*", MANIFEST)}
 
+class Storable(Protocol):
+    """What the store must know of a task."""
 
-class Patcher:
-    """Replaces one stored `unknown` verdict with the result of a larger budget."""
+    @property
+    def kind(self) -> RowKind: ...
 
-    def __init__(self, part: Part, row: int) -> None:
-        self._part, self._row = part, row
+    @property
+    def series(self) -> Series: ...
 
-    def add(self, table: pa.Table) -> None:
-        if (old := self._part.read()) is not None:
-            self._part.write(pa.concat_tables([old[: self._row], table, old[self._row + 1 :]]))
-
-    def flush(self) -> None:
-        pass
+    def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
+        """Which stored rows this task would improve on."""
 
 
 class Missing(NamedTuple):
-    deals: Deals
-    keeper: PartWriter | Patcher | None
+    deals: list[Deals]
+    replaces_rows: bool = False
 
 
-def check_folder(folder: Path) -> None:
-    """Refuse a folder that is someone else's, or that cannot be written."""
-    try:
-        names = {path.name for path in folder.iterdir()}
-    except OSError:
-        names = set()
-    if MANIFEST in names:
-        Manifest.read(folder)
-    elif names - _OUR_LEFTOVERS:
-        raise InputError(
-            f"{folder} has other files in it and no {MANIFEST}. Choose a new or empty folder."
-        )
-    check_writable(folder)
+def _runs(places: Longs) -> list[range]:
+    """Sorted numbers as ranges."""
+    breaks = np.flatnonzero(np.diff(places) > 1) + 1
+    return [range(run[0], int(run[-1]) + 1) for run in np.split(places, breaks) if len(run)]
 
 
-def _places(table: pa.Table, deals: Deals) -> Longs:
-    """Each row's index among the deals, or -1."""
+def _all_but(deals: Deals, held: list[range]) -> list[Deals]:
+    """`held` are places among the deals."""
+    start, gaps = 0, []
+    for places in [*sorted(held, key=lambda places: places.start), range(len(deals), len(deals))]:
+        if start < places.start:
+            gaps.append(range(start, places.start))
+        start = places.stop
     if isinstance(deals, OwnDeals):
-        found = pc.index_in(table["label"], pa.array(deals.labels, pa.string()))
-        return np.asarray(found.fill_null(-1).to_numpy(), np.int64)
-    places = table["deal"].to_numpy() - deals.numbers.start
-    return np.where((places >= 0) & (places < len(deals)), places, -1)
+        return [deals.pick([place for gap in gaps for place in gap])] if gaps else []
+    return [deals[gap.start : gap.stop] for gap in gaps]
 
 
-def _may_hold(part: Part, deals: Deals) -> bool:
-    if part.numbers is None or isinstance(deals, OwnDeals):
-        return part.numbers is None and isinstance(deals, OwnDeals)
-    return part.numbers.start < deals.numbers.stop and deals.numbers.start < part.numbers.stop
-
-
-def _uncovered(deals: NumberedDeals, covered: list[range]) -> Iterator[Deals]:
-    start = deals.numbers.start
-    for numbers in [*covered, range(deals.numbers.stop, deals.numbers.stop)]:
-        if start < numbers.start:
-            yield NumberedDeals(range(start, numbers.start))
-        start = max(start, numbers.stop)
+def _deck_of(game: Game) -> tuple[str, int, int]:
+    """Games that share this give an id the same cards."""
+    return game.variant.name, game.suits, game.variant.decks
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        check_folder(folder)
-        self.folder, self._lock = folder, filelock.FileLock(folder / _LOCK, timeout=0)
+        self.folder = folder
+        self._lock: filelock.BaseFileLock = lock_folder(folder)
+        self._kinds = dict(MAIN_TABLES)
         try:
-            self._lock.acquire()
-        except filelock.Timeout:
-            raise InputError(
-                f"another pauchok is writing to {folder}. Wait for it, or use another folder."
-            ) from None
-        except OSError as error:
-            raise InputError(
-                f"cannot write in {folder}: {error.strerror}. Choose another folder."
-            ) from None
-        if not (folder / MANIFEST).exists():
-            Manifest().write(folder)
-        self._parts: dict[str, list[Part]] = {}
-        for kind in SCHEMAS:
-            for partial in (folder / kind).glob(PARTIAL_FILES):
-                partial.unlink()
+            self._open()
+        except BaseException:
+            self.close()
+            raise
+
+    def _open(self) -> None:
+        """Finish what a crash, a copy or an earlier format has left."""
+        is_new = not (self.folder / MANIFEST).exists()
+        self._manifest = Manifest(self.folder) if is_new else Manifest.read(self.folder)
+        self._manifest.write()
+        for partial in self.folder.glob(f"*/{PARTIAL_FILES}"):
+            partial.unlink()
+        self._tidy(list(self._manifest.entries.values()))
 
     def close(self) -> None:
         self._lock.release()
 
-    def _own_tables(self, series: str) -> Iterator[pa.Table]:
-        tables = (part.read() for part in self._parts.get(series, []) if part.numbers is None)
-        return (table for table in tables if table is not None)
+    def _tidy(self, entries: list[Entry]) -> None:
+        parts = PartList(self.folder)
+        for entry in entries:
+            if kind := self._kinds.get(entry.series.table):
+                tidy(self.folder, kind, entry, parts.of(entry))
+        self._parts = PartList(self.folder)
+        self._forget_unused_ids()
 
-    def _check_cards(self, manifest: Manifest, game: Game, deals: OwnDeals) -> None:
+    def _forget_unused_ids(self) -> None:
+        """A player that is changed back gets its old id again, and must not share it."""
+        manifest = self._manifest.copy()
+        for key, entry in manifest.entries.items():
+            in_use = tuple(each for each in entry.former_ids if each in self._parts.by_id)
+            manifest.entries[key] = replace(entry, former_ids=in_use)
+        if manifest != self._manifest:
+            manifest.write()
+            self._manifest = manifest
+
+    def _listed_rows(self, entry: Entry) -> Iterator[pa.Table]:
+        """The deal columns of a series' rows from files."""
+        kind = self._kinds.get(entry.series.table)
+        for part in self._parts.of(entry):
+            if kind and part.span is None and (rows := part.read(kind, entry)):
+                yield rows.select(DEAL_FIELDS)
+
+    def _check_cards(self, game: Game, deals: OwnDeals) -> None:
         """An id names one deal in the whole folder, or comparisons would pair different deals."""
-        cards = deals.columns()["cards"]
-        for key, series in manifest.series.items():
-            if (series.columns["variant"], series.columns["suits"]) != (
-                game.variant.name,
-                game.suits,
-            ):
+        asked = pa.table(deals.columns())
+        for entry in self._manifest.entries.values():
+            if _deck_of(entry.series.game) != _deck_of(game):
                 continue
-            for table in self._own_tables(key):
-                places = _places(table, deals)
-                table = table.filter(places >= 0)
-                edited = table.filter(pc.not_equal(table["cards"], cards.take(places[places >= 0])))
-                if len(edited):
+            for rows in self._listed_rows(entry):
+                cards = asked["cards"].take(pc.index_in(rows["label"], asked["label"]))
+                if edited := rows.filter(pc.not_equal(rows["cards"], cards)):
                     raise InputError(
                         f"deal {quote(edited['label'][0])} has other cards than when {self.folder} "
                         "stored it. Give it a new id, or use another --out folder."
                     )
 
-    def admit(self, requests: Sequence[Request]) -> None:
-        """Check all requests against what is stored, then record them."""
-        manifest, checked = Manifest.read(self.folder), set()
-        self._parts = list_parts(self.folder)
-        for task, deals in requests:
-            series = manifest.admit(task, self.folder)
-            if isinstance(deals, NumberedDeals):
-                series.ask_for(deals.numbers)
-                continue
-            if (task.game, deals) not in checked:
-                checked.add((task.game, deals))
-                self._check_cards(manifest, task.game, deals)
-            others = sum(
-                int((_places(t, deals) < 0).sum()) for t in self._own_tables(series_id(task))
-            )
-            series.own_deals = max(series.own_deals, others + len(deals))
-        manifest.write(self.folder)
+    def _asking(self, entry: Entry, deals: Deals) -> Entry:
+        """The entry with these deals among those asked of it."""
+        listed = list(self._listed_rows(entry))
+        if isinstance(deals, NumberedDeals):
+            entry = entry.with_range(deals.numbers)
+        else:
+            listed.append(DealFinder(deals, entry.series.game).listed)
+        outside_ranges = {
+            label
+            for rows in listed
+            for label in rows["label"].filter(~entry.ranges_hold(deal_numbers(rows))).to_pylist()
+        }
+        asked = sum(map(len, entry.ranges)) + len(outside_ranges)
+        return replace(entry, asked=max(entry.asked, asked))
 
-    def _sound_parts(self, request: Request) -> Iterator[tuple[Part, pa.Table]]:
-        for part in self._parts.get(series_id(request.task), []):
-            if not _may_hold(part, request.deals):
-                continue
-            if (table := part.read()) is not None:
-                yield part, table
-            else:
+    def admit(self, requests: Sequence[tuple[Storable, Deals]]) -> None:
+        """Check all requests against what is stored, then record them."""
+        self._kinds |= {task.kind.name: task.kind for task, _ in requests}
+        self._parts = PartList(self.folder)
+        for game, deals in {(task.series.game, deals) for task, deals in requests}:
+            if isinstance(deals, OwnDeals):
+                self._check_cards(game, deals)
+        manifest = self._manifest.copy()
+        manifest.admit([task.series for task, _ in requests])
+        for task, deals in requests:
+            key = task.series.key
+            manifest.entries[key] = self._asking(manifest.entries[key], deals)
+        if manifest != self._manifest:
+            manifest.write()
+            added = manifest.entries.keys() - self._manifest.entries.keys()
+            self._manifest = manifest
+            self._tidy([manifest.entries[key] for key in added])
+
+    def _stored_rows(self, task: Storable, finder: DealFinder) -> Iterator[pa.Table]:
+        entry = self._manifest.entries[task.series.key]
+
+        def read(part: Part) -> pa.Table | None:
+            if (rows := part.read(task.kind, entry)) is None and part.path.exists():
                 logging.getLogger("pauchok").warning(
                     "Note: %s is damaged; its deals will be done again.", part.path
                 )
-                part.path.unlink(missing_ok=True)
+                part.path.unlink()
+            return rows
 
-    def recall(self, request: Request, take: Callable[[pa.Table], None]) -> list[Missing]:
+        parts = [p for p in self._parts.of(entry) if p.span is None or finder.may_be_among(p.span)]
+        return distinct_rows(parts, task.kind, read)
+
+    def recall(self, task: Storable, deals: Deals, take: Callable[[pa.Table], None]) -> Missing:
         """Hand over the stored rows of an admitted request, and return what is still to do."""
-        task, deals = request
-        gaps, covered, held = [], [], set()
-        for part, table in self._sound_parts(request):
-            places = _places(table, deals)
-            final = places >= 0
-            if isinstance(task, Solve):
-                unknown = pc.equal(table["verdict"], UNKNOWN).to_numpy()
-                again = final & unknown & (table["budget"].to_numpy() < task.budget)
-                gaps += [
-                    Missing(deals[int(places[row]) : int(places[row]) + 1], Patcher(part, row))
-                    for row in np.flatnonzero(again).tolist()
-                ]
-                final &= ~again
-            if part.numbers is None:
-                held.update(places.tolist())
-            else:
-                covered.append(part.numbers)
-            take(table if final.all() else table.filter(final))
-        if isinstance(deals, NumberedDeals):
-            missing = list(_uncovered(deals, covered))
-        else:
-            missing = [deals.pick([index for index in range(len(deals)) if index not in held])]
-        return gaps + [
-            Missing(some, PartWriter(self.folder, task.kind, series_id(task)))
-            for some in missing
-            if len(some)
-        ]
+        finder, held, replaces_rows = DealFinder(deals, task.series.game), list[range](), False
+        for rows in self._stored_rows(task, finder):
+            places = finder.places(rows)
+            asked, outdated = places != NOT_ASKED, task.outdated(rows)
+            replaces_rows |= bool((asked & outdated).any())
+            final = asked & ~outdated
+            if final.any():
+                take(finder.as_asked(rows.filter(final), places[final]))
+                held += _runs(np.sort(places[final]))
+        return Missing(_all_but(deals, held), replaces_rows)
+
+    def writer(self, task: Storable) -> PartWriter:
+        return PartWriter(self.folder, task.kind, self._manifest.entries[task.series.key])
+
+    def drop_replaced(self, tasks: Sequence[Storable]) -> None:
+        self._tidy([self._manifest.entries[task.series.key] for task in tasks])

@@ -9,11 +9,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pauchok.engine.running.frames import by_game, records, require_columns
+from pauchok.engine.running.frames import by_game_id, records, require_columns
 from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.storage.legend import NO_LEGEND, Legend
 from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
 from pauchok.reports.plots import style
-from pauchok.reports.wording import points
+from pauchok.reports.wording import points, title_in
 
 MOST_PAIRS = 200
 _CELL = 0.62
@@ -61,11 +62,9 @@ def _one_line(name: str) -> str:
     return name if len(name) <= 30 else f"{name[:11]}…{name[-18:]}"
 
 
-def plot_differences(comparison: pd.DataFrame) -> Figure:
-    """A forest plot of what `compare` returns."""
-    require_columns(comparison, COMPARISON_COLUMNS, "pauchok.compare")
+def draw_differences(comparison: pd.DataFrame, legend: Legend) -> Figure:
     panels = {
-        game.title: [
+        title_in(legend, game): [
             ForestRow(
                 f"{_one_line(pair['first'])}\n− {_one_line(pair['second'])}",
                 Estimate(pair["difference"], pair["ci_low"], pair["ci_high"]),
@@ -73,7 +72,7 @@ def plot_differences(comparison: pd.DataFrame) -> Figure:
             )
             for pair in records(rows)
         ]
-        for game, rows in by_game(comparison[:MOST_PAIRS])
+        for game, rows in by_game_id(comparison[:MOST_PAIRS])
     }
     cut = f" (the first {MOST_PAIRS} pairs)" if len(comparison) > MOST_PAIRS else ""
     return plot_forest(panels, f"Difference in win rate, in points{cut}")
@@ -117,10 +116,8 @@ def _draw_matrix(axes: Axes, pairs: pd.DataFrame, players: list[str], strongest:
 
 
 @style.styled()
-def plot_head_to_head(comparison: pd.DataFrame) -> Figure:
-    """A matrix of each player's lead over each other, from what `compare` returns."""
-    require_columns(comparison, COMPARISON_COLUMNS, "pauchok.compare")
-    games = list(by_game(comparison))
+def draw_head_to_head(comparison: pd.DataFrame, legend: Legend) -> Figure:
+    games = list(by_game_id(comparison))
     players = [list(dict.fromkeys([*rows["first"], *rows["second"]])) for _, rows in games]
     sizes, strongest = list(map(len, players)), max(comparison["difference"].abs().max(), 0.01)
     figure = style.new_figure(
@@ -129,9 +126,21 @@ def plot_head_to_head(comparison: pd.DataFrame) -> Figure:
     panels = figure.subplots(len(games), squeeze=False, height_ratios=sizes)[:, 0]
     for axes, (game, rows), names in zip(panels, games, players, strict=True):
         _draw_matrix(axes, rows, names, strongest)
-        axes.set_title(game.title)
+        axes.set_title(title_in(legend, game))
     figure.supxlabel(
         "The row's win rate minus the column's, in points.\nBrackets mean no clear difference.",
         size=9.5,
     )
     return figure
+
+
+def plot_differences(comparison: pd.DataFrame) -> Figure:
+    """A forest plot of what `compare` returns."""
+    require_columns(comparison, COMPARISON_COLUMNS, "pauchok.compare")
+    return draw_differences(comparison, NO_LEGEND)
+
+
+def plot_head_to_head(comparison: pd.DataFrame) -> Figure:
+    """A matrix of each player's lead over each other, from what `compare` returns."""
+    require_columns(comparison, COMPARISON_COLUMNS, "pauchok.compare")
+    return draw_head_to_head(comparison, NO_LEGEND)

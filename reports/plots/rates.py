@@ -1,6 +1,6 @@
 """Win rates and winnable shares, a panel for each game."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,10 +8,12 @@ from matplotlib.figure import Figure
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.terms import UNDO
-from pauchok.engine.running.frames import game_in, records, summary
+from pauchok.engine.game.variants import GameId
+from pauchok.engine.running.frames import game_id_of, records, summary
 from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.storage.legend import NO_LEGEND, Legend
 from pauchok.reports.plots import style
-from pauchok.reports.wording import CEILING, percent, player_label
+from pauchok.reports.wording import CEILING, percent, player_label, title_in
 
 MOST_BARS = 240
 
@@ -23,18 +25,21 @@ class Bar(NamedTuple):
     hatch: str = ""  # marks play that has seen hidden cards
 
 
-def _bars(rates: pd.DataFrame, ceilings: pd.DataFrame) -> dict[str, list[Bar]]:
-    bars: dict[str, list[Bar]] = {}
+def _rate_bar(row: dict[str, Any], legend: Legend) -> Bar:
+    name, mode = row["player"], row["mode"]
+    kind = legend.players[name].kind if name in legend.players else name
+    share = Estimate(row["win_rate"], row["ci_low"], row["ci_high"])
+    hatch = "//" if mode == UNDO else ""
+    return Bar(player_label(name, mode), share, style.player_colour(kind, mode), hatch)
+
+
+def _bars(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend) -> dict[GameId, list[Bar]]:
+    bars: dict[GameId, list[Bar]] = {}
     for row in records(rates[:MOST_BARS]):
-        label = player_label(row["player"], row["mode"])
-        colour = style.player_colour(row["player"], row["mode"])
-        share = Estimate(row["win_rate"], row["ci_low"], row["ci_high"])
-        bars.setdefault(game_in(row).title, []).append(
-            Bar(label, share, colour, "//" * (row["mode"] == UNDO))
-        )
+        bars.setdefault(game_id_of(row), []).append(_rate_bar(row, legend))
     for row in records(ceilings):
         share = Estimate(row["share"], row["ci_low"], row["ci_high"])
-        bars.setdefault(game_in(row).title, []).append(Bar(CEILING, share, style.ALL_KNOWN, "//"))
+        bars.setdefault(game_id_of(row), []).append(Bar(CEILING, share, style.ALL_KNOWN, "//"))
     return bars
 
 
@@ -70,15 +75,15 @@ def _draw(axes: Axes, bars: list[Bar]) -> None:
 
 
 @style.styled()
-def plot_ladder(rates: pd.DataFrame, ceilings: pd.DataFrame) -> Figure:
-    bars = _bars(rates, ceilings)
+def plot_ladder(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend = NO_LEGEND) -> Figure:
+    bars = _bars(rates, ceilings, legend)
     if not bars:
         raise InputError("there are no rows to plot. Give the frame that pauchok.run returns.")
     labels = [[style.short_label(bar.label) for bar in own] for own in bars.values()]
     figure, panels = style.stacked_panels(list(map(style.rows_needed, labels)))
-    for axes, (title, own), names in zip(panels, bars.items(), labels, strict=True):
+    for axes, (game, own), names in zip(panels, bars.items(), labels, strict=True):
         _draw(axes, own)
-        style.label_rows(axes, names, title)
+        style.label_rows(axes, names, title_in(legend, game))
     cut = f"\n(the first {MOST_BARS} of {len(rates)} rows)" if len(rates) > MOST_BARS else ""
     panels[-1].set_xlabel(
         f"deals {'won' if len(rates) else 'winnable'}, %, with 95% intervals{cut}"
@@ -86,13 +91,14 @@ def plot_ladder(rates: pd.DataFrame, ceilings: pd.DataFrame) -> Figure:
     return figure
 
 
+def plot_shares(shares: pd.DataFrame, legend: Legend) -> Figure:
+    """Win rates or winnable shares, as `summary` gives them."""
+    if "win_rate" in shares:
+        return plot_ladder(shares, shares[:0], legend)
+    return plot_ladder(shares[:0], shares, legend)
+
+
 def plot(results: pd.DataFrame) -> Figure:
     """Plot what `run`, `solve` or `load` returns, or its `summary`."""
-    shares = (
-        results
-        if {"win_rate", "share"} & set(getattr(results, "columns", ()))
-        else summary(results)
-    )
-    return (
-        plot_ladder(shares, shares[:0]) if "win_rate" in shares else plot_ladder(shares[:0], shares)
-    )
+    is_summary = {"win_rate", "share"} & set(getattr(results, "columns", ()))
+    return plot_shares(results if is_summary else summary(results), NO_LEGEND)

@@ -56,8 +56,8 @@ def styled() -> Iterator[None]:
         yield
 
 
-def player_colour(name: str, mode: str = "") -> str:
-    return WITH_UNDO if mode == UNDO else PLAYER_COLOURS.get(name.split(":")[0], OWN_PLAYER)
+def player_colour(kind: str, mode: str = "") -> str:
+    return WITH_UNDO if mode == UNDO else PLAYER_COLOURS.get(kind, OWN_PLAYER)
 
 
 def short_label(text: str, length: int = _LABEL_LENGTH) -> str:

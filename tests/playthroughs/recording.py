@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pauchok
 from pauchok.engine.game.position import numbered_position
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.options import KINDS
+from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.single_games import play_position
 from pauchok.engine.players.specs import parse_player
 from pauchok.engine.solver.verdicts import REVISION as SOLVER_REVISION

@@ -9,9 +9,11 @@ from playwright.sync_api import sync_playwright
 import pauchok
 from pauchok.cli.main import invoke
 from pauchok.engine.running.frames import SUMMARY_COLUMNS, rows_of
+from pauchok.engine.running.reading import stored_frame
 from pauchok.engine.running.tasks import Play, Solve
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.reader import Stored
+from pauchok.engine.storage.tables import GAMES, VERDICTS
 from pauchok.engine.studies.difficulty.design import DEALS_LAST, PROBE, Evidence
 from pauchok.reports.page import judging
 from pauchok.reports.page.building import SECTIONS
@@ -36,9 +38,9 @@ def report(arguments):
 
 
 def evidence_of(report, plays=None, verdicts=None):
-    plays = report.frame("games") if plays is None else plays
+    plays = stored_frame(report, GAMES) if plays is None else plays
     return Evidence.of_stored(
-        plays, report.frame("verdicts") if verdicts is None else verdicts, 0, ""
+        plays, stored_frame(report, VERDICTS) if verdicts is None else verdicts, 0, ""
     )
 
 
@@ -92,7 +94,7 @@ def test_ten_deals_leave_the_close_claims_open(report):
     [(10, "holds", "does not hold"), (5, "does not hold", "holds")],
 )
 def test_other_data_gives_other_verdicts(report, wins, one_suit, two_suits):
-    plays = report.frame("games")
+    plays = stored_frame(report, GAMES)
     verdicts = verdicts_of(
         evidence_of(report, hundredfold(plays.assign(won=(plays["deal"] <= wins).astype(bool))))
     )
@@ -101,7 +103,7 @@ def test_other_data_gives_other_verdicts(report, wins, one_suit, two_suits):
 
 @pytest.mark.parametrize(("winner", "verdict"), [(DEALS_LAST, "holds"), (PROBE, "does not hold")])
 def test_the_claim_about_dealing_follows_its_two_players(report, winner, verdict):
-    plays = report.frame("games")
+    plays = stored_frame(report, GAMES)
     assert (
         verdicts_of(evidence_of(report, plays.assign(won=plays["player"] == winner)))["10"]
         == verdict
@@ -109,7 +111,7 @@ def test_the_claim_about_dealing_follows_its_two_players(report, winner, verdict
 
 
 def test_only_a_proof_shows_that_a_deal_cannot_be_won(report):
-    no_plays = report.frame("games")[:0]
+    no_plays = stored_frame(report, GAMES)[:0]
     for verdict, expected in (
         ("unwinnable", judging.HOLDS),
         ("unknown", judging.OPEN),
@@ -117,21 +119,25 @@ def test_only_a_proof_shows_that_a_deal_cannot_be_won(report):
     ):
         assert (
             verdicts_of(
-                evidence_of(report, no_plays, report.frame("verdicts").assign(verdict=verdict))
+                evidence_of(
+                    report, no_plays, stored_frame(report, VERDICTS).assign(verdict=verdict)
+                )
             )["4"]
             == expected
         )
 
 
 def test_a_players_win_settles_a_deal_that_the_solver_left_open(report):
-    evidence = evidence_of(report, verdicts=report.frame("verdicts").assign(verdict="unknown"))
+    evidence = evidence_of(
+        report, verdicts=stored_frame(report, VERDICTS).assign(verdict="unknown")
+    )
     game = evidence.games[0]
     won = rows_of(evidence.plays, game).groupby("deal")["won"].any()
     assert (evidence.solved(game)["verdict"] == "winnable").tolist() == won.tolist()
 
 
 def test_other_data_changes_the_sentences_of_every_section(report):
-    plays = hundredfold(report.frame("games"))
+    plays = hundredfold(stored_frame(report, GAMES))
     real, turned = evidence_of(report, plays), evidence_of(report, plays.assign(won=~plays["won"]))
     for section in SECTIONS[:6]:
         first, second = section(real), section(turned)
@@ -212,7 +218,7 @@ def test_the_page_works_offline_at_phone_width(report, browser):
 
 
 def test_a_name_that_would_be_broken_mathematics_is_drawn_as_text(report, tmp_path):
-    plays = report.frame("games")
+    plays = stored_frame(report, GAMES)
     figure = pauchok.plot(plays[plays["player"] == ODD_NAME].assign(player=r"$\frac$"))
     figure.savefig(tmp_path / "plot.png")
     assert figure.axes[0].get_yticklabels()[0].get_text() == r"$\frac$"

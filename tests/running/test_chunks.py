@@ -1,15 +1,15 @@
 import time
 
 from pauchok.engine.game.deals import deal_range
+from pauchok.engine.game.variants import Game
 from pauchok.engine.running import chunks
 from pauchok.engine.running.executors import Threads
 from pauchok.engine.running.tasks import Request
+from pauchok.engine.storage.tables import Series
 
 
 class SlowFirstDeal:
-    @property
-    def series(self):
-        return {}
+    series = Series("slow", Game.of("spidike", 4))
 
     def work(self, deals, stop):
         time.sleep(0.3 if deals.numbers[0] == 1 else 0)

@@ -15,6 +15,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
 from pauchok.engine.players.plugins.loading import Code
 from pauchok.engine.players.plugins.process import HostFailure, HostProcess
+from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 
 MOVE_TIMEOUT = 20
@@ -37,20 +38,25 @@ class PythonPlayer:
     options: Mapping[str, Any]
     timeout: float = MOVE_TIMEOUT
     spec: str = ""  # what to type for it
+    kind = "python"
     mode = HONEST
     stream = 0
 
-    def definition(self) -> dict[str, Any]:
+    @property
+    def settings(self) -> dict[str, Any]:
+        code = self.code
         return {
-            "kind": "python",
-            "class": self.code.class_name,
+            "class": code.class_name,
             "options": dict(self.options),
-            "source": dict(self.code.sources),
+            "source": dict(code.sources),
         }
+
+    def record(self, game: Game) -> PlayerRecord:
+        return PlayerRecord(self.name, self.kind, self.mode, self.settings)
 
     @property
     def _hosts(self) -> collections.deque[HostProcess]:
-        text = json.dumps(self.definition(), sort_keys=True).encode()
+        text = json.dumps(self.settings, sort_keys=True).encode()
         return _idle_hosts[hashlib.sha256(text + self.code.pickled).hexdigest()]
 
     def _start(self, stop: Bytes | None = None) -> tuple[HostProcess, Mapping[str, str]]:

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import GAME, GAME_COLUMNS, by_game, deal_keys, require_columns
+from pauchok.engine.game.variants import GameId
+from pauchok.engine.running.frames import GAME, GAME_COLUMNS, by_game_id, deal_keys, require_columns
 from pauchok.engine.statistics.intervals import ALPHA, mean_interval
 from pauchok.engine.statistics.paired import deals_to_show, holm, mcnemar, paired_difference
 from pauchok.engine.statistics.sequential import Score, anytime_interval, anytime_p_value
@@ -39,12 +39,13 @@ def score_of(first: pd.DataFrame, second: pd.DataFrame) -> Score:
     return Score(int(only_first.sum()), int(only_second.sum()), len(first))
 
 
-def _describe_pair(game: Game, first: pd.DataFrame, second: pd.DataFrame) -> dict[str, Any]:
-    pair: dict[str, Any] = game.identity | score_of(first, second)._asdict()
+def _describe_pair(game: GameId, first: pd.DataFrame, second: pd.DataFrame) -> dict[str, Any]:
+    pair: dict[str, Any] = game._asdict() | score_of(first, second)._asdict()
     for side, own, other in (("first", first, second), ("second", second, first)):
         pair[side], pair[f"{side}_mode"] = own["player"].iloc[0], own["mode"].iloc[0]
         pair[f"{side}_win_rate"] = float(own["won"].mean())
         pair[f"{side}_examples"] = own.index[own["won"] & ~other["won"]][:_EXAMPLES].tolist()
+    pair["turns_cards_up"] = bool(first["turned_up"].any() or second["turned_up"].any())
     for measure in PROGRESS:
         gaps = first[measure].to_numpy(float) - second[measure].to_numpy(float)
         names = (f"{measure}_{part}" for part in ("difference", "low", "high"))
@@ -53,7 +54,7 @@ def _describe_pair(game: Game, first: pd.DataFrame, second: pd.DataFrame) -> dic
 
 
 def _pairs(games: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    for game, rows in by_game(games):
+    for game, rows in by_game_id(games):
         players = [own for _, own in rows.groupby("player", sort=False)]
         for both in itertools.combinations(players, 2):
             first, second = paired_rows(*both)

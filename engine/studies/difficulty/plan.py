@@ -47,15 +47,17 @@ class ReportPlan:
     def __init__(self, plan: Plan, thorough: bool, budget: int | None) -> None:
         sizes = THOROUGH if thorough else QUICK
         self.sizes = sizes._replace(solver_budget=budget or sizes.solver_budget)
-        self._seed = plan.checked_seed
+        self._seed = plan.seed
         self._deals = plan.deals_by_game(max(sizes.fast, sizes.probe))
-        own = plan.checked_players() if plan.players or plan.undos else []
+        own = plan.load_players() if plan.players or plan.undos else []
         self._ladder = distinct([*map(parse_player, design.LADDER), *own])
 
-    def _plays(self, game: Game, players: Iterable[str | AnyPlayer], deals: Deals) -> list[Request]:
+    def _plays(
+        self, game: Game, players: Iterable[str | AnyPlayer], deals: Deals
+    ) -> list[Request[Play]]:
         return [Request(Play(game, parse_player(player), self._seed), deals) for player in players]
 
-    def _ladder_plays(self, game: Game, deals: Deals) -> list[Request]:
+    def _ladder_plays(self, game: Game, deals: Deals) -> list[Request[Play]]:
         slow = self.sizes.slow // game.variant.decks**2
         return [
             Request(
@@ -65,7 +67,7 @@ class ReportPlan:
             for player in self._ladder
         ]
 
-    def _probes(self, game: Game, deals: Deals) -> list[Request]:
+    def _probes(self, game: Game, deals: Deals) -> list[Request[Play]]:
         many = deals[: self.sizes.probe // game.variant.decks**2]
         some = deals[: self.sizes.fast // 2]
         tips = [tip.without for tip in design.tips_for(game) if tip.keeping == design.PROBE]
@@ -75,7 +77,7 @@ class ReportPlan:
         requests += self._plays(game, [p for p in design.BUDGETS if p != design.PROBE], some)
         return requests + self._plays(game, PANEL, deals[: self.sizes.solved])
 
-    def _spider_probes(self) -> list[Request]:
+    def _spider_probes(self) -> list[Request[Play]]:
         """Two claims set the main games beside Spider. Its two decks need their own deals."""
         count = min(self.sizes.probe // 4, *map(len, self._deals.values()))
         rules = {game.rules_label for game in self._deals if game.variant.name in MAIN_VARIANTS}
@@ -88,17 +90,17 @@ class ReportPlan:
             for r in self._plays(game, [design.PROBE], deals)
         ]
 
-    def plays(self) -> list[Request]:
+    def plays(self) -> list[Request[Play]]:
         requests = self._spider_probes()
         for game, deals in self._deals.items():
             requests += self._probes(game, deals) + self._ladder_plays(game, deals)
         longest = {
-            (r.task.game, r.task.series["player"]): r
+            (r.task.game, r.task.player.name): r
             for r in sorted(requests, key=lambda r: len(r.deals))
         }
         return [r for r in longest.values() if len(r.deals)]
 
-    def solves(self) -> list[Request]:
+    def solves(self) -> list[Request[Solve]]:
         requests = []
         for game, deals in self._deals.items():
             requests.append(

@@ -14,10 +14,11 @@ from pauchok.engine.game.terms import LEVELS, WINNABLE
 from pauchok.engine.game.variants import Game, split_names
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.specs import parse_player
-from pauchok.engine.running.counts import to_frame
+from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.runner import Runner
-from pauchok.engine.running.tasks import VERDICTS, Play, Request, Solve
+from pauchok.engine.running.tasks import Play, Request, Solve
 from pauchok.engine.statistics.intervals import Estimate, independent_difference, mean_interval
+from pauchok.engine.storage.tables import VERDICTS
 from pauchok.engine.studies.grade.panel import PANEL, grade_plays
 
 SOLVER_BUDGET = 200_000
@@ -26,7 +27,7 @@ _BATCH = 10_000
 _FAIR_DEALS = (2000, 10_000)  # the fewest and the most numbered deals that a shuffler is held to
 
 
-def panel_requests(game: Game, deals: Deals, seed: int) -> list[Request]:
+def panel_requests(game: Game, deals: Deals, seed: int) -> list[Request[Play]]:
     return [Request(Play(game, parse_player(name), seed), deals) for name in PANEL]
 
 

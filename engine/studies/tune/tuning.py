@@ -5,10 +5,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.deals import NumberedDeals
@@ -17,20 +15,20 @@ from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.games import fitness
-from pauchok.engine.players.options import KINDS, check_weights
+from pauchok.engine.players.options import check_weights
+from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.specs import AnyPlayer
-from pauchok.engine.running.counts import to_frame
+from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.runner import Runner, progress_bar
-from pauchok.engine.running.tasks import GAMES, Play, Request
+from pauchok.engine.running.tasks import Play, Request, legend_of
 from pauchok.engine.search.features import FEATURES
 from pauchok.engine.search.weights import weights_text
-from pauchok.engine.storage.manifest import check_same
+from pauchok.engine.storage.changes import check_same
+from pauchok.engine.storage.tables import GAMES
+from pauchok.engine.studies.compare.contests import Comparison
 from pauchok.engine.studies.compare.pairs import compare_games
-from pauchok.engine.textfiles import check_format_version
+from pauchok.engine.studies.tune.progress import Progress
 from pauchok.engine.training.evolution import Evolution, Weights
-from pauchok.engine.writing import write_text
-
-FORMAT_VERSION = 1
 
 
 def tunable(player: AnyPlayer) -> CompiledPlayer:
@@ -55,51 +53,44 @@ class Tuning:
     def __post_init__(self) -> None:
         check_weights(dict.fromkeys(self.only, 0))
 
-    @property
-    def _start(self) -> Weights:
-        return dict.fromkeys(self.only or FEATURES, 0.0) | self.player.weights_in(self.game)
-
-    def _setup(self) -> dict[str, Any]:
-        settings = {
+    def _new_progress(self) -> Progress:
+        start = dict.fromkeys(self.only or FEATURES, 0.0) | self.player.weights_in(self.game)
+        setup = {
+            "game": dict(self.game.variant.keys),
             "only": list(self.only),
             "deals": self.deals,
             "budget": self.budget,
             "seed": self.seed,
-        }
-        player = {
             "base": self.player.kind,
             "options": dict(self.player.options),
-            "weight": self._start,
+            "weight": start,
         }
-        return self.game.identity | settings | player
+        return Progress(self.game.identity | setup, [])
 
-    def _history(self, path: Path) -> list[list[float]]:
-        if not path.exists():
-            return []
-        try:
-            saved = json.loads(path.read_bytes())
-            version, setup, history = saved["format_version"], saved["setup"], saved["fitness"]
-        except (OSError, ValueError, KeyError, TypeError):
-            raise InputError(
-                f"{path} is not a record of tuning. Remove it, or use another --out."
-            ) from None
-        check_format_version(version, FORMAT_VERSION, path)
-        check_same(
-            f"since {path} was begun, the tuning", setup, self._setup(), "Use another --out."
-        )
-        return list(history)
+    def _progress(self, path: Path) -> Progress:
+        """What is saved, if it is this tuning's. Features added since it began stay out of it."""
+        fresh, saved = self._new_progress(), Progress.read(path)
+        if saved is None:
+            return fresh
+        then, now = {"game": fresh.setup["game"]} | saved.setup, fresh.setup
+        weights = {name: w for name, w in now["weight"].items() if w or name in then["weight"]}
+        what = f"since {path} was begun, the tuning"
+        check_same(what, then, now | {"weight": weights}, "Use another --out.")
+        return Progress(then, saved.fitness)
 
     def _trial(self, weights: Weights) -> CompiledPlayer:
         options = dict(self.player.options)
-        if self.player.kind == "planner":
+        if "budget" in KINDS[self.player.kind].defaults:
             options["budget"] = min(self.budget, self.player.option("budget"))
-        return dataclasses.replace(self.player, options=options).with_weights(self._start | weights)
+        return dataclasses.replace(self.player, options=options).with_weights(weights)
 
-    def _generation(self, runner: Runner, evolution: Evolution) -> float:
+    def _generation(self, runner: Runner, evolution: Evolution, start: Weights) -> float:
         """Returns the generation's mean win rate."""
         first = FIRST_TRAINING_DEAL + len(evolution.history) * self.deals
         deals = NumberedDeals(range(first, first + self.deals))
-        trials = [Play(self.game, self._trial(each), self.seed) for each in evolution.propose()]
+        trials = [
+            Play(self.game, self._trial(start | each), self.seed) for each in evolution.propose()
+        ]
         tables = runner.tables([Request(trial, deals) for trial in trials], passing=True)
         columns = [
             [table[name].to_numpy() for name in ("won", "turned_up", "removed")] for table in tables
@@ -109,36 +100,50 @@ class Tuning:
         )
         return float(np.mean([won for won, *_ in columns]))
 
-    def run(self, runner: Runner, generations: int, record: Path) -> CompiledPlayer:
-        """Go on from `record` until there have been this many generations."""
-        start = self._start
-        scale = max(map(abs, start.values()))
-        free = {name: start[name] for name in self.only or FEATURES}
-        evolution = Evolution(free, self.seed, self._history(record)[:generations], scale)
-        with progress_bar(
-            "tuning", generations, " generations", runner.progress, len(evolution.history)
-        ) as bar:
-            while len(evolution.history) < generations:
-                bar.set_postfix_str(
-                    f"wins {self._generation(runner, evolution):.1%}", refresh=False
-                )
-                saved = {
-                    "format_version": FORMAT_VERSION,
-                    "setup": self._setup(),
-                    "fitness": evolution.history,
-                }
-                write_text(record, json.dumps(saved) + "\n")
-                bar.update()
-        tuned = self.player.with_weights(start | evolution.best)
+    def _evolution(self, start: Weights, fitness: list[list[float]]) -> Evolution:
+        free = {name: start[name] for name in self.only or start}
+        return Evolution(free, self.seed, fitness, scale=max(map(abs, start.values())))
+
+    def _tuned(self, weights: Weights) -> CompiledPlayer:
+        tuned = self.player.with_weights(weights)
         return dataclasses.replace(tuned, name=f"{self.player.name} tuned")
 
-    def gain(self, runner: Runner, tuned: CompiledPlayer, count: int) -> pd.DataFrame:
+    def check_output(self, target: Path, record: Path) -> None:
+        """Refuse to replace a file unless some generation of this tuning wrote just that."""
+        if not target.exists():
+            return
+        setup, fitness = self._progress(record)
+        evolution, text = self._evolution(setup["weight"], []), target.read_bytes()
+        for trials in fitness:
+            evolution.propose()
+            evolution.learn(trials)
+            if player_text(self._tuned(setup["weight"] | evolution.best)).encode() == text:
+                return
+        cause = "has been edited" if fitness else "is already there, and tuning did not make it"
+        raise InputError(f"{target} {cause}. Move it away, or use another --out.")
+
+    def run(self, runner: Runner, generations: int, record: Path) -> CompiledPlayer:
+        """Go on from `record` until there have been this many generations."""
+        setup, fitness = self._progress(record)
+        start = setup["weight"]
+        evolution = self._evolution(start, fitness[:generations])
+        done = len(evolution.history)
+        with progress_bar("tuning", generations, " generations", runner.progress, done) as bar:
+            while len(evolution.history) < generations:
+                win_rate = self._generation(runner, evolution, start)
+                Progress(setup, evolution.history).write(record)
+                bar.set_postfix_str(f"wins {win_rate:.1%}", refresh=False)
+                bar.update()
+        return self._tuned(start | evolution.best)
+
+    def gain(self, runner: Runner, tuned: CompiledPlayer, count: int) -> Comparison:
         """The tuned player against its start, at its own budget, on deals not trained on."""
         deals = NumberedDeals(range(1, count + 1))
         requests = [
             Request(Play(self.game, player, self.seed), deals) for player in (tuned, self.player)
         ]
-        return compare_games(to_frame(GAMES, runner.tables(requests, passing=True)))
+        games = to_frame(GAMES, runner.tables(requests, passing=True))
+        return Comparison(compare_games(games), legend_of(requests))
 
 
 def player_text(player: CompiledPlayer) -> str:

@@ -1,0 +1,114 @@
+"""The kinds of built-in player. A new one is a function that builds its state, and a `Kind`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pauchok.engine.game.rules import new_moves
+from pauchok.engine.game.variants import Game
+from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.players.expert.assembly import Effort, network_digest, new_expert, shipped_judge
+from pauchok.engine.players.expert.player import Expert
+from pauchok.engine.players.greedy import Greedy
+from pauchok.engine.players.planner import Dealing, Planner, new_planner
+from pauchok.engine.players.random_player import RandomPlayer
+from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
+from pauchok.engine.search.weights import family_of, shipped_weights
+from pauchok.engine.solver import verdicts
+
+_TRAP = 6  # in links of one suit
+
+
+class Setup(NamedTuple):
+    """What a player's kernel state is built from."""
+
+    game: Game
+    options: Mapping[str, Any]
+    weights: Mapping[str, float]
+    stop: Bytes
+
+    @property
+    def scores(self) -> Scores:
+        return build_scores(to_points(self.weights))
+
+    @property
+    def noise(self) -> int:
+        return round(float(self.options["noise"]) * UNIT)
+
+
+@dataclass(frozen=True)
+class Kind:
+    summary: str
+    new_state: Callable[[Setup], Any]  # its type picks the body of `choose_line`
+    defaults: Mapping[str, Any]
+    weighted: bool = False
+    revision: int = 1  # raise it when the same options and weights would play other games
+    shipped_data: Callable[[Game], dict[str, Any]] = lambda game: {}  # besides its weights
+
+
+def suited_to(game: Game, weights: Mapping[str, Any]) -> dict[str, Any]:
+    """Where only a king can fill a column and a deal needs it filled, an empty column is a trap."""
+    if game.rules.deal_on_empty or not game.rules.kings_only or not game.variant.stock:
+        return dict(weights)
+    penalty = -_TRAP * weights["in_suit"]
+    return {**weights, "empty_column": penalty, "more_empty": penalty, "room_to_turn": 0}
+
+
+def solver_data(game: Game) -> dict[str, Any]:
+    """What decides the lines that the solver gives a player."""
+    return {
+        "solver revision": verdicts.REVISION,
+        "solver weights": shipped_weights("solver", family_of(game)),
+    }
+
+
+def _expert_data(game: Game) -> dict[str, Any]:
+    return {"network": network_digest(family_of(game))} | solver_data(game)
+
+
+def _new_random(setup: Setup) -> RandomPlayer:
+    return RandomPlayer(new_moves())
+
+
+def _new_greedy(setup: Setup) -> Greedy:
+    return Greedy(setup.scores, setup.noise, new_moves())
+
+
+def _new_planner(setup: Setup) -> Planner:
+    dealing = Dealing[setup.options["deal"].upper()]
+    budget = setup.options["budget"]
+    return new_planner(setup.game.rules, setup.scores, budget, setup.noise, dealing)
+
+
+def _new_expert(setup: Setup) -> Expert:
+    judge = shipped_judge(family_of(setup.game))
+    judge = judge._replace(points=suited_to(setup.game, judge.points))
+    effort = Effort.of(setup.options["budget"], setup.game)
+    return new_expert(setup.game, judge, effort, setup.noise, setup.stop)
+
+
+KINDS = {
+    "random": Kind(
+        "any legal move; gives up after 80 moves without progress",
+        _new_random,
+        {"stream": 0},
+    ),
+    "greedy": Kind(
+        "the move that raises its score most, without search",
+        _new_greedy,
+        {"noise": 0.0, "stream": 0},
+        weighted=True,
+    ),
+    "planner": Kind(
+        "searches for the best line to the next new card",
+        _new_planner,
+        {"budget": 2000, "noise": 0.0, "deal": "best", "undos": 0, "stream": 0},
+        weighted=True,
+    ),
+    "expert": Kind(
+        "the planner with a learned judge, look-ahead and exact endgames",
+        _new_expert,
+        {"budget": 10_000, "noise": 0.0, "undos": 0, "stream": 0},
+        shipped_data=_expert_data,
+    ),
+}

@@ -1,0 +1,70 @@
+"""A plan as a TOML file."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pauchok.engine.errors import InputError, in_source, unknown_name
+from pauchok.engine.running.plans import Plan, Sweep
+from pauchok.engine.textfiles import check_format_version, read_toml
+
+FORMAT_VERSION = 1
+MOST_SWEPT = 1000
+
+# What both a file and a flag can set: the arguments of `Plan.of`.
+SETTINGS = (
+    *("variants", "suits", "rules", "players"),
+    *("deals", "first_deal", "deals_from", "seed", "undos", "move_timeout"),
+)
+_SINGULARS = {"variant": "variants", "player": "players", "rule": "rules"}
+
+
+def _plural_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    plural = {_SINGULARS.get(key, key): value for key, value in table.items()}
+    if len(plural) < len(table):
+        raise InputError("a key is given both in the singular and in the plural. Keep one.")
+    return plural
+
+
+def _checked_sweep(sweep: object) -> Sweep:
+    if not isinstance(sweep, dict) or not all(isinstance(v, list) and v for v in sweep.values()):
+        raise InputError("[sweep] needs a list for each key, as in budget = [100, 1000].")
+    if math.prod(map(len, sweep.values())) > MOST_SWEPT:
+        raise InputError(f"a sweep has at most {MOST_SWEPT:,} combinations. Shorten its lists.")
+    return _plural_keys(sweep)
+
+
+def _checked_settings(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    for key, value in table.items():
+        if key not in SETTINGS:
+            raise unknown_name("key", key, [*SETTINGS, "sweep", "title"])
+        if isinstance(value, dict) or value == []:
+            raise InputError(f"{key} needs a value, or a list of values.")
+    settings = {**table, "folder": folder}
+    if "deals_from" in table:
+        settings["deals_from"] = folder / str(table["deals_from"])
+    return settings
+
+
+def _overridden(settings: dict[str, Any], flags: Mapping[str, object]) -> dict[str, Any]:
+    """A flag also sets aside what the file says about the same thing in other words."""
+    ousted = {"folder"} if "players" in flags else set()
+    ousted |= {"deals", "first_deal"} if "deals_from" in flags else set()
+    return {key: value for key, value in settings.items() if key not in ousted} | dict(flags)
+
+
+def read_plan(path: str | Path, flags: Mapping[str, object]) -> Plan:
+    """Paths in the file start from its own folder. `flags` are SETTINGS that override it."""
+    table = read_toml(path)
+    check_format_version(table.pop("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
+    table.pop("title", None)
+    try:
+        if not table:
+            raise InputError("it sets nothing. Add players, variants or deals.")
+        sweep = _checked_sweep(table.pop("sweep", {}))
+        settings = _checked_settings(_plural_keys(table), Path(path).parent)
+    except InputError as error:
+        raise in_source(str(path), error) from None
+    return replace(Plan.of(**_overridden(settings, flags)), sweep=sweep)

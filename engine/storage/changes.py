@@ -1,0 +1,34 @@
+"""Saying what differs between a stored definition and today's."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pauchok.engine.errors import InputError, quote
+
+_MOST_NAMED = 2
+
+
+def _shown(value: Any) -> str:
+    return "unset" if value is None else quote(value).strip("'")
+
+
+def _changes(old: Any, new: Any, path: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        for key in {**old, **new}:
+            yield from _changes(old.get(key), new.get(key), (*path, key))
+    elif old != new and "source" in path:
+        yield f"{' '.join(path)} was edited"
+    elif old != new:
+        yield f"{' '.join(path)} was {_shown(old)} and is now {_shown(new)}"
+
+
+def changes(old: Any, new: Any) -> list[str]:
+    """Both are compared as JSON would hold them."""
+    return list(_changes(json.loads(json.dumps(old)), json.loads(json.dumps(new)), ()))
+
+
+def check_same(what: str, old: Any, new: Any, advice: str) -> None:
+    if found := changes(old, new):
+        more = f", and {len(found) - _MOST_NAMED} more" if len(found) > _MOST_NAMED else ""
+        raise InputError(f"{what} changed: {'; '.join(found[:_MOST_NAMED])}{more}. {advice}")
