@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import scale, solving, speed, strength
+from benchmarks import released, scale, solving, speed, strength
 from tests.helpers import REFERENCE
 
 BENCHMARKS = {
@@ -10,6 +10,7 @@ BENCHMARKS = {
     "planner": strength.planner,
     "workers": speed.workers,
     "start-up": speed.start_up,
+    "released": released.same_games,
     "scale": scale.many_games,
     "storing": scale.storing,
     "dask": scale.dask,

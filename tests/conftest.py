@@ -1,6 +1,7 @@
 import io
 import json
 import logging
+import os
 import sys
 from typing import NamedTuple
 
@@ -65,5 +66,6 @@ def cli(capfd, monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def reference():
     if not REFERENCE.is_dir():
-        pytest.skip("no data recorded from other programs: set PAUCHOK_REFERENCE to its folder")
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("no data recorded from other programs: set PAUCHOK_REFERENCE to its folder")
     return REFERENCE
