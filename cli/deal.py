@@ -1,7 +1,8 @@
 """`pauchok deal`"""
 
+import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -32,6 +33,8 @@ def _many(flags: options.Flags) -> Iterator["Start"]:
 
 
 def _text(start: "Start", form: str, first: bool) -> str:
+    from pauchok.engine.formats.boards.columns import pysol_text
+    from pauchok.engine.formats.layouts import solvitaire_record
     from pauchok.engine.game.decks import dealing_order_text
     from pauchok.engine.game.position import describe, game_of
 
@@ -40,6 +43,10 @@ def _text(start: "Start", form: str, first: bool) -> str:
         named = {"variant": game.variant.name, "suits": game.suits, "deal": start.number}
         label = {} if start.label is None else {"label": start.label}
         return json.dumps(named | label | describe(start.position))
+    if form == "solvitaire":
+        return json.dumps(solvitaire_record(start.position))
+    if form == "pysol":
+        return pysol_text(start.position)
     if form == "csv":
         from pauchok.reports.tables import csv_lines
 
@@ -54,11 +61,12 @@ def _text(start: "Start", form: str, first: bool) -> str:
 @options.one_game
 @options.board
 @options.deals
-@options.output_format()
+@options.output_format("table", "table", "csv", "json", "solvitaire", "pysol")
 def deal(number: str | None, form: str, **flags: Any) -> None:
     """Show deal N with every card, in the notation that --board reads.
 
-    For a range of deals, JSON is one line a deal; --deals-from reads it, and the CSV too.
+    For a range of deals, JSON is one line a deal, and --deals-from reads each format back.
+    `solvitaire` and `pysol` are the forms that those programs read.
 
     \b
     Examples:
@@ -73,7 +81,12 @@ def deal(number: str | None, form: str, **flags: Any) -> None:
     if form == "csv" and flags["board"]:
         raise InputError("a board has no dealing order for CSV. Use --format table or json.")
     many = ranged or (flags["deals_from"] and number is None)
-    for index, start in enumerate(
-        _many(flags) if many else [find_start(number, flags, unseen=True)]
-    ):
+    starts: Iterable[Start] = (
+        _many(flags) if many else [find_start(number, flags, unseen=form in ("table", "json"))]
+    )
+    if form == "pysol":
+        starts = list(itertools.islice(starts, 2))
+        if len(starts) > 1:
+            raise InputError("PySolFC takes one board in a file. Give one deal's number.")
+    for index, start in enumerate(starts):
         click.echo(_text(start, form, index == 0))

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pauchok.cli import options
-from pauchok.engine.errors import IllegalMoveError, InputError
+from pauchok.engine.errors import InputError
 
 
 @click.command(short_help="Check a list of moves against the rules.")
@@ -20,27 +20,27 @@ from pauchok.engine.errors import IllegalMoveError, InputError
 def replay(number: str | None, moves: str, boards: bool, form: str, **flags: Any) -> None:
     """Play moves such as 3>5, 3>5x2, 3>f and deal, and say whether they win.
 
-    The file may also be the JSON that `play` or `solve` prints for one game.
+    The file may also hold moves in words, Freecell Solver's solution, or the JSON or CSV that
+    `play` or `solve` prints for one game.
 
     \b
     Example:
       pauchok solve 1 --format json | pauchok replay 1 --moves -
     """
     from pauchok.cli.positions import find_start
-    from pauchok.engine.game.notation import parse_moves
-    from pauchok.engine.textfiles import STANDARD_INPUT, display_name, read_text
+    from pauchok.engine.formats.moves import read_moves
+    from pauchok.engine.textfiles import STANDARD_INPUT
     from pauchok.reports.steps import game_text, steps_csv
 
     if moves == STANDARD_INPUT and moves in (flags["board"], flags["deals_from"]):
         raise InputError("only one file can come from standard input. Save the other.")
-    start, line = find_start(number, flags), parse_moves(read_text(moves), display_name(moves))
-    position, steps = start.position.copy(), []
-    for step, move in enumerate(line, 1):
+    start = find_start(number, flags)
+    line = read_moves(moves, start.position, flags.get("encoding")).moves
+    position = start.position.copy()
+    steps = []
+    for move in line:
         steps.append({"legal": sorted(map(str, position.legal_moves())), "move": str(move)})
-        try:
-            position.push(move)
-        except IllegalMoveError as error:
-            raise IllegalMoveError(f"move {step}: {error}") from None
+        position.push(move)
     legal = sorted(map(str, position.legal_moves()))
     if form == "json":
         click.echo(json.dumps({"won": position.won, "steps": steps, "final_legal": legal}))

@@ -1,6 +1,8 @@
 """Reading the files that users type, paste or save, whatever saved them."""
 
-import codecs
+import itertools
+import json
+import logging
 import re
 import sys
 import tomllib
@@ -8,18 +10,17 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from pauchok.engine.errors import InputError
+from pauchok.engine.errors import InputError, quote
 
 STANDARD_INPUT = "-"
+ZIP_START = b"PK\x03\x04"
 KILOBYTE = 1024
 TYPED_FILE_LIMIT = 256 * KILOBYTE
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_USUAL_ENCODINGS = ("utf-8", "cp1251", "cp1252")
+_NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
+_SAMPLE_LINES = 1000
+_LARGEST_NUMBER = 10**100
 _FENCE = re.compile("^```.*", re.MULTILINE)  # around text pasted from a chat or a page
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\ufe0e\ufe0f\x1a"))
 
@@ -34,33 +35,20 @@ def display_name(path: str | Path) -> str:
     return "standard input" if str(path) == STANDARD_INPUT else str(path)
 
 
-def _legacy_text(data: bytes) -> str:
-    """Windows saves Russian in one code page and Western text in another.
+def _encoding_of(data: bytes) -> str:
+    """Cards are in no language, so chardet is shown only the words that are not plain ASCII."""
+    unicode_form = json.detect_encoding(data)  # unlike chardet, right about unmarked UTF-16
+    if unicode_form != "utf-8" or data.isascii():
+        return unicode_form
+    import chardet
 
-    A Western accent stands inside a Latin word; a Russian letter touches a Latin one only as a
-    card's rank, before its suit.
-    """
-    high = [index for index, byte in enumerate(data[: 64 * KILOBYTE]) if byte >= 0xC0]
-    accents = sum(data[index - 1 : index].isalpha() for index in high)
-    return data.decode("cp1252" if 3 * accents >= len(high) else "cp1251", "replace")
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    start = data[: 4 * KILOBYTE]
-    if start.count(0) * 8 > len(start):
-        return data.decode(
-            "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-        )
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return _legacy_text(data)
+    lines = itertools.islice(itertools.filterfalse(bytes.isascii, data.splitlines()), _SAMPLE_LINES)
+    words = b" ".join(_NON_ASCII_WORD.findall(b" ".join(lines)))
+    found = chardet.detect(words, include_encodings=_USUAL_ENCODINGS, compat_names=False)
+    return found["encoding"] or unicode_form
 
 
-def _read_bytes(path: str | Path, limit: int) -> bytes:
+def read_bytes(path: str | Path, limit: int) -> bytes:
     name = display_name(path)
     too_large = InputError(
         f"{name} is over the limit of {limit // KILOBYTE:,} KiB. Is it the right file?"
@@ -80,19 +68,39 @@ def _read_bytes(path: str | Path, limit: int) -> bytes:
     return data
 
 
-def read_text(path: str | Path, limit: int = TYPED_FILE_LIMIT) -> str:
-    """A file's text with plain line ends. The path `-` is standard input."""
-    data = _read_bytes(path, limit)
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """A file's bytes as text with plain line ends."""
+    chosen = encoding or _encoding_of(data)
     try:
-        text = _decode(data)
-    except UnicodeDecodeError:
+        text = data.decode(chosen)
+    except LookupError:
+        raise InputError(
+            f"unknown encoding {quote(chosen)}. Name one such as utf-8, cp1251 or koi8-r."
+        ) from None
+    except ValueError:
         text = "\0"
-    if "\0" in text or data.startswith(b"PK\x03\x04"):
-        raise InputError(f"{display_name(path)} is not a text file. Save it as plain text or CSV.")
+    if "\0" in text or data.startswith(ZIP_START):
+        raise InputError(
+            f"{name} is not a text file in {chosen}. Save it as plain text or CSV, or name its "
+            "encoding with --encoding."
+        )
+    if not encoding and not chosen.startswith("utf"):
+        logging.getLogger("pauchok").info(f"Reading {name} as {chosen}; --encoding names another.")
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
+
+
+def read_text(path: str | Path, limit: int = TYPED_FILE_LIMIT, encoding: str | None = None) -> str:
+    """The path `-` is standard input."""
+    return decode(read_bytes(path, limit), display_name(path), encoding)
+
+
+def _holds_huge_number(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_holds_huge_number, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and abs(value) >= _LARGEST_NUMBER
 
 
 def _plain_keys(table: dict[str, Any], path: str | Path) -> dict[str, Any]:
@@ -105,15 +113,21 @@ def _plain_keys(table: dict[str, Any], path: str | Path) -> dict[str, Any]:
     return plain
 
 
-def read_toml(path: str | Path) -> dict[str, Any]:
+def read_toml(path: str | Path, encoding: str | None = None) -> dict[str, Any]:
     """A TOML file's tables, with keys in lower case and `_` for `-`."""
-    text = read_text(path).replace("\u00a0", " ")
+    name = display_name(path)
+    text = read_text(path, encoding=encoding).replace("\u00a0", " ")
+    too_long = InputError(f"{name} holds a number of over 100 digits. Shorten it.")
     try:
-        return _plain_keys(tomllib.loads(text), path)
+        tables = tomllib.loads(text)
+        huge = _holds_huge_number(tables)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{display_name(path)} is not valid TOML: {error}. Fix that line."
-        ) from None
+        raise InputError(f"{name} is not valid TOML: {error}. Fix that line.") from None
+    except ValueError:  # Python converts no more than 4,300 digits
+        raise too_long from None
+    if huge:
+        raise too_long
+    return _plain_keys(tables, path)
 
 
 def check_format_version(found: object, newest: int, path: str | Path) -> None:

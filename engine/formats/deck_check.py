@@ -4,23 +4,17 @@ from collections import Counter
 from collections.abc import Collection
 
 from pauchok.engine.errors import InputError
+from pauchok.engine.formats.cards import Spelling
 from pauchok.engine.game.cards import (
-    RANK_LETTERS,
     RANKS,
-    SUIT_LETTERS,
     counted_suit,
     make_card,
     rank_of,
     suit_of,
 )
-from pauchok.engine.game.notation import Spelling
 from pauchok.engine.game.variants import Game
 
 SuitMap = dict[int | None, int]
-
-
-def spelt(card: Spelling) -> str:
-    return RANK_LETTERS[card.rank - 1] + ("" if card.suit is None else SUIT_LETTERS[card.suit])
 
 
 def suit_map(game: Game, written: Collection[int | None]) -> SuitMap:
@@ -46,7 +40,7 @@ def _as_written(card: int, suits: SuitMap, game: Game) -> str:
     """A card of the game, spelt with the suit that the text uses for it."""
     rank, suit = rank_of(card), suit_of(card)
     used = [written for written, counted in suits.items() if counted == suit]
-    return spelt(Spelling(rank, used[0] if len(used) == 1 else None if game.suits == 1 else suit))
+    return str(Spelling(rank, used[0] if len(used) == 1 else None if game.suits == 1 else suit))
 
 
 def check_deck(game: Game, cards: list[tuple[Spelling, str]], unknown: int) -> SuitMap:
@@ -55,9 +49,7 @@ def check_deck(game: Game, cards: list[tuple[Spelling, str]], unknown: int) -> S
     left, places, extra = full_deck(game), dict[int, list[str]](), None
     for card, place in cards:
         if card.suit not in suits:
-            raise InputError(
-                f"{place}: {spelt(card)} needs a suit in a game of {game.suits} suits."
-            )
+            raise InputError(f"{place}: {card} needs a suit in a game of {game.suits} suits.")
         code = make_card(card.rank, suits[card.suit])
         left[code] -= 1
         if left[code] < 0 and extra is None:
@@ -72,7 +64,7 @@ def check_deck(game: Game, cards: list[tuple[Spelling, str]], unknown: int) -> S
             advice = f", and {missing[0]} is missing. Is one of them {missing[0]}?"
         else:
             advice = f", which is too many for {game.title}. Check it, and --suits."
-        raise InputError(f"{place}: {spelt(card)} {problem}{advice}")
+        raise InputError(f"{place}: {card} {problem}{advice}")
     if len(missing) > unknown and not unknown:
         listed = " ".join(missing[:8]) + (" …" if len(missing) > 8 else "")
         verb = "is" if len(missing) == 1 else "are"

@@ -1,3 +1,7 @@
+import functools
+import itertools
+import json
+import random
 import re
 
 import pytest
@@ -6,9 +10,10 @@ from hypothesis import strategies as st
 
 import pauchok
 from pauchok.engine.formats.boards import parse_board
-from pauchok.engine.game.notation import parse_moves
+from pauchok.engine.formats.layouts import solvitaire_record
 from pauchok.engine.game.variants import FIRST_VARIANTS, Game
 from tests import naive
+from tests.formats.fuzzing import NOISE, spoilt_lines, valid_or_refused, words_said
 from tests.helpers import legal
 
 GAME = Game.of("spiderette", 4)
@@ -33,7 +38,16 @@ SAVED = {
     "comments and blank lines": CLEAN.replace("\n", "  # a note\n\n").encode(),
     "title": f"My game on Tuesday\n{CLEAN}".encode(),
     "windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "utf-16": CLEAN.encode("utf-16"),
+    "no-break spaces": CLEAN.replace(" ", "\u00a0").encode(),
+    "numbered": "\n".join(
+        line if ":" in line else f"{n}: {line}" for n, line in enumerate(CLEAN.split("\n"), 1)
+    ).encode(),
+    "a title with a number": f"Spiderette, deal 1, as I saw it\n\n{CLEAN}\n\n".encode(),
+    "a heading from a page": f"## Tuesday\n{CLEAN}\n##".encode(),
+    "a spreadsheet's columns": "\n".join(
+        ";".join([*line.split(), *[""] * 25][:25]) for line in CLEAN.split("\n")
+    ).encode(),
+    "hyphens": CLEAN.replace("> ", ">-").encode(),
 }
 
 
@@ -60,6 +74,8 @@ def test_one_suit_needs_no_suits_and_two_may_be_any_two():
         ("TS", "ТS", "could be an ace or a ten"),
         ("<JD> AH", "JD <AH>", "line 2: the exposed card"),
         ("AS\n", "", "7 columns, not 6"),
+        ("AS\n", "Stuck after 9H\nAS\n", "line 1: 'Stuck' is not a card"),
+        ("AS\n", "Freecells: 9H\nAS\n", "line 1: none of our games has free cells"),
     ],
 )
 def test_a_wrong_board_is_refused_with_its_cause(cli, old, new, message):
@@ -80,33 +96,6 @@ def test_a_game_in_progress_reads_back(variant):
             break
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "3>5 3>5x2 3>f deal",
-        "My moves\n1. 3 > 5\n2. 3>5X2 # hm\n\n3>F,DEAL",
-        '{"moves": ["3>5", "3>5x2", "3>f", "deal"]}',
-    ],
-)
-def test_moves_are_read_however_they_are_listed(text):
-    assert list(map(str, parse_moves(text))) == ["3>5", "3>5x2", "3>f", "deal"]
-
-
-PIECES = st.sampled_from(
-    [*"<>?-:#\n ,1♥ТT", "??", "10", "KC", "stock:", "foundations:", "x2", "deal", "9" * 30]
-)
-NOISE = st.text() | st.lists(PIECES).map("".join)
-
-
-def valid_or_refused(read):
-    try:
-        return read()
-    except pauchok.InputError as error:
-        message = str(error)
-    assert len(message.splitlines()) == 1
-    return None
-
-
 @given(st.integers(0, len(CLEAN)), st.integers(0, 12), NOISE, st.sampled_from([1, 2, 4]))
 def test_any_text_is_a_valid_board_or_a_clear_error(start, length, noise, suits):
     game = Game.of("spiderette", suits)
@@ -117,8 +106,156 @@ def test_any_text_is_a_valid_board_or_a_clear_error(start, length, noise, suits)
             assert legal(position) == naive.legal_moves(state, game)
 
 
-@given(NOISE)
-def test_any_text_is_a_list_of_moves_or_a_clear_error(text):
-    for move in valid_or_refused(lambda: parse_moves(text)) or ():
-        assert pauchok.Move.parse(str(move)) == move
-        valid_or_refused(lambda move=move: pauchok.Position.deal(1).push(move))
+DRAWN = {
+    "tabs": lambda row: "\t".join(row).rstrip(),
+    "right-aligned": lambda row: " ".join(f"{cell:>5}" for cell in row).rstrip(),
+    "left-aligned": lambda row: " ".join(f"{cell:<6}" for cell in row).rstrip(),
+    "bars": lambda row: " | ".join(f"{cell:<3}" for cell in row),
+    "a box": lambda row: "|" + "|".join(f"{cell:^5}" for cell in row) + "|",
+    "commas": lambda row: ",".join(row),
+    "dashes": lambda row: " ".join(cell or "--" for cell in row),
+}
+
+
+def drawn(position, style, marked=False, headed=False):
+    """The table in rows, as on screen."""
+    text = str(position) if marked else re.sub("[<>]", "", str(position))
+    lines = text.replace("T", "10").split("\n")
+    columns = [line.strip("-").split() for line in lines if ":" not in line]
+    heading = [[str(n) for n in range(1, len(columns) + 1)]] * headed
+    rows = [*heading, *itertools.zip_longest(*columns, fillvalue="")]
+    return "\n".join([*map(DRAWN[style], rows), *(line for line in lines if ":" in line)])
+
+
+@pytest.mark.parametrize("style", DRAWN)
+def test_an_opening_drawn_in_rows_is_that_opening(style):
+    for variant in ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider", "yukon"):
+        position = pauchok.Position.deal(77, variant, 4)
+        for headed in (False, True):
+            text = drawn(position, style, headed=headed)
+            assert str(parse_board(text, Game.of(variant, 4))) == str(position)
+
+
+@pytest.mark.parametrize("style", DRAWN)
+@pytest.mark.parametrize("variant", ["spiderette", "simple-simon", "spider", "wasp"])
+def test_a_game_in_rows_is_read_rightly_or_refused_and_rightly_under_a_header(style, variant):
+    game, rng = Game.of(variant, 2), random.Random(style)
+    position = pauchok.Position.deal(3, variant, 2)
+    for _ in range(20):
+        plain, headed = (drawn(position, style, True, headed) for headed in (False, True))
+        assert str(parse_board(headed, game)) == str(position)
+        if read := valid_or_refused(functools.partial(parse_board, plain, game)):
+            assert str(read) == str(position), plain
+        if position.legal_moves():
+            position.push(rng.choice(position.legal_moves()))
+
+
+def test_rows_say_which_cards_they_took_to_be_face_down(cli):
+    text = drawn(CLEAN, "tabs")
+    assert "those of Spiderette's opening" in cli("deal --board - --suits 4", stdin=text).err
+    packed = re.sub(r"(?m)^\t+", "", text).replace("\t", " ")
+    assert "rows or columns" in cli.error("deal --board - --suits 4", stdin=packed)
+    shifted = text.replace("\n\t\t\t\t\t\t", "\n\t\t")
+    assert "line 7" in cli.error("deal --board - --suits 4", stdin=shifted)
+
+
+def test_rows_that_hide_which_cards_are_face_down_are_refused(cli):
+    position = pauchok.Position.deal(1)
+    position.push("4>5")
+    assert "face down" in cli.error("deal --board -", stdin=drawn(position, "tabs"))
+
+
+UNSEEN = re.sub("<..>", "??", CLEAN.partition("stock")[0]) + "stock: 24"
+COUNT_WORDS = ["(none)", "(one)", "(two)", "(three)", "(four)", "(five)", "(six)"]
+
+
+def counted_unseen(count):
+    columns = [line.split() for line in UNSEEN.split("\n")[:-1]]
+    return "\n\n".join(f"{count(len(cards) - 1)} {cards[-1].capitalize()}" for cards in columns)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(UNSEEN.replace("??", mark) for mark in ("XX", "xx", "##", "[]", "[ ]", "?")),
+        counted_unseen("[{}]".format) + "\n24 cards in stock",
+        counted_unseen(COUNT_WORDS.__getitem__) + "\n\nCards in stock = 24",
+        *(drawn(UNSEEN, style).replace("??", "##") for style in DRAWN),
+    ],
+    ids=itertools.count(),
+)
+def test_unseen_cards_are_read_however_they_are_marked(text):
+    board = parse_board(text, GAME, unseen=True)
+    assert str(board) == str(parse_board(UNSEEN, GAME, unseen=True))
+
+
+ENDGAME = "-\nKC QC JC TC 9C\n-\n8C 7C 6C 5C 4C 3C 2C AC\n" + "-\n" * 6 + "foundations: KS KH KD"
+
+
+def test_freecell_solver_s_position_is_a_board():
+    columns = [f": {line.strip('-')}" for line in ENDGAME.split("\n")[:-1]]
+    text = "\n".join(["Foundations: H-K C-0 D-K S-K", "Freecells:", *columns])
+    assert str(parse_board(text, Game.of("simple-simon", 4))) == ENDGAME
+
+
+@pytest.mark.parametrize("form", ["table", "json", "solvitaire", "pysol"])
+@pytest.mark.parametrize("variant", ["spiderette", "spidike", "simple-simon", "spider", "wasp"])
+def test_every_board_that_we_write_reads_back(cli, form, variant):
+    position, rng = pauchok.Position.deal(9, variant, 2), random.Random(9)
+    boards = [str(position), *[ENDGAME] * (variant == "simple-simon")]
+    for step in range(1, 61):
+        if moves := position.legal_moves():
+            position.push(rng.choice(moves))
+        if step % 15 == 0:
+            boards.append(str(position))
+    for board in boards:
+        show = f"deal --board - --variant {variant} --suits {4 if board == ENDGAME else 2}"
+        written = cli(show, f"--format {form}", stdin=board).out
+        assert cli(show, stdin=written).out.split("\n", 1)[1] == board + "\n"
+
+
+def test_other_programs_forms_are_written_as_they_read_them(cli):
+    record = cli("deal 1 --suits 4 --format solvitaire").json
+    assert record["tableau piles"][5] == ["5d", "Kc", "Qc", "2s", "9d", "10S"]
+    assert record["stock"][-2:] == ["AC", "4H"]
+    text = cli("deal --board - --variant simple-simon --format pysol", stdin=ENDGAME).out
+    assert text.split("\n")[:4] == ["Founds: S-K H-K D-K", "", "KC QC JC TC 9C", ""]
+    assert "one board" in cli.error("deal --deals 2 --format pysol")
+
+
+def test_a_board_in_json_names_its_own_game(cli):
+    written = cli("deal 4 --variant spidike --format json").out
+    assert cli("deal --board -", stdin=written).out.startswith("# Spidike, 4 suits\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<?xml version="1.0"?>\n<kpat-game game-type="spider">\n</kpat-game>',
+        "eJzT0yMAAGTvBe8=",
+        "Spider|4|0a1b2c3d4e5f|x9x9x9x9",
+        "Play0: |KH |8C 7D\nPlay1: |2H 3D",
+        "Some words\nand some more",
+    ],
+)
+def test_a_form_that_we_do_not_read_is_refused_at_its_first_line(cli, text):
+    message = cli.error("deal --board -", stdin=text)
+    assert "line 1" in message
+    assert "Solvitaire" in message
+
+
+FORMS = [
+    CLEAN,
+    drawn(CLEAN, "tabs"),
+    drawn(CLEAN, "right-aligned", headed=True),
+    UNSEEN.replace("??", "XX"),
+    json.dumps(solvitaire_record(pauchok.Position.deal(1, suits=4)), indent=0),
+]
+
+
+@given(st.sampled_from(FORMS).flatmap(spoilt_lines))
+def test_a_spoilt_or_lost_line_never_changes_a_board_without_a_word(texts):
+    whole, spoilt = texts
+    with words_said() as said:
+        board = valid_or_refused(lambda: parse_board(spoilt, GAME, unseen=True))
+    assert not board or said or str(board) == str(parse_board(whole, GAME, unseen=True))

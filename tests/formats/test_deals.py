@@ -1,9 +1,18 @@
 import json
 
+import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pauchok
+from pauchok.engine.formats.deals.reading import deals_in
+from pauchok.engine.formats.sources import Source
+from pauchok.engine.game.decks import deck_texts
+from pauchok.engine.game.shuffles import shuffled_decks
+from pauchok.engine.game.variants import Game, GameChoice
+from tests.formats.fuzzing import NOISE, spoilt_lines, valid_or_refused, words_said
 
 PLAY = "--variant spiderette --suits 4 --player random --deals-from deals.txt"
 OUTCOME = ["won", "ending", "move_count", "turned_up", "removed"]
@@ -34,6 +43,15 @@ FORMS = {
         list(map(json.loads, lines.splitlines())), indent=1
     ).encode("utf-16"),
     "csv": lambda decks, lines: sheet(decks).encode(),
+    "no ids": lambda decks, lines: "\n".join(decks).encode(),
+    "no ids, a cell each": lambda decks, lines: "\n".join(decks).replace(" ", ";").encode(),
+    "only cards": lambda decks, lines: "\n".join(["cards", *decks]).encode(),
+    "spaces": lambda decks, lines: sheet(decks, " ", heading="id cards\n").encode(),
+    "other columns": lambda decks, lines: sheet(
+        [f"won,{deck},54" for deck in decks], heading="Exported 2026-03-04\nnr,result,karten,n\n"
+    ).encode(),
+    "decks in json": lambda decks, lines: json.dumps([deck.split() for deck in decks]).encode(),
+    "numbers in json": lambda decks, lines: b"[1, 2,\n 3]",
     "no heading": lambda decks, lines: sheet(decks, heading="").lower().encode(),
     "a cell each": lambda decks, lines: (
         sheet(decks, ";", ";", "Our deals;;\n\nID;1;2\n").replace("T", "10").encode()
@@ -73,6 +91,8 @@ def test_every_form_plays_like_the_same_numbered_deals(cli, tmp_path, decks, for
         (lambda text: "12,345", "one deal or several"),
         (lambda text: '{"deal": 1}', "line 1"),
         (lambda text: "", "no deals"),
+        (lambda text: text.replace("\n1,", '\n"1,'), "line 2: this row cannot be read"),
+        (lambda text: text.split("\n", 1)[1].replace("1,", "1,,x", 1), "line 1"),
     ],
 )
 def test_a_bad_row_is_named_before_any_game_is_played(cli, tmp_path, decks, spoil, message):
@@ -94,7 +114,7 @@ def test_ids_stay_text_and_an_edited_deal_is_never_mixed_in(cli, tmp_path, decks
     )
     path.write_text(f"007,{decks[2]}\n")
     assert "'007' has other cards" in cli.error(
-        "solve --suits 4 --deals-from deals.txt --out results"
+        "solve --suits 4 --deals-from deals.txt --out results --quiet"
     )
 
 
@@ -116,3 +136,173 @@ def test_a_file_chooses_its_own_game_when_none_is_named(cli, tmp_path):
         (row,) = cli("run --player greedy --deals-from deals.txt --format json").json
         assert (row["variant"], row["suits"], row["games"]) == ("spiderette", 2, 2)
         assert "--suits" in cli.error("run --suits 4 --deals-from deals.txt")
+
+
+def labels(text, *choice):
+    (deals,) = deals_in(Source("deals", text), GameChoice(*choice), narrow=True).values()
+    return list(deals.labels)
+
+
+LOG = """Full log for Ann                                      2026-03-04  10:00
+-----------------------------------------------------------------------
+
+Game                      Game number                  Started at  Status
+
+Spiderette                51250033918264500012  2026-03-01  09:15  Won
+Klondike                  77                    2026-03-02  09:15  Lost
+Spiderette                ms617                 2026-03-03  09:15  Not won
+Spiderette                617                   2026-03-03  09:45  Won
+"""
+LISTS = {
+    "Game 11982\nDeal #617\nseed: 5\nSpiderette deal 8\nРасклад № 9": [11982, 617, 5, 8, 9],
+    "617  hard\n5 - easy\n6 (won)\n7,lost\n8 won in 54 moves": [617, 5, 6, 7, 8],
+    "617 hard, 1941 easy": [617, 1941],
+    "1. 617\n2) 1941\n- 5": [617, 1941, 5],
+    "1 2 3\n4 5 6": [1, 2, 3, 4, 5, 6],
+    "617, 1941\n11982, 25": [617, 1941, 11982, 25],
+    "Played on 2026-03-04\n617 1941 11982\n100 200": [617, 1941, 11982, 100, 200],
+    "Deal numbers\n617 1941": [617, 1941],
+    "deal\n12 345\n31,999\n1.000.000": [12345, 31999, 1_000_000],
+    '12\u00a0345\n1_000\n31-999\nms617\n\'123\n="124"': [12345, 1000, 31999, 617, 123, 124],
+    "12345-67890-12345-67890": [12345678901234567890],
+    "'12345678901234500000\n100000000000000000000": [12345678901234500000, 10**20],
+    "seed,moves\n1001,54\n7,112": [1001, 7],
+    "id,Game Number,moves\n1,1001,54\n2,7,112": [1001, 7],
+    "#;номер;итог\n1;12 345;да\n2;7;нет": [12345, 7],
+    "# seed,moves\n1001,54": [1001],
+    "seed moves\n1001 54": [1001],
+    "who      game number\nAnn Lee  1001\nBo       7": [1001, 7],
+    "| seed | won |\n|---|---|\n| 31 | yes |\n| 32 | no |": [31, 32],
+    'note,deal\n"a\nb",5\nc,"=""6"""': [5, 6],
+    "Top 10 deals\nseed,moves\n1001,54": [1001],
+    LOG: [51250033918264500012, 617],
+}
+
+
+@pytest.mark.parametrize("text", LISTS)
+def test_a_list_or_table_gives_just_its_deal_numbers(text):
+    assert labels(text) == list(map(str, LISTS[text]))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1OO5\n7", "line 1: a deal is a whole number"),
+        ("l005\n7", "line 1"),
+        ("Game 1OO5\n7", "line 1"),
+        ("Try 11982 first\n7", "line 1"),
+        ("10 hard deals\n7", "line 1: this could be a title or a deal"),
+        ("7\nthe end", "line 2"),
+        ("7\n2.5", "line 2"),
+        ("7\n-5", "line 2"),
+        ("1-100", "range"),
+        ("2026-03-04\n7", "date"),
+        ("12 345\n31 999", "line 1: '12 345' could be one deal or several"),
+        ("1001,54\n2002,61", "line 1: these lines could be a list of deals, or a table"),
+        ("nr,züge\n1001,54", "line 2: these lines could be"),
+        ("seed,won\n12,345,yes", "line 2: this row is wider"),
+        ("seed,won\n1,yes\n,no", "line 3"),
+        ('seed,note\n1,"a\n2,b\n3,c', "line 2: this row cannot be read"),
+        ("seed,seed\n1,2", "two columns"),
+        ("1.23457E+19", "rounded by a spreadsheet"),
+        ("deal;won\n1,23457E+19;yes", "rounded by a spreadsheet"),
+        ("12345678901234500000", "rounded by a spreadsheet"),
+        ("ms32000", "below 32,000"),
+        ("[1, 2,", "never ends"),
+        pytest.param(f'{{"deal": {"9" * 5000}}}', "thousands of digits", id="huge"),
+        ('<?xml version="1.0"?>\n<game deal="5"/>', "line 1: .* PySolFC's log"),
+    ],
+)
+def test_a_near_miss_or_a_file_that_could_be_two_things_is_refused(text, message):
+    with pytest.raises(pauchok.InputError, match=message):
+        labels(text)
+
+
+def test_one_note_says_what_was_read_and_a_skipped_line_is_named(cli):
+    said = cli("deal --deals-from -", stdin="My deals\nseed,won\n31,1\n32,0\n33,1").err
+    assert "skipped line 1, 'My deals'" in said
+    assert "Read 3 deals from the column `seed`." in said
+    assert "line 7" in cli("deal --deals-from -", stdin=LOG).err
+
+
+def test_a_dot_in_a_count_is_refused(cli):
+    assert "1.000" in cli.error("deal --deals 1.000")
+
+
+def test_a_workbook_reads_like_a_csv(cli, tmp_path, decks):
+    def saved(*rows):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.create_sheet("notes").append(["later"])
+        book.save(tmp_path / "deals.xlsx")
+        return "deal --deals-from deals.xlsx --format csv"
+
+    numbers = cli(saved(["Our deals"], [], ["won", "Seed"], [True, 1.0], [False, '="2"'], [1, "3"]))
+    assert "'notes'" in numbers.err
+    assert numbers.out == cli("deal --deals 3 --format csv").out
+    cards = saved(*([n, *deck.split()] for n, deck in enumerate(decks, 1)))
+    assert cli(cards).out == sheet(decks)
+    assert "line 3: '1.2345" in cli.error(saved(["deal"], [5], [12345678901234567890]))
+    (tmp_path / "deals.xlsx").write_bytes(b"PK\x03\x04 cut short")
+    assert "workbook" in cli.error("deal --deals-from deals.xlsx")
+
+
+IDS = ["-5", "=1+1", "'=1", "# 1", "//4", "a,b", 'say "hi"', "a;=b", "@x", "007", "id", "AS", "'7"]
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "table"])
+def test_the_deals_that_we_write_read_back_with_their_ids(cli, form):
+    lines = cli(f"deal --deals {len(IDS)} --suits 4 --format json").out.splitlines()
+    rows = [json.loads(line) | {"label": id_} for line, id_ in zip(lines, IDS, strict=True)]
+    written = cli(f"deal --deals-from - --format {form}", stdin=json.dumps(rows)).out
+    read = cli("deal --deals-from - --format json", stdin=written).out.splitlines()
+    assert list(map(json.loads, read)) == [row | {"deal": None} for row in rows]
+
+
+def test_solvitaire_s_deals_read_back(cli):
+    three = "deal --deals 3 --variant spidike"
+    written = cli(three, "--format solvitaire").out
+    assert cli("deal --deals-from -", stdin=written).out == cli(three).out
+
+
+def test_a_deal_laid_out_otherwise_needs_its_own_game_file(cli, tmp_path):
+    (tmp_path / "open.toml").write_text('base = "spiderette"\nface_down = "none"')
+    (tmp_path / "steep.toml").write_text('base = "spiderette"\ncolumns = [7, 6, 5, 4, 3, 2, 1]')
+    for name in ("open", "steep"):
+        own = cli(f"deal --deals 2 --variant {name}.toml --format json").out
+        for text in (own, own.replace(f'"{name}"', '"spiderette"')):
+            assert "line 1" in cli.error("deal --deals-from -", stdin=text)
+            assert "game file" in cli.error("deal --deals-from - --variant spiderette", stdin=text)
+            read = cli(f"deal --deals-from - --variant {name}.toml", stdin=text).out
+            assert read == cli(f"deal --deals 2 --variant {name}.toml").out
+    usual = cli("deal --deals 3 --format json").out
+    assert "line 4" in cli.error("deal --deals-from -", stdin=usual + text)
+    assert "line 1" in cli.error("deal --deals-from -", stdin=usual[1:])
+    assert "Spidike" in cli("deal --deals-from - --variant spidike", stdin=usual).out
+
+
+DECKS = deck_texts(shuffled_decks(Game.of("spiderette", 4), [1, 2, 3]))
+VALID = [
+    "617\n1941\n11982",
+    "Game 617\n1941 hard\n11982",
+    "seed,moves\n1001,54\n2002,61",
+    LOG,
+    sheet(DECKS),
+    sheet(DECKS, heading=""),
+    "\n".join(DECKS),
+    "\n".join(json.dumps({"id": n, "cards": deck}) for n, deck in enumerate(DECKS)),
+]
+
+
+@given(NOISE)
+def test_any_text_is_a_file_of_deals_or_a_clear_error(text):
+    assert valid_or_refused(lambda: labels(text)) != []
+
+
+@given(st.sampled_from(VALID).flatmap(lambda text: spoilt_lines(text, removing=False)))
+def test_a_spoilt_line_never_loses_a_deal_without_a_word(texts):
+    whole, spoilt = texts
+    with words_said() as said:
+        read = valid_or_refused(lambda: labels(spoilt))
+    assert read is None or said or len(read) >= len(labels(whole))

@@ -1,31 +1,29 @@
-"""Decks as a file spells them, and their check against a game."""
+"""Deals as a file gives them, and their check against a game."""
 
 import functools
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from pauchok.engine.errors import InputError, quote
+from pauchok.engine.formats.cards import Spelling, check_tens_and_aces, read_card
 from pauchok.engine.formats.deck_check import check_deck, full_deck, suit_map
 from pauchok.engine.game.cards import SUIT_STEP, make_card
 from pauchok.engine.game.deals import OwnDeals
-from pauchok.engine.game.notation import Spelling, check_tens_and_aces, read_card
-from pauchok.engine.game.variants import Game
+from pauchok.engine.game.variants import Game, GameChoice
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.textfiles import is_one_line
 
 MOST_OWN_DEALS = 1_000_000
 LONGEST_LABEL = 200
+FORMS = (
+    "Deals are numbers in a list or a table, PySolFC's log, a table of ids and cards, or our JSON "
+    "or Solvitaire's."
+)
 
 _NO_SUIT = 4
-_SEPARATORS = str.maketrans(dict.fromkeys(",;|\"'[]", " "))
-_SIGN_APART = re.compile(r"(?<=\w) (?=[♣♠♥♦♧♤♡♢](?!\w))")
-
-
-def card_tokens(text: str) -> list[str]:
-    return (text if text.isascii() else _SIGN_APART.sub("", text)).translate(_SEPARATORS).split()
+_MOST_IN_ONE_DECK = 78  # nearer to 52 than to 104
 
 
 class _Codes(dict[str, int]):
@@ -62,10 +60,32 @@ class Labels:
 
 
 @dataclass
+class WrittenNumbers:
+    origin: str = "a list of numbers"
+    labels: Labels = field(default_factory=Labels)
+    numbers: list[int] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def add(self, number: int, line: int) -> None:
+        self.labels.add(str(number), line)
+        self.numbers.append(number)
+
+    def for_games(self, choice: GameChoice, narrow: bool) -> dict[Game, OwnDeals]:
+        games = (choice.for_one_game() if narrow else choice).games()
+        return {game: OwnDeals.numbered(game, self.numbers) for game in games}
+
+
+@dataclass
 class WrittenDecks:
+    origin: str = "rows of ids and cards"
     labels: Labels = field(default_factory=Labels)
     _decks: list[bytes] = field(default_factory=list)
     _codes: _Codes = field(default_factory=_Codes)
+
+    def __len__(self) -> int:
+        return len(self._decks)
 
     def add(self, label: str, tokens: Iterable[str], line: int) -> None:
         self.labels.add(label, line)
@@ -103,7 +123,8 @@ class WrittenDecks:
             decks[used == bits] = table[written[used == bits]]
         return decks
 
-    def for_game(self, game: Game) -> OwnDeals:
+    def for_game(self, game: Game, places: list[int] | None = None) -> OwnDeals:
+        """`places` says where each card dealt was written, if not in dealing order."""
         check_tens_and_aces(set(self._codes))
         for index, deck in enumerate(self._decks):
             if len(deck) != game.variant.cards:
@@ -113,8 +134,13 @@ class WrittenDecks:
         whole = (np.sort(decks, axis=1) == sorted(full_deck(game).elements())).all(axis=1)
         if not whole.all():
             raise self._explain(game, int(whole.argmin()))
-        return OwnDeals(list(self.labels.lines), decks)
+        return OwnDeals(list(self.labels.lines), decks.take(places, axis=1) if places else decks)
 
-
-def on_line(line: int, error: object) -> InputError:
-    return InputError(f"line {line}: {error}")
+    def for_games(self, choice: GameChoice, narrow: bool) -> dict[Game, OwnDeals]:
+        """Where no game is named, the decks' size and suits choose among the usual ones."""
+        if not choice.variants and self.usual_size > _MOST_IN_ONE_DECK:
+            choice = choice._replace(variants="spider")
+        used = self.suits_used()
+        if not choice.suits and (narrow or used < 4):
+            choice = choice._replace(variants=choice.variants or "spiderette", suits=used)
+        return {game: self.for_game(game) for game in choice.games()}

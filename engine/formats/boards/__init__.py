@@ -1,0 +1,100 @@
+"""Boards: telling the form of a text, and reading it."""
+
+from pathlib import Path
+
+from pauchok.engine.errors import InputError
+from pauchok.engine.formats.boards import columns, rows
+from pauchok.engine.formats.boards.piles import pile_of
+from pauchok.engine.formats.boards.text import FORMS, sort_lines
+from pauchok.engine.formats.boards.written import WrittenBoard, checked_table
+from pauchok.engine.formats.json_values import json_start, json_values, keyed
+from pauchok.engine.formats.layouts import SOLVITAIRE_COLUMNS, read_layout
+from pauchok.engine.formats.sources import Source, on_line
+from pauchok.engine.game.position import Position, has_unknown_cards
+from pauchok.engine.game.variants import Game, GameChoice
+
+__all__ = ["parse_board", "read_board"]
+
+
+def _from_text(source: Source, game: Game) -> WrittenBoard:
+    found = sort_lines(source, source.lines)
+    board = found.board
+    variant = game.variant
+    filled = [line for line in found.table if line.text]
+    labelled = any(columns.is_column(" ".join(line.text.split())) for line in filled[:1])
+    spaced = columns.with_blanks_as_columns(found.table, variant.columns)
+    packed = all(line.text.rstrip() == " ".join(line.text.split()) for line in filled)
+    if spaced and packed and len(filled) < variant.columns:
+        board.columns = columns.read_columns(spaced)
+        source.summary = "Read the board with each blank line as an empty column."
+    elif filled and not labelled and (cells := rows.find_rows(filled, variant)):
+        board.columns = rows.read_rows(cells, variant)
+        checked_table(board, game)  # a wrong card says more than a wrong shape
+        rows.settle_face_down(source, board, variant)
+        source.summary = "Read the board in rows, as on screen."
+    else:
+        board.columns = columns.read_columns(filled)
+    return board
+
+
+def _from_json(source: Source, start: int, choice: Game | GameChoice) -> tuple[WrittenBoard, Game]:
+    source.skip_titles(start, lambda _: False)
+    values = list(json_values(source, start))
+    records = [keyed(value.checked()) for value in values]
+    if len(records) > 1 and records[0]:
+        raise on_line(values[1].line, "a second board starts here. Keep one, or use --deals-from.")
+    if not records or not records[0]:
+        raise on_line(start, f"this is no board. {FORMS}")
+    line = values[0].line
+    try:
+        layout = read_layout(records[0])
+        piles = [pile_of(column, line) for column in layout.columns]
+        board = WrittenBoard(piles, pile_of(layout.stock, line), pile_of(layout.foundations, line))
+        if isinstance(choice, GameChoice):
+            named = GameChoice(choice.variants or layout.variant, choice.suits or layout.suits)
+            choice = named._replace(rules=choice.rules).one_game()
+    except InputError as error:
+        raise on_line(line, error) from None
+    variant = choice.variant
+    if layout.face_down is not None:
+        board.turn_down(layout.face_down)
+    elif layout.heights == variant.heights and len(layout.stock) == variant.stock:
+        board.turn_down(variant.face_down_counts)
+        if variant.face_down:
+            source.warn("it marks no face-down cards, so they are those of the game's opening.")
+    if SOLVITAIRE_COLUMNS in records[0]:
+        source.summary = "Read Solvitaire's board, whose stock is dealt from its last card."
+    return board, choice
+
+
+def _read(source: Source, choice: Game | GameChoice, unseen: bool) -> Position:
+    with source:
+        if (start := json_start(source)) is not None:
+            board, game = _from_json(source, start, choice)
+        else:
+            game = choice.one_game() if isinstance(choice, GameChoice) else choice
+            board = _from_text(source, game)
+        table = checked_table(board, game)
+        if not unseen and has_unknown_cards(table):
+            raise InputError("this needs every card named, with no ??. For advice, use `hint`.")
+        if isinstance(choice, GameChoice) and not choice.suits and game.suits < board.suits == 4:
+            source.warn(f"its suits are merged, for {game.title}. Give --suits 4 to keep them.")
+    return Position(game, table)
+
+
+def parse_board(
+    text: str, game: Game | GameChoice, name: str = "board", unseen: bool = False
+) -> Position:
+    """`unseen` allows `??`; such a position can be shown and advised on, but not played.
+
+    Where a choice leaves the game open, a board in JSON may name it.
+    """
+    return _read(Source(name, text), game, unseen)
+
+
+def read_board(
+    path: str | Path, game: Game | GameChoice, unseen: bool = False, encoding: str | None = None
+) -> Position:
+    if isinstance(game, GameChoice):
+        game.one_game()  # a wrong name is not the file's fault
+    return _read(Source.open(path, encoding), game, unseen)

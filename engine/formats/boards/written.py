@@ -1,0 +1,120 @@
+"""A board as it was written, and its check against a game."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pauchok.engine.errors import InputError
+from pauchok.engine.formats.cards import Spelling
+from pauchok.engine.formats.deck_check import SuitMap, check_deck
+from pauchok.engine.game.cards import FACE_DOWN, KING, UNSEEN, make_card, suit_of
+from pauchok.engine.game.rules import Rules, empty_foundation, foundation_count, settle
+from pauchok.engine.game.table import STOCK, Table, new_table, put_card, set_foundation_top
+from pauchok.engine.game.variants import Game
+from pauchok.engine.kernels.jit import entry
+
+
+class WrittenCard(NamedTuple):
+    card: Spelling | None  # None for a card that the writer has not seen
+    face_down: bool
+    line: int
+
+
+Pile = list[WrittenCard]
+
+
+@dataclass
+class WrittenBoard:
+    columns: list[Pile] = field(default_factory=list)
+    stock: Pile = field(default_factory=list)
+    foundations: Pile = field(default_factory=list)
+
+    @property
+    def suits(self) -> int:
+        piles = (*self.columns, self.stock, self.foundations)
+        return len({written.card.suit for pile in piles for written in pile if written.card})
+
+    def turn_down(self, counts: tuple[int, ...]) -> None:
+        """Make so many of each column's buried cards face down."""
+        for column, count in zip(self.columns, counts, strict=True):
+            column[:count] = [card._replace(face_down=True) for card in column[:count]]
+
+
+def _check_column(column: Pile) -> Pile:
+    """`??` in a column is face down, with or without brackets."""
+    column = [card._replace(face_down=True) if card.card is None else card for card in column]
+    hidden = [card.face_down for card in column]
+    if hidden and hidden[-1]:
+        raise InputError(
+            f"line {column[-1].line}: the exposed card is face up. Name it, without <>."
+        )
+    if hidden != sorted(hidden, reverse=True):
+        raise InputError(
+            f"line {column[0].line}: a face-down card lies on a face-up one. "
+            "Write each column from the buried card to the exposed one."
+        )
+    return column
+
+
+def _foundation_cards(board: WrittenBoard, game: Game) -> Pile:
+    cards = []
+    for top in board.foundations:
+        if top.card is None:
+            raise InputError(f"line {top.line}: name each foundation's top card.")
+        if top.card.rank != KING and not game.rules.one_by_one:
+            raise InputError(f"line {top.line}: only whole runs leave. Write a king for each.")
+        ranks = range(1, top.card.rank + 1)
+        cards += [top._replace(card=top.card._replace(rank=rank)) for rank in ranks]
+    return cards
+
+
+def _code(written: WrittenCard, suits: SuitMap) -> int:
+    card = written.card
+    return UNSEEN if card is None else make_card(card.rank, suits[card.suit])
+
+
+@entry
+def _settle_all(fields: Any, table: Table) -> None:
+    for column in range(Rules(*fields).columns):
+        settle(Rules(*fields), table, column)
+
+
+def _build(board: WrittenBoard, game: Game, suits: SuitMap) -> Table:
+    table = new_table()
+    for index, column in enumerate(board.columns):
+        for written in column:
+            put_card(table, index, _code(written, suits) | FACE_DOWN * written.face_down)
+    for written in reversed(board.stock):
+        put_card(table, STOCK, _code(written, suits))
+    tops = [_code(written, suits) for written in board.foundations]
+    for foundation in range(foundation_count(game.rules)):
+        empty = empty_foundation(game.rules, foundation)
+        top = max((top for top in tops if suit_of(top) == suit_of(empty)), default=empty)
+        set_foundation_top(table, foundation, top)
+        if top in tops:
+            tops.remove(top)
+    settled = table.copy()
+    _settle_all(tuple(game.rules), settled)
+    if not (settled == table).all():
+        raise InputError(
+            "a whole run lies exposed, but it would have left. List it in foundations."
+        )
+    return table
+
+
+def checked_table(board: WrittenBoard, game: Game) -> Table:
+    variant = game.variant
+    if len(board.columns) != variant.columns:
+        raise InputError(
+            f"{variant.title} has {variant.columns} columns, not {len(board.columns)}. "
+            "Write one a line, with - for an empty one, and check --variant."
+        )
+    board.columns = [_check_column(column) for column in board.columns]
+    if len(board.stock) > variant.stock:
+        raise InputError(
+            f"line {board.stock[0].line}: {variant.title}'s stock has at most {variant.stock} "
+            "cards. Check it, and --variant."
+        )
+    on_table = [card for column in board.columns for card in column]
+    everything = on_table + board.stock + _foundation_cards(board, game)
+    named = [(each.card, f"line {each.line}") for each in everything if each.card]
+    return _build(board, game, check_deck(game, named, len(everything) - len(named)))

@@ -1,0 +1,86 @@
+"""Moves in JSON or in a table, as `play`, `replay` and `solve` write them."""
+
+from typing import Any
+
+from pauchok.engine.errors import InputError
+from pauchok.engine.formats.json_values import json_values, keyed
+from pauchok.engine.formats.moves.typed import holds_a_move, parse_move_list
+from pauchok.engine.formats.moves.written import WrittenMove
+from pauchok.engine.formats.sources import Source, counted, on_line
+from pauchok.engine.formats.tables import Header, find_header, rows_under, split_cells
+
+_MOVE_HEADINGS = ("move", "moves", "solution", "ход", "ходы")
+_ONE_GAME = 'this must hold one game\'s moves, as in ["3>5", "deal"].'
+
+
+def moves_in(value: Any, line: int) -> list[WrittenMove]:
+    """From one text of moves, or a list of such texts."""
+    texts = value if isinstance(value, list) else [value]
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(_ONE_GAME)
+    return parse_move_list(" , ".join(texts), line)
+
+
+def _game_moves(record: dict[str, Any]) -> Any:
+    steps = record.get("steps")
+    if "moves" not in record and isinstance(steps, list):
+        return [keyed(step).get("move") for step in steps]
+    return record.get("moves")
+
+
+def read_json(source: Source, start: int) -> list[WrittenMove]:
+    source.skip_titles(start, holds_a_move)
+    values = list(json_values(source, start))
+    moves: list[WrittenMove] = []
+    for item in values:
+        value = item.checked()
+        if isinstance(value, dict) and len(values) == 1:
+            value = _game_moves(keyed(value))
+        try:
+            moves += moves_in(value, item.line)
+        except InputError as error:
+            raise on_line(item.line, error) from None
+    return moves
+
+
+def _is_moves(text: str) -> bool:
+    try:
+        return bool(parse_move_list(text, 0))
+    except InputError:
+        return False
+
+
+def table_header(source: Source) -> Header | None:
+    """Above plain moves, a line such as `Moves, Tuesday` is only a title."""
+    header = find_header(source, (*_MOVE_HEADINGS, "from"), _is_moves)
+    if not header or (header.column(*_MOVE_HEADINGS) is None and header.column("to") is None):
+        return None
+    below = next((line for line in source.content() if line.number > header.line), None)
+    cells = split_cells(below.text, header.delimiter) if below else []
+    several_moves = sum(">" in cell for cell in cells) > 1
+    return None if below and (several_moves or _is_moves(below.text)) else header
+
+
+def read_table(source: Source, header: Header) -> list[WrittenMove]:
+    source.skip_titles(header.line, holds_a_move)
+    origin, target = header.column("from"), header.column("to")
+    column = header.column(*_MOVE_HEADINGS)
+    count = header.column("count", "cards")
+    moves: list[WrittenMove] = []
+    for row in rows_under(source, header):
+        text = row.cell(column)
+        if origin is not None and target is not None and row.cell(target):
+            text = f"{row.cell(origin)}>{row.cell(target)}x{row.cell(count) or 1}"
+        elif origin is not None and column is None:
+            text = row.cell(origin)
+        try:
+            found = parse_move_list(text, row.line)
+        except InputError as error:
+            raise on_line(row.line, error) from None
+        if not found:
+            raise on_line(row.line, "this row has no move. Add it, or take the row out.")
+        if sum(">" in cell for cell in row.cells) > 1:
+            raise on_line(row.line, "this row has moves in two columns. Keep them in one.")
+        moves += found
+    source.summary = f"Read {counted(len(moves), 'move')} from a table."
+    return moves

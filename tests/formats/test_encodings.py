@@ -1,0 +1,49 @@
+import pytest
+
+import pauchok
+from pauchok.engine.textfiles import read_text, read_toml
+from tests.formats.test_boards import CLEAN, respelt
+
+RUSSIAN_RANKS = [*"Т23456789", "10", *"ВДК"]
+RUSSIAN = [
+    respelt(CLEAN, suits="ТПЧБ"),
+    respelt(CLEAN, suits="тпчб"),
+    respelt(CLEAN, RUSSIAN_RANKS),
+    respelt(CLEAN, RUSSIAN_RANKS, "тпчб").replace("stock", "колода"),
+    f"id,cards\nИван,{CLEAN}",
+    "номер;итог\n1;да\n",
+    'name = "Мой"\n',
+]
+WESTERN = [f"id,cards\n{name},{CLEAN}" for name in ("café", "Müller", "año", "Größe – 2")]
+UNICODE_FORMS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "texts"),
+    [
+        *((form, [CLEAN, "7\n", respelt(CLEAN, suits="♣♠♥♦"), *WESTERN]) for form in UNICODE_FORMS),
+        ("utf-8", RUSSIAN),
+        ("utf-16", RUSSIAN),
+        ("cp1251", [*RUSSIAN, "1\n" * 200_000 + "Иван"]),
+        ("cp1252", WESTERN),
+    ],
+)
+def test_the_usual_encodings_need_no_flag(tmp_path, encoding, texts):
+    for text in texts:
+        (tmp_path / "file").write_bytes(text.encode(encoding))
+        assert read_text(tmp_path / "file", limit=10**6) == text
+
+
+def test_any_other_encoding_can_be_named(tmp_path):
+    (tmp_path / "file").write_bytes(RUSSIAN[3].encode("cp866"))
+    assert read_text(tmp_path / "file", encoding="cp866") == RUSSIAN[3]
+    for name, message in [("utf-8", "--encoding"), ("cp9999", "unknown"), ("hex", "unknown")]:
+        with pytest.raises(pauchok.InputError, match=message):
+            read_text(tmp_path / "file", encoding=name)
+
+
+@pytest.mark.parametrize("number", ["9" * 5000, "0x" + "f" * 5000, f"[{'9' * 200}]"])
+def test_a_huge_number_in_toml_is_a_clear_error(tmp_path, number):
+    (tmp_path / "file.toml").write_text(f"deals = {number}")
+    with pytest.raises(pauchok.InputError, match="digits"):
+        read_toml(tmp_path / "file.toml")
