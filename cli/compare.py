@@ -46,13 +46,13 @@ def _save_figures(comparison: "Comparison", flags: options.Flags) -> None:
 
 def _present(comparison: "Comparison", play_flags: PlayFlags, flags: options.Flags) -> None:
     from pauchok.cli import output
-    from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
+    from pauchok.engine.studies.compare.pairs import public_columns
     from pauchok.reports.comparison_text import comparison_text
 
     def text() -> str:
         return comparison_text(comparison, lambda player: shlex.join(play_flags(player)))
 
-    table = comparison.pairs[COMPARISON_COLUMNS]
+    table = public_columns(comparison.pairs)
     output.show(table, flags["form"], text)
     output.save_table(flags, "comparison", table)
     output.save_summary(flags)
@@ -66,6 +66,7 @@ def _present(comparison: "Comparison", play_flags: PlayFlags, flags: options.Fla
 @options.deals
 @click.option("--until-decided", is_flag=True, help="Play until a sequential test decides.")
 @click.option("--margin", metavar="1%", help="A difference too small to matter. [1%]")
+@options.luck
 @options.workers
 @options.out
 @options.plots
@@ -93,9 +94,10 @@ def compare(
         folders = [flags["out"]]
     plan = options.plan_from(flags)
     within = contests.checked_margin(margin, until_decided, bool(folders))
-    stored = contests.compare_folders(folders, plan) if folders else None
+    runner = options.runner_from(flags)
+    stored = contests.compare_folders(folders, plan, runner) if folders else None
     requests = [] if folders else contests.contest(plan, within)
-    with options.runner_from(flags) as runner:
+    with runner:
         output.check_plot_file(flags)
         if stored is not None:
             _present(stored, _flags_for_stored(folders), flags)

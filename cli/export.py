@@ -23,13 +23,16 @@ def export(folder: str, table: str | None, form: str) -> None:
       pauchok export results --format csv > games.csv
     """
     from pauchok.engine.running.frames import PUBLIC_COLUMNS
+    from pauchok.engine.running.luck import holds_luck
     from pauchok.engine.storage.reader import Stored
-    from pauchok.engine.storage.tables import MAIN_TABLES
+    from pauchok.engine.storage.tables import GAMES, MAIN_TABLES
     from pauchok.reports.tables import csv_lines
 
     stored = Stored(folder)
     kind = MAIN_TABLES[table] if table else stored.main_kind
     columns, joint = PUBLIC_COLUMNS[kind.name], ""
+    if kind == GAMES and holds_luck(stored):
+        columns = [*columns, "luck"]
     click.echo(csv_lines([columns]) if form == "csv" else "[", nl=False)
     for part in stored.tables(kind):
         for batch in part.select(columns).to_batches(10_000):

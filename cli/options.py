@@ -65,6 +65,20 @@ players = _together(
     ),
     seed,
 )
+luck = _together(
+    click.option(
+        "--adjust-luck",
+        is_flag=True,
+        default=None,
+        help="Also estimate with each card's luck taken out. It pays for slow players.",
+    ),
+    click.option(
+        "--fair-shuffles",
+        is_flag=True,
+        default=None,
+        help="For --adjust-luck: the deals from a file are unpicked, fair shuffles.",
+    ),
+)
 jobs = click.option("--jobs", metavar="N", help="Cores to use. [all]")
 workers = _together(
     jobs,
@@ -85,6 +99,9 @@ stored = click.option(
 def output_format(default: str | None = "table", *choices: str) -> Callable[[Command], Command]:
     kinds = click.Choice(choices or ("table", "csv", "json"), case_sensitive=False)
     return click.option("--format", "form", type=kinds, default=default, show_default=bool(default))
+
+
+one_game_format = output_format("table", "table", "csv", "json", "html")
 
 
 def plan_from(flags: Flags, experiment: str | None = None) -> "Plan":

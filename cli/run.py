@@ -13,6 +13,7 @@ from pauchok.cli import options
 @options.players
 @options.deals
 @click.option("--precision", metavar="0.5%", help="Play until each interval's half-width is this.")
+@options.luck
 @options.workers
 @options.out
 @options.plots
@@ -40,6 +41,8 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
         summary = win_rates(runner, requests, half_width)
         output.show(summary, form, lambda: rates_table(summary))
         output.save_summary(flags)
+        if requests[0].task.with_luck:
+            output.save_table(flags, "adjusted", summary)
         output.save_figures(
             flags, {"win-rates": lambda: output.rates_figure(summary, legend_of(requests))}
         )

@@ -10,8 +10,8 @@ from pauchok.engine.running.frames import (
     GAME_COLUMNS,
     PUBLIC_COLUMNS,
     VERDICT_COLUMNS,
-    require_columns,
 )
+from pauchok.engine.running.luck import has_luck
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.reading import stored_frame
 from pauchok.engine.running.runner import Runner
@@ -20,11 +20,11 @@ from pauchok.engine.storage.tables import MAIN_TABLES
 from pauchok.engine.studies.compare.contests import (
     checked_margin,
     compare_folders,
+    compare_frame,
     contest,
     play_contest,
 )
-from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS, compare_games
-from pauchok.engine.studies.compare.stored import select_stored
+from pauchok.engine.studies.compare.pairs import public_columns
 from pauchok.engine.studies.rates import games_played, parse_share, rate_requests
 
 Names = str | Iterable[str] | None
@@ -45,6 +45,8 @@ def run(
     seed: int = 0,
     undos: int = 0,
     precision: float | str | None = None,
+    adjust_luck: bool = False,
+    fair_shuffles: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     out: Place = None,
@@ -53,6 +55,7 @@ def run(
     """Play variants × suits × players × deals, and return one row a game.
 
     The arguments and their defaults are those of the `run` command. A player may also be a class.
+    With `adjust_luck` each game has its `luck`, which `summary` and `compare` can take out.
     """
     plan = Plan.of(
         variants,
@@ -64,11 +67,14 @@ def run(
         deals_from=deals_from,
         seed=seed,
         undos=undos,
+        adjust_luck=adjust_luck,
+        fair_shuffles=fair_shuffles,
     )
     half_width = None if precision is None else parse_share("precision", precision)
     requests = rate_requests(plan, half_width)
     with Runner(jobs, scheduler, out, progress) as runner:
-        return games_played(runner, requests, half_width)[GAME_COLUMNS]
+        games = games_played(runner, requests, half_width)
+    return games[[*GAME_COLUMNS, "luck"] if adjust_luck else GAME_COLUMNS]
 
 
 def solve(
@@ -107,6 +113,8 @@ def compare(
     seed: int = 0,
     until_decided: bool = False,
     margin: float | str | None = None,
+    adjust_luck: bool = False,
+    fair_shuffles: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     out: Place = None,
@@ -125,16 +133,18 @@ def compare(
         first_deal=first_deal,
         deals_from=deals_from,
         seed=seed,
+        adjust_luck=adjust_luck,
+        fair_shuffles=fair_shuffles,
     )
     within = checked_margin(margin, until_decided, stored=results is not None)
+    runner = Runner(jobs, scheduler, out, progress)
     if results is None:
         requests = contest(plan, within)
-        with Runner(jobs, scheduler, out, progress) as runner:
-            return play_contest(runner, requests, within).pairs[COMPARISON_COLUMNS]
+        with runner:
+            return public_columns(play_contest(runner, requests, within).pairs)
     if isinstance(results, str | Path):
-        return compare_folders([results], plan).pairs[COMPARISON_COLUMNS]
-    require_columns(results, GAME_COLUMNS, "pauchok.run")
-    return compare_games(select_stored(results, plan))[COMPARISON_COLUMNS]
+        return public_columns(compare_folders([results], plan, runner).pairs)
+    return public_columns(compare_frame(results, plan))
 
 
 def load(folder: str | Path, table: str | None = None) -> pd.DataFrame:
@@ -143,4 +153,5 @@ def load(folder: str | Path, table: str | None = None) -> pd.DataFrame:
     name = table or stored.main_kind.name
     if name not in MAIN_TABLES:
         raise unknown_name("table", name, MAIN_TABLES)
-    return stored_frame(stored, MAIN_TABLES[name])[PUBLIC_COLUMNS[name]]
+    rows = stored_frame(stored, MAIN_TABLES[name])
+    return rows[PUBLIC_COLUMNS[name] + ["luck"] * has_luck(rows)]

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game
 from pauchok.engine.running.frames import by_game_id, game_id_of, records
 from pauchok.engine.studies.compare.contests import Comparison
@@ -12,6 +13,7 @@ from pauchok.reports.tables import text_table
 from pauchok.reports.wording import (
     about,
     counted,
+    listed,
     percent,
     player_label,
     points,
@@ -57,6 +59,26 @@ def verdict_sentence(pair: Pair, margin: float | None = None) -> str:
     )
 
 
+def _adjusted_sentence(pair: Pair, margin: float | None) -> str:
+    low, high, better = pair["adjusted_low"], pair["adjusted_high"], pair["adjusted_better"]
+    adjusted = pair | {"difference": pair["adjusted"], "ci_low": low, "ci_high": high}
+    if better is not None:
+        return f"With the luck taken out, {verdict_sentence(adjusted | {'better': better})}"
+    if margin is not None and -margin <= low and high <= margin:
+        finding = f"is shown to be within {100 * margin:g} points"
+    else:
+        finding = "is not clear" if margin is None else "was not clear when the deals ran out"
+    names = listed(sorted([pair["first"], pair["second"]]))
+    return f"With the luck taken out, the difference between {names} {finding}."
+
+
+def _verdicts(pair: Pair, margin: float | None) -> list[str]:
+    if "adjusted" not in pair:
+        return [verdict_sentence(pair, margin)]
+    plain = [verdict_sentence(pair)] if margin is None else []
+    return [*plain, _adjusted_sentence(pair, margin)]
+
+
 def _seen_from(pair: Pair, side: str) -> tuple[float, float, float]:
     if side == "first":
         return pair["difference"], pair["ci_low"], pair["ci_high"]
@@ -100,7 +122,13 @@ def _table(pairs: list[Pair]) -> str:
         ]
         for pair in pairs
     ]
-    return text_table([*heading, "difference", "95% interval", "p"], rows)
+    heading += ["difference", "95% interval", "p"]
+    if "adjusted" in pairs[0]:
+        heading += ["luck taken out", "95% interval"]
+        for row, pair in zip(rows, pairs, strict=True):
+            interval = points_range(pair["adjusted_low"], pair["adjusted_high"])
+            row += [points(pair["adjusted"]), interval]
+    return text_table(heading, rows)
 
 
 def _method(margin: float | None) -> str:
@@ -124,11 +152,12 @@ def comparison_text(comparison: Comparison, play_flags: Callable[[str], str]) ->
             rare = (
                 game.suits == 4 or max(pair["first_win_rate"], pair["second_win_rate"]) < RARE_WINS
             )
+            kinds = [comparison.legend.players[pair[side]].kind for side in ("first", "second")]
             details = [
                 *([_progress_sentence(pair)] if rare else []),
-                *_partings(game, pair, play_flags),
+                *(_partings(game, pair, play_flags) if PERSON not in kinds else []),
             ]
-            lines += [verdict_sentence(pair, margin), *(f"  {line}" for line in details), ""]
+            lines += [*_verdicts(pair, margin), *(f"  {line}" for line in details), ""]
     return "\n".join([*lines, _method(margin)])
 
 

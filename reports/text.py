@@ -21,11 +21,18 @@ def _cells(row: dict[str, object], names: Sequence[str]) -> list[str]:
 
 
 def _share_table(frame: pd.DataFrame, plain: list[str], share: str, heading: str) -> str:
-    rows = [
-        [*_cells(row, plain), percent(row[share]), percent_range(row["ci_low"], row["ci_high"])]
-        for row in records(frame)
-    ]
-    return text_table([*plain, heading, "95% interval"], rows)
+    headings, rows = [*plain, heading, "95% interval"], []
+    if "adjusted" in frame:
+        headings += ["luck taken out", "95% interval"]
+    for row in records(frame):
+        cells = [percent(row[share]), percent_range(row["ci_low"], row["ci_high"])]
+        if "adjusted" in row:
+            cells += [
+                percent(row["adjusted"]),
+                percent_range(row["adjusted_low"], row["adjusted_high"]),
+            ]
+        rows.append([*_cells(row, plain), *cells])
+    return text_table(headings, rows)
 
 
 def rates_table(summary: pd.DataFrame) -> str:

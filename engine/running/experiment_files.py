@@ -17,6 +17,7 @@ MOST_SWEPT = 1000
 SETTINGS = (
     *("variants", "suits", "rules", "players"),
     *("deals", "first_deal", "deals_from", "seed", "undos", "move_timeout"),
+    *("adjust_luck", "fair_shuffles"),
 )
 _SINGULARS = {"variant": "variants", "player": "players", "rule": "rules"}
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from pauchok.engine.errors import InputError
 from pauchok.engine.game import terms
 from pauchok.engine.game.variants import Game, GameId
+from pauchok.engine.running.luck import ADJUSTED_COLUMNS, adjusted_estimate, has_luck
 from pauchok.engine.statistics.intervals import wilson, winnable_share
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 
@@ -85,7 +86,10 @@ def ceiling_row(game: Mapping[str, Any], counts: Mapping[Any, int]) -> list[Any]
 
 
 def summary(results: pd.DataFrame) -> pd.DataFrame:
-    """Win rates with 95% Wilson intervals from `run`'s frame, or winnable shares from `solve`'s."""
+    """Win rates with 95% Wilson intervals from `run`'s frame, or winnable shares from `solve`'s.
+
+    Games that have their luck also get the rates with the luck taken out.
+    """
     if "verdict" in getattr(results, "columns", ()):
         shares = [
             ceiling_row(game._asdict(), rows["verdict"].value_counts().to_dict())
@@ -94,8 +98,12 @@ def summary(results: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame(shares, columns=CEILING_COLUMNS)
     require_columns(results, [*SERIES, "won"], "pauchok.run")
     counts = results.groupby(SERIES, sort=False)["won"].agg(["size", "sum"]).reset_index()
-    rates = [summary_row(row, row["size"], int(row["sum"])) for row in records(counts)]
-    return pd.DataFrame(rates, columns=SUMMARY_COLUMNS)
+    rows = [summary_row(row, row["size"], int(row["sum"])) for row in records(counts)]
+    rates = pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+    if has_luck(results):
+        adjusted = [adjusted_estimate(games) for _, games in results.groupby(SERIES, sort=False)]
+        rates[ADJUSTED_COLUMNS] = pd.DataFrame(adjusted)
+    return rates
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:

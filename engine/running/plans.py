@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pauchok.engine.errors import InputError, whole_number
+from pauchok.engine.errors import InputError, quote, whole_number
 from pauchok.engine.formats.deals.reading import read_deals
 from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS, Deals, deal_range
@@ -21,6 +21,7 @@ from pauchok.engine.players.specs import (
     parse_players,
     split_players,
 )
+from pauchok.engine.running.luck import check_fair, check_honest
 from pauchok.engine.running.tasks import Play, Request, Solve
 from pauchok.engine.solver.verdicts import DEFAULT_BUDGET, LARGEST_BUDGET
 
@@ -44,6 +45,12 @@ def _count(flag: str, value: object, default: int, lowest: int, highest: int) ->
     return default if value is None else whole_number(flag, value, lowest, highest)
 
 
+def _switch(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise InputError(f"{name} must be true or false, not {quote(value)}.")
+    return bool(value)
+
+
 def checked_seed(seed: object) -> int:
     return _count("--seed", seed, 0, 0, LARGEST_SEED)
 
@@ -58,6 +65,8 @@ class Plan:
     seed: int = 0
     undos: int = 0
     move_timeout: int = MOVE_TIMEOUT
+    adjust_luck: bool = False
+    fair_shuffles: bool = False  # the user's word that deals from a file were not picked
     sweep: Sweep = field(default_factory=dict)
     folder: Path = Path()  # where the players' files are
 
@@ -75,11 +84,15 @@ class Plan:
         seed: object = None,
         undos: object = None,
         move_timeout: object = None,
+        adjust_luck: object = False,
+        fair_shuffles: object = False,
         folder: Path = Path(),
     ) -> "Plan":
         """Check values as a user gave them: from flags, arguments or a file. None is not given."""
         if deals_from is not None and first_deal is not None:
             raise InputError("--first-deal is for a range, and --deals-from for a file. Keep one.")
+        if fair_shuffles and not adjust_luck:
+            raise InputError("--fair-shuffles belongs to --adjust-luck. Add that, or leave it out.")
         return cls(
             games=GameChoice(split_variants(variants), split_names(suits), split_names(rules)),
             players=tuple(split_players(players, folder)),
@@ -89,6 +102,8 @@ class Plan:
             seed=checked_seed(seed),
             undos=_count("--undos", undos, 0, 0, MOST_UNDOS),
             move_timeout=_count("--move-timeout", move_timeout, MOVE_TIMEOUT, 1, LONGEST_TIMEOUT),
+            adjust_luck=_switch("adjust_luck", adjust_luck),
+            fair_shuffles=_switch("fair_shuffles", fair_shuffles),
             folder=folder,
         )
 
@@ -125,8 +140,12 @@ class Plan:
     def plays(self, usual: int = DEFAULT_DEALS) -> list[Request[Play]]:
         by_game = self.deals_by_game(usual)
         players = self.load_players()
+        if self.adjust_luck:
+            check_fair(self.deals_from is not None, self.fair_shuffles)
+            for player in players:
+                check_honest(player.name, player.mode)
         return [
-            Request(Play(game, player, self.seed), deals)
+            Request(Play(game, player, self.seed, self.adjust_luck), deals)
             for game, deals in by_game.items()
             for player in players
         ]

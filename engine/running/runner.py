@@ -19,6 +19,7 @@ from pauchok.engine.running.counts import Counter
 from pauchok.engine.running.executors import Executor, Threads, checked_jobs
 from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.tasks import AnyRequest, Request
+from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder
 from pauchok.engine.storage.store import Missing, Store
 from pauchok.engine.storage.tables import GAMES
 
@@ -149,6 +150,20 @@ class Runner:
             requests, missing, title, self.progress and not passing
         ):
             take(index, rows)
+
+    def keep(self, requests: Sequence[AnyRequest], tables: Sequence[pa.Table]) -> None:
+        """Store rows that other work has made already: a table for each request."""
+        if not self._store:
+            return
+        self._store.admit(requests)
+        for (task, deals), rows in zip(requests, tables, strict=True):
+            missing = self._store.recall(task, deals, lambda _: None)
+            writer = self._store.writer(task)
+            for gap in missing.deals:
+                writer.add(rows.filter(DealFinder(gap, task.series.game).places(rows) != NOT_ASKED))
+            writer.flush()
+            if missing.replaces_rows:
+                self._store.drop_replaced([task])
 
     def tables(
         self, requests: Sequence[AnyRequest], title: str = "", passing: bool = False

@@ -14,10 +14,14 @@ from pauchok.engine.game.deals import Deals
 from pauchok.engine.game.notation import decode_move
 from pauchok.engine.game.openings import lay_out
 from pauchok.engine.game.position import unpacked
+from pauchok.engine.game.table import Table
 from pauchok.engine.game.terms import UNKNOWN, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.players.games import stream_seeds
+from pauchok.engine.kernels.jit import Bytes, Shorts
+from pauchok.engine.players.games import new_move_log, stream_seeds
+from pauchok.engine.players.judge.chances import Effort, Judge
+from pauchok.engine.players.judge.luck import luck_in
+from pauchok.engine.players.judge.seen import watch
 from pauchok.engine.players.referee import ENDINGS, Ending, Results
 from pauchok.engine.players.specs import AnyPlayer
 from pauchok.engine.solver.verdicts import REVISION, Answer, Solver
@@ -58,24 +62,48 @@ def result_columns(results: Results) -> dict[str, Any]:
     return columns | {name: results[name].astype(np.int64) for name in PLAY_COUNTS}
 
 
+class PlayedGames(NamedTuple):
+    results: Results
+    openings: list[Table]
+    moves: list[list[int]]
+
+
 @dataclass(frozen=True)
 class Play:
     game: Game
     player: AnyPlayer
     seed: int
+    with_luck: bool = False
     kind = GAMES
 
     @functools.cached_property
     def series(self) -> Series:
         return Series(GAMES.name, self.game, self.player.record(self.game), self.seed)
 
-    def work(self, deals: Deals, stop: Bytes) -> Columns:
+    def _results(self, deals: Deals, stop: Bytes, log: Shorts | None = None) -> Results:
         openings = lay_out(self.game, deals.decks(self.game))
         seeds = stream_seeds(self.seed, deals.identities(), self.player.stream)
-        return result_columns(self.player.play(self.game, openings, seeds, deals.name, stop))
+        return self.player.play(self.game, openings, seeds, deals.name, stop, log)
+
+    def played(self, deals: Deals, stop: Bytes) -> PlayedGames:
+        """With the moves. A Python player reports only its last game's, so each is played alone."""
+        results, moves, log = [], [], new_move_log(1)
+        for index in range(len(deals)):
+            results.append(self._results(deals[index : index + 1], stop, log))
+            moves.append(log[0, : results[-1]["move_count"][0]].tolist())
+        openings = list(map(unpacked, lay_out(self.game, deals.decks(self.game))))
+        return PlayedGames(np.concatenate(results), openings, moves)
+
+    def work(self, deals: Deals, stop: Bytes) -> Columns:
+        if not self.with_luck:
+            return result_columns(self._results(deals, stop))
+        results, openings, moves = self.played(deals, stop)
+        judge = Judge(self.game, Effort(), stop)
+        seen = (watch(self.game, *each) for each in zip(openings, moves, strict=True))
+        return result_columns(results) | {"luck": [luck_in(judge, each).total for each in seen]}
 
     def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
-        return np.zeros(len(rows), bool)
+        return np.asarray(rows["luck"].is_null().to_numpy() & self.with_luck)
 
 
 def answer_row(answer: Answer) -> dict[str, Any]:

@@ -17,7 +17,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-def wilson(wins: int, games: int) -> Estimate:
+def wilson(wins: float, games: float) -> Estimate:
     """Wilson's score interval, which stays sound at no wins and at all wins."""
     if games == 0:
         return Estimate(math.nan, 0.0, 1.0)

@@ -3,18 +3,19 @@
 import logging
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 import pyarrow as pa
 
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS
-from pauchok.engine.running.counts import Counter
-from pauchok.engine.running.frames import to_frame
+from pauchok.engine.running.frames import SUMMARY_COLUMNS, summary, summary_row, to_frame
 from pauchok.engine.running.plans import Plan
-from pauchok.engine.running.runner import Runner, Taker, in_order
-from pauchok.engine.running.tasks import AnyRequest, Play, Request
-from pauchok.engine.statistics.intervals import games_for_precision, wilson
+from pauchok.engine.running.runner import Runner, in_order
+from pauchok.engine.running.tasks import Play, Request
+from pauchok.engine.statistics.intervals import Estimate, games_for_precision, wilson
+from pauchok.engine.statistics.luck import adjusted_rate
 from pauchok.engine.storage.tables import GAMES
 
 _FINEST_SHARE = 1e-5
@@ -35,43 +36,66 @@ def parse_share(name: str, value: object) -> float:
     return share
 
 
-def _next_length(wins: int, games: int, half_width: float) -> int:
+def _next_length(games: int, estimate: Estimate, needed: int, half_width: float) -> int:
     """The games to have played by the next look: no more, once the interval is narrow enough."""
-    estimate = wilson(wins, games)
     if games and estimate.high - estimate.low <= 2 * half_width:
         return games
-    needed = games_for_precision(estimate.value, half_width) if games else 0
     return max(min(needed, 4 * games), games + max(_FIRST_STAGE, games // 50))
 
 
+@dataclass
+class _Tally:
+    """One request's games so far. The rows are kept only if `kept` is a list."""
+
+    request: Request[Play]
+    kept: list[pa.Table] | None
+    games: int = 0
+    wins: int = 0
+
+    def add(self, rows: pa.Table) -> None:
+        self.games += len(rows)
+        self.wins += int(rows["won"].to_numpy().sum())
+        if self.kept is not None:
+            self.kept.append(rows)
+
+    def rows(self) -> pa.Table:
+        return in_order(self.kept or [], self.request.deals)
+
+    def next_length(self, half_width: float) -> int:
+        if self.games and self.request.task.with_luck:
+            rows = self.rows()
+            estimate = adjusted_rate(rows["won"], rows["luck"])
+            needed = math.ceil(self.games * ((estimate.high - estimate.low) / 2 / half_width) ** 2)
+        else:
+            estimate = wilson(self.wins, self.games)
+            needed = games_for_precision(estimate.value, half_width) if self.games else 0
+        return _next_length(self.games, estimate, needed, half_width)
+
+
+def _play_stage(runner: Runner, tallies: Sequence[_Tally], half_width: float) -> bool:
+    """Says whether there was anything left to play."""
+    wanted = [
+        (each, each.request.deals[each.games : each.next_length(half_width)]) for each in tallies
+    ]
+    stage = [(each, deals) for each, deals in wanted if len(deals)]
+    if stage:
+        requests = [Request(each.request.task, deals) for each, deals in stage]
+        runner.run(requests, lambda index, rows: stage[index][0].add(rows), "narrowing")
+    return bool(stage)
+
+
 def _to_precision(
-    runner: Runner, requests: Sequence[AnyRequest], half_width: float, take: Taker | None = None
-) -> pd.DataFrame:
-    """Play each request until its interval is narrow enough, and return the summary."""
-    counter = Counter(GAMES)
-    counts = [counter.expect(request.task.series.columns) for request in requests]
-    stage: dict[int, AnyRequest] = {}
-
-    def count(place: int, table: pa.Table) -> None:
-        counter.add(table)
-        if take:
-            take(list(stage)[place], table)
-
-    while True:
-        ends = [_next_length(own[True], own.total(), half_width) for own in counts]
-        wanted = [
-            Request(task, deals[own.total() : end])
-            for (task, deals), own, end in zip(requests, counts, ends, strict=True)
-        ]
-        stage = {index: request for index, request in enumerate(wanted) if len(request.deals)}
-        if not stage:
-            break
-        runner.run(list(stage.values()), count, "narrowing")
-    if ends != [own.total() for own in counts]:
+    runner: Runner, requests: Sequence[Request[Play]], half_width: float, keep: bool
+) -> list[_Tally]:
+    """Play each request until its interval is narrow enough: the adjusted one, if it has one."""
+    tallies = [_Tally(request, [] if keep else None) for request in requests]
+    while _play_stage(runner, tallies, half_width):
+        pass
+    if any(each.next_length(half_width) > each.games for each in tallies):
         logging.getLogger("pauchok").warning(
             "Note: the deals ran out before that precision was reached."
         )
-    return counter.summary()
+    return tallies
 
 
 def rate_requests(plan: Plan, half_width: float | None) -> list[Request[Play]]:
@@ -79,22 +103,24 @@ def rate_requests(plan: Plan, half_width: float | None) -> list[Request[Play]]:
     return plan.plays(DEFAULT_DEALS if half_width is None else MOST_DEALS)
 
 
-def win_rates(
-    runner: Runner, requests: Sequence[AnyRequest], half_width: float | None
-) -> pd.DataFrame:
-    """One row a series. No game is kept in memory."""
-    if half_width is None:
-        return runner.summary(requests)
-    return _to_precision(runner, requests, half_width)
-
-
 def games_played(
-    runner: Runner, requests: Sequence[AnyRequest], half_width: float | None
+    runner: Runner, requests: Sequence[Request[Play]], half_width: float | None
 ) -> pd.DataFrame:
     """One row a game."""
     if half_width is None:
         return runner.frame(requests)
-    found: list[list[pa.Table]] = [[] for _ in requests]
-    _to_precision(runner, requests, half_width, lambda index, table: found[index].append(table))
-    ordered = [in_order(own, request.deals) for own, request in zip(found, requests, strict=True)]
-    return to_frame(GAMES, ordered)
+    tallies = _to_precision(runner, requests, half_width, keep=True)
+    return to_frame(GAMES, [each.rows() for each in tallies])
+
+
+def win_rates(
+    runner: Runner, requests: Sequence[Request[Play]], half_width: float | None
+) -> pd.DataFrame:
+    """One row a series. No game is kept in memory, unless its luck is needed."""
+    if any(request.task.with_luck for request in requests):
+        return summary(games_played(runner, requests, half_width))
+    if half_width is None:
+        return runner.summary(requests)
+    tallies = _to_precision(runner, requests, half_width, keep=False)
+    rows = [summary_row(t.request.task.series.columns, t.games, t.wins) for t in tallies]
+    return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)

@@ -8,13 +8,16 @@ import pandas as pd
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.deals import DEFAULT_DEALS
+from pauchok.engine.running.frames import GAME_COLUMNS, require_columns
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request, legend_of
 from pauchok.engine.storage.legend import Legend
+from pauchok.engine.storage.reader import Stored
+from pauchok.engine.studies.compare.luck import check_adjustable, with_luck
 from pauchok.engine.studies.compare.pairs import compare_games
 from pauchok.engine.studies.compare.stopping import DECISION_CAP, DEFAULT_MARGIN, until_decided
-from pauchok.engine.studies.compare.stored import stored_games
+from pauchok.engine.studies.compare.stored import select_stored, stored_games
 from pauchok.engine.studies.rates import parse_share
 
 
@@ -45,13 +48,27 @@ def contest(plan: Plan, margin: float | None) -> list[Request[Play]]:
 
 
 def play_contest(runner: Runner, requests: list[Request[Play]], margin: float | None) -> Comparison:
+    adjust_luck = requests[0].task.with_luck
     if margin is None:
-        pairs = compare_games(runner.frame(requests))
+        pairs = compare_games(runner.frame(requests), adjust_luck=adjust_luck)
     else:
-        pairs = compare_games(*until_decided(runner, requests, margin))
+        pairs = compare_games(*until_decided(runner, requests, margin), adjust_luck)
     return Comparison(pairs, legend_of(requests), margin)
 
 
-def compare_folders(folders: Sequence[str | Path], plan: Plan) -> Comparison:
+def compare_folders(folders: Sequence[str | Path], plan: Plan, runner: Runner) -> Comparison:
+    """The runner is not yet open. It is used only if luck has to be measured."""
     games, legend = stored_games(folders, plan)
-    return Comparison(compare_games(games), legend)
+    if plan.adjust_luck:
+        check_adjustable(games, plan.fair_shuffles)
+        stored = [series for folder in folders for series in Stored(folder).manifest.series]
+        games = with_luck(games, stored, runner)
+    return Comparison(compare_games(games, adjust_luck=plan.adjust_luck), legend)
+
+
+def compare_frame(games: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    require_columns(games, GAME_COLUMNS, "pauchok.run")
+    games = select_stored(games, plan)
+    if plan.adjust_luck:
+        check_adjustable(games, plan.fair_shuffles)
+    return compare_games(games, adjust_luck=plan.adjust_luck)

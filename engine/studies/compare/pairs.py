@@ -9,10 +9,19 @@ import pandas as pd
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.variants import GameId
-from pauchok.engine.running.frames import GAME, GAME_COLUMNS, by_game_id, deal_keys, require_columns
+from pauchok.engine.running.frames import (
+    GAME,
+    GAME_COLUMNS,
+    by_game_id,
+    deal_keys,
+    records,
+    require_columns,
+)
+from pauchok.engine.running.luck import ADJUSTED_COLUMNS
 from pauchok.engine.statistics.intervals import ALPHA, mean_interval
 from pauchok.engine.statistics.paired import deals_to_show, holm, mcnemar, paired_difference
 from pauchok.engine.statistics.sequential import Score, anytime_interval, anytime_p_value
+from pauchok.engine.studies.compare.luck import adjusted_gap, adjusted_tests, require_luck
 
 COMPARISON_COLUMNS = [
     *GAME,
@@ -53,13 +62,14 @@ def _describe_pair(game: GameId, first: pd.DataFrame, second: pd.DataFrame) -> d
     return pair
 
 
-def _pairs(games: pd.DataFrame) -> Iterator[dict[str, Any]]:
+def _pairs(games: pd.DataFrame, adjust_luck: bool) -> Iterator[dict[str, Any]]:
     for game, rows in by_game_id(games):
         players = [own for _, own in rows.groupby("player", sort=False)]
         for both in itertools.combinations(players, 2):
             first, second = paired_rows(*both)
             if len(first):
-                yield _describe_pair(game, first, second)
+                adjusted = {"adjusted_gap": adjusted_gap(first, second)} if adjust_luck else {}
+                yield _describe_pair(game, first, second) | adjusted
 
 
 def _nothing_to_pair(games: pd.DataFrame) -> InputError:
@@ -74,6 +84,10 @@ def _nothing_to_pair(games: pd.DataFrame) -> InputError:
     return InputError("no two players here played the same deals of a game. Run them on the same.")
 
 
+def _better(pair: dict[str, Any], difference: float, p_value: float) -> str | None:
+    return str(pair["first" if difference > 0 else "second"]) if p_value <= ALPHA else None
+
+
 def _test(pairs: list[dict[str, Any]], planned_tests: int | None) -> None:
     scores = [Score(pair["only_first"], pair["only_second"], pair["games"]) for pair in pairs]
     if planned_tests:
@@ -84,22 +98,40 @@ def _test(pairs: list[dict[str, Any]], planned_tests: int | None) -> None:
         estimates = [paired_difference(*score) for score in scores]
     for pair, score, p_value, estimate in zip(pairs, scores, p_values, estimates, strict=True):
         pair["difference"], pair["ci_low"], pair["ci_high"] = estimate
-        ahead = pair["first"] if estimate.value > 0 else pair["second"]
-        pair["p_value"], pair["better"] = p_value, ahead if p_value <= ALPHA else None
+        pair["p_value"] = p_value
+        pair["better"] = _better(pair, estimate.value, p_value)
         apart = (score.only_first + score.only_second) / score.games
         needed = deals_to_show(score.difference, apart, len(pairs)) if score.difference else None
         pair["deals_to_settle"] = needed and max(needed, 3 * score.games // 2)
         pair["deals_for_a_point"] = deals_to_show(0.01, max(apart, 0.01), len(pairs))
 
 
-def compare_games(games: pd.DataFrame, planned_tests: int | None = None) -> pd.DataFrame:
+def _test_adjusted(pairs: list[dict[str, Any]], planned_tests: int | None) -> None:
+    """A sequential comparison is stopped by this test, so its verdict is the only one."""
+    tests = adjusted_tests([pair.pop("adjusted_gap") for pair in pairs], planned_tests)
+    for pair, test in zip(pairs, records(tests), strict=True):
+        pair |= test
+        pair["adjusted_better"] = _better(pair, test["adjusted"], test["adjusted_p_value"])
+        if planned_tests:
+            pair |= {"p_value": test["adjusted_p_value"], "better": pair["adjusted_better"]}
+
+
+def public_columns(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs[[*COMPARISON_COLUMNS, *(name for name in ADJUSTED_COLUMNS if name in pairs)]]
+
+
+def compare_games(
+    games: pd.DataFrame, planned_tests: int | None = None, adjust_luck: bool = False
+) -> pd.DataFrame:
     """One row a pair: COMPARISON_COLUMNS, then details.
 
     Give `planned_tests` if the games were stopped by a look at the results: the tests are then
     sequential ones, which share the 5% equally.
     """
     require_columns(games, GAME_COLUMNS, "pauchok.run")
-    pairs = list(_pairs(games))
+    if adjust_luck:
+        require_luck(games)
+    pairs = list(_pairs(games, adjust_luck))
     if not pairs:
         raise _nothing_to_pair(games)
     if any(pair["first_mode"] != pair["second_mode"] for pair in pairs):
@@ -107,6 +139,8 @@ def compare_games(games: pd.DataFrame, planned_tests: int | None = None) -> pd.D
             "Note: this pairs play with undo against honest play, which is a different game."
         )
     _test(pairs, planned_tests)
+    if adjust_luck:
+        _test_adjusted(pairs, planned_tests)
     frame = pd.DataFrame(pairs)
     frame["better"] = pd.Series([pair["better"] for pair in pairs], dtype=object)
     return frame[[*COMPARISON_COLUMNS, *(c for c in frame.columns if c not in COMPARISON_COLUMNS)]]

@@ -15,6 +15,7 @@ from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.statistics.intervals import ALPHA
 from pauchok.engine.statistics.sequential import Score, is_decided
 from pauchok.engine.storage.tables import GAMES
+from pauchok.engine.studies.compare.luck import adjusted_gap
 
 DEFAULT_MARGIN = 0.01
 DECISION_CAP = 100_000
@@ -40,6 +41,17 @@ def decision_point(
     return None
 
 
+def adjusted_decision_point(
+    tables: Sequence[pa.Table], start: int, margin: float, alpha: float
+) -> int | None:
+    """The same, with the luck taken out."""
+    for games in _looks(start, len(tables[0])):
+        pairs = itertools.combinations((table[:games] for table in tables), 2)
+        if all(adjusted_gap(*pair).is_decided(margin, alpha) for pair in pairs):
+            return games
+    return None
+
+
 def _decide_game(
     runner: Runner, requests: list[Request[Play]], margin: float, alpha: float
 ) -> list[pa.Table]:
@@ -54,9 +66,11 @@ def _decide_game(
             if tables
             else stage
         )
-        if games := decision_point(
-            [table["won"].to_numpy() for table in tables], played, margin, alpha
-        ):
+        if requests[0].task.with_luck:
+            games = adjusted_decision_point(tables, played, margin, alpha)
+        else:
+            games = decision_point([t["won"].to_numpy() for t in tables], played, margin, alpha)
+        if games:
             return [table[:games] for table in tables]
         played = end
     return tables
