@@ -1,7 +1,7 @@
 """A player as data, for stored results to keep and compare."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 
@@ -28,3 +28,9 @@ class PlayerRecord:
     def choices(self) -> dict[str, Any]:
         """What two players of one name must share, in whichever game."""
         return {"kind": self.kind, **self.settings}
+
+    def completed_by(self, other: "PlayerRecord") -> "PlayerRecord":
+        """Format 1 did not record what a Python player uses, so that is taken to be unchanged."""
+        if "uses" in self.settings or "uses" not in other.settings:
+            return self
+        return replace(self, settings={**self.settings, "uses": other.settings["uses"]})

@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
@@ -20,11 +20,31 @@ from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.textfiles import check_format_version, is_one_line, read_text, read_toml
 
 AnyPlayer = CompiledPlayer | PythonPlayer
-PlayerSpec = str | Path | type | AnyPlayer
+
+
+@runtime_checkable
+class Chooser(Protocol):
+    """A user's player class, or an instance of one."""
+
+    def choose(self, view: Any, moves: Any, rng: Any) -> Any: ...
+
+
+class Named(NamedTuple):
+    """A player under a name of the user's choosing."""
+
+    name: str
+    spec: "PlayerSpec"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+PlayerSpec = str | Path | type | Chooser | Named | AnyPlayer
 
 LONGEST_NAME = 200
 _SOURCE_LIMIT = 4 * 2**20
 _FILE = re.compile(r"(.+?\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_NAMED = re.compile(r"([^:=/\\]+)=(.+)", re.DOTALL)
 _TOML_KEYS = ("name", "base", "inherit", "weights", "format_version")
 
 
@@ -61,6 +81,12 @@ def _adjusted(player: CompiledPlayer, written: Mapping[str, str]) -> CompiledPla
     )
 
 
+def _checked_name(name: object) -> str:
+    if not isinstance(name, str) or not is_one_line(name.strip(), LONGEST_NAME):
+        raise InputError(f"name must be one line of text, of at most {LONGEST_NAME} characters.")
+    return name.strip()
+
+
 def _from_toml_tables(tables: dict[str, Any], stem: str) -> CompiledPlayer:
     kind, name = str(tables.get("base", "planner")).strip().lower(), tables.get("name", stem)
     bases = [base for base, known in KINDS.items() if known.weighted]
@@ -69,8 +95,6 @@ def _from_toml_tables(tables: dict[str, Any], stem: str) -> CompiledPlayer:
     for key in tables:
         if key not in _TOML_KEYS and key not in KINDS[kind].defaults:
             raise unknown_name("key", key, [*_TOML_KEYS, *KINDS[kind].defaults])
-    if not isinstance(name, str) or not is_one_line(name.strip(), LONGEST_NAME):
-        raise InputError(f"name must be one line of text, of at most {LONGEST_NAME} characters.")
     weights, inherit = tables.get("weights", {}), tables.get("inherit", False)
     if not isinstance(weights, dict) or not isinstance(inherit, bool):
         raise InputError("weights must be a [weights] table, and inherit true or false.")
@@ -79,7 +103,7 @@ def _from_toml_tables(tables: dict[str, Any], stem: str) -> CompiledPlayer:
     options, _ = sort_settings(kind, {k: v for k, v in tables.items() if k not in _TOML_KEYS})
     labelled = {"undos": options["undos"]} if options.get("undos") else {}
     return CompiledPlayer(
-        _named(name.strip(), labelled), kind, options, check_weights(weights), inherit
+        _named(_checked_name(name), labelled), kind, options, check_weights(weights), inherit
     )
 
 
@@ -107,18 +131,25 @@ def _python_player(
     return PythonPlayer(_named(name, settings), code, options, timeout).tried_out()
 
 
-def _from_class(player: type, timeout: float) -> PythonPlayer:
+def _from_object(player: type | Chooser, timeout: float) -> PythonPlayer:
     import cloudpickle
 
+    cls = player if isinstance(player, type) else type(player)
+    name = cls.__name__
     if not hasattr(player, "choose"):
-        raise InputError(f"{player.__name__} needs a method choose(self, view, moves, rng).")
-    pickled = cloudpickle.dumps(player)
+        raise InputError(f"{name} needs a method choose(self, view, moves, rng).")
     try:
-        source = inspect.getsource(player)
+        pickled = cloudpickle.dumps(player)
+    except Exception as error:
+        raise InputError(
+            f"{name} cannot be sent to the process that runs it ({error}). Open files and the like "
+            "inside choose."
+        ) from None
+    try:
+        source = inspect.getsource(cls)
     except (OSError, TypeError):
-        source = pickled.hex()  # a class typed at a prompt has no source to be known by
-    code = Code(player.__name__, sources={player.__name__: source}, pickled=pickled)
-    return _python_player(player.__name__, code, {}, timeout)
+        source = ""  # typed at a prompt; its fingerprint still tells it apart
+    return _python_player(name, Code(name, sources={name: source}, pickled=pickled), {}, timeout)
 
 
 def _from_file(path: Path, parts: list[str], timeout: float) -> AnyPlayer:
@@ -135,9 +166,14 @@ def names_a_file(spec: str) -> bool:
     return bool(_FILE.fullmatch(spec.strip()))
 
 
-def _parse_player(spec: str | Path | type, timeout: float, folder: Path) -> AnyPlayer:
-    if isinstance(spec, type):
-        return _from_class(spec, timeout)
+def _is_a_file(spec: str, folder: Path) -> bool:
+    file = _FILE.fullmatch(spec.strip())
+    return file is not None and os.path.isfile(folder / file[1])  # noqa: PTH113
+
+
+def _parse_player(spec: str | Path | type | Chooser, timeout: float, folder: Path) -> AnyPlayer:
+    if not isinstance(spec, str | Path):
+        return _from_object(spec, timeout)
     if match := _FILE.fullmatch(str(spec).strip()):
         return _from_file(
             folder / Path(match[1]).expanduser(), (match[2] or "").split(":"), timeout
@@ -156,26 +192,42 @@ def _parse_player(spec: str | Path | type, timeout: float, folder: Path) -> AnyP
 def parse_player(
     spec: PlayerSpec, timeout: float = MOVE_TIMEOUT, folder: Path = Path()
 ) -> AnyPlayer:
-    """A built-in name, a TOML file, `file.py:Class`, an entry point or a class, with options."""
+    """A built-in name, a TOML file, `file.py:Class` or an entry point, with options and perhaps
+    `NAME=` before it; or a class or an instance."""
     if isinstance(spec, CompiledPlayer | PythonPlayer):
         return spec
+    if isinstance(spec, Named):
+        player = parse_player(spec.spec, timeout, folder)
+        name = _checked_name(spec.name)
+        return dataclasses.replace(player, name=name, spec=f"{name}={player.spec}")
+    if isinstance(spec, str) and not _is_a_file(spec, folder) and (named := _NAMED.fullmatch(spec)):
+        return parse_player(Named(named[1], named[2]), timeout, folder)
     return dataclasses.replace(_parse_player(spec, timeout, folder), spec=str(spec).strip())
+
+
+def _one_spec(spec: object) -> PlayerSpec:
+    if not isinstance(spec, PlayerSpec):
+        raise InputError(
+            "a player is a name, a file, or a class or an instance with a method choose, not "
+            f"{quote(repr(spec))}."
+        )
+    return spec
 
 
 def split_players(specs: object, folder: Path = Path()) -> list[PlayerSpec]:
     """One player or several. Text is split at its commas, unless it names one file."""
     if isinstance(specs, str):
         file = _FILE.fullmatch(specs)
-        if file and "," not in (file[2] or "") and os.path.isfile(folder / file[1]):  # noqa: PTH113
+        if file and "," not in (file[2] or "") and _is_a_file(specs, folder):
             return [specs]
         return [part for part in specs.split(",") if part.strip()]
-    if isinstance(specs, Path | type | CompiledPlayer | PythonPlayer):
+    if isinstance(specs, PlayerSpec):
         return [specs]
+    if isinstance(specs, Mapping):
+        return [Named(name, _one_spec(spec)) for name, spec in specs.items()]
     if isinstance(specs, Iterable):
         return [one for spec in specs for one in split_players(spec, folder)]
-    if specs is not None:
-        raise InputError(f"a player is a name, a file or a class, not {quote(repr(specs))}.")
-    return []
+    return [] if specs is None else [_one_spec(specs)]
 
 
 def adjusted(player: AnyPlayer, settings: Mapping[str, object]) -> AnyPlayer:
@@ -202,7 +254,10 @@ def distinct(players: Iterable[AnyPlayer]) -> list[AnyPlayer]:
     for player in players:
         first = by_name.setdefault(player.name, player)
         if (first.kind, first.settings) != (player.kind, player.settings):
-            raise InputError(f"two different players are called {player.name}. Rename one.")
+            raise InputError(
+                f"two different players are called {player.name}. Rename one: write NAME=PLAYER, "
+                "or in Python give a dict of names to players."
+            )
     return list(by_name.values())
 
 

@@ -69,6 +69,7 @@ def find_game(folder: str, key: str, choice: GameChoice, specs: tuple[str, ...])
     entry = _entry_for([e for e in played if e.series.key.player == player.name], choice)
     game, then, now = entry.series.game, entry.series.player, player.record(entry.series.game)
     assert then
+    then = then.completed_by(now)
     what = f"since {folder} was made, player {player.name}"
     advice = "Its games cannot be shown again."
     check_same(what, {**then.choices, **then.build}, {**now.choices, **now.build}, advice)

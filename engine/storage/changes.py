@@ -7,6 +7,12 @@ from typing import Any
 from pauchok.engine.errors import InputError, quote
 
 _MOST_NAMED = 2
+# Under these keys stand a user's code or its digests, which would mean nothing in a message.
+_CODE_EDITS = {
+    "source": "source {} was edited",
+    "uses": "{}, or something that it uses, was edited",
+    "features": "the feature {} was edited",
+}
 
 
 def _shown(value: Any) -> str:
@@ -17,8 +23,8 @@ def _changes(old: Any, new: Any, path: tuple[str, ...]) -> Iterator[str]:
     if isinstance(old, Mapping) and isinstance(new, Mapping):
         for key in {**old, **new}:
             yield from _changes(old.get(key), new.get(key), (*path, key))
-    elif old != new and "source" in path:
-        yield f"{' '.join(path)} was edited"
+    elif old != new and path and path[0] in _CODE_EDITS:
+        yield _CODE_EDITS[path[0]].format(" ".join(path[1:]))
     elif old != new:
         yield f"{' '.join(path)} was {_shown(old)} and is now {_shown(new)}"
 

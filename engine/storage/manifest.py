@@ -46,7 +46,8 @@ def check_same_game(where: str, old: Series, new: Series, advice: str) -> None:
 def check_same_player(where: str, old: Series, new: Series, advice: str) -> None:
     if old.player and new.player and old.player.name == new.player.name:
         what = f"{where}, player {new.player.name}"
-        check_same(what, old.player.choices, new.player.choices, advice)
+        before, after = old.player.completed_by(new.player), new.player.completed_by(old.player)
+        check_same(what, before.choices, after.choices, advice)
 
 
 @dataclass
@@ -130,3 +131,5 @@ class Manifest:
             if old and series.player and changes(old.build, series.player.build):
                 self._retire(series.key, old)
                 self.entries[series.key] = Entry.of(series)
+            elif old and series.player and old.completed_by(series.player) != old:
+                self.entries[series.key] = self.entries[series.key].redefined(series)

@@ -1,7 +1,13 @@
+import json
+import os
+import subprocess
+import sys
+
 import pandas as pd
 import pytest
 
 import pauchok
+from pauchok.engine.players.plugins import pool, process
 from tests.helpers import EXAMPLES
 
 SMALL = "run --variant spiderette --suits 1 --deals 4 --first-deal 7 --jobs 1"
@@ -104,3 +110,110 @@ def test_an_edit_to_a_file_that_the_player_imports_is_noticed(cli, tmp_path):
     ]
     (tmp_path / "helper.py").write_text(TEMPLATE.format(action="return None"))
     assert "helper.py was edited" in cli.error(SMALL, "--player my.py:Mine --out results")
+
+
+@pytest.mark.parametrize("line", ["import helper", "helper = __import__('helper')"])
+def test_an_edit_to_a_helper_that_is_imported_during_play_is_noticed(cli, tmp_path, line):
+    write_player(tmp_path, f"{line}; return helper.CHOICE")
+    (tmp_path / "helper.py").write_text("from deeper import CHOICE")
+    (tmp_path / "deeper.py").write_text("CHOICE = None")
+    cli(SMALL, "--player my.py:Mine --out results --no-plot")
+    (tmp_path / "deeper.py").write_text("CHOICE = 'deal'")
+    assert "deeper.py" in cli.error(SMALL, "--player my.py:Mine --out results")
+
+
+SCRIPT = """
+import pauchok
+from random import choice
+DEALS = {deals}
+WORDS = {{"deal", "stop", "wait", "think"}}
+class Mine:
+    def choose(self, view, moves, rng):
+        return choice(["deal"]) if "deal" in WORDS and view.stock_size > 24 - 7 * DEALS else None
+try:
+    print(pauchok.run("spidike", players=Mine, deals=2, jobs=1, out="results")["move_count"].sum())
+except pauchok.InputError as error:
+    print(error)
+"""
+
+
+def test_a_class_resumes_in_a_fresh_process_until_its_constant_is_edited(tmp_path):
+    def run(deals, hash_seed):
+        command = [sys.executable, "-c", "\n" * hash_seed + SCRIPT.format(deals=deals)]
+        environment = os.environ | {"PYTHONHASHSEED": str(hash_seed)}
+        return subprocess.check_output(command, text=True, cwd=tmp_path, env=environment)
+
+    assert run(1, 1) == run(1, 2) == "2\n"
+    assert "Mine, or something that it uses, was edited" in run(2, 1)
+
+
+def dealer(times):
+    class Dealer:
+        def choose(self, view, moves, rng):
+            return "deal" if view.stock_size > 24 - 7 * times else None
+
+    return Dealer
+
+
+def test_two_classes_from_one_factory_are_two_players():
+    with pytest.raises(pauchok.InputError, match="two different players are called Dealer"):
+        pauchok.run("spidike", players=[dealer(1), dealer(2)], deals=1)
+    games = pauchok.run("spidike", players={"once": dealer(1), "twice": dealer(2)}, deals=1)
+    assert games[["player", "move_count"]].to_numpy().tolist() == [["once", 1], ["twice", 2]]
+
+
+def test_each_game_gets_a_fresh_copy_of_an_instance_and_its_state_is_its_identity(tmp_path):
+    class Agent:
+        def choose(self, view, moves, rng):
+            return self.plan.pop()
+
+    agent = Agent()
+    agent.plan = [None, "deal", "deal"]
+    asked = {"variants": "spidike", "players": agent, "deals": 3, "jobs": 1, "out": tmp_path}
+    assert pauchok.run(**asked)["move_count"].tolist() == [2, 2, 2]
+    agent.plan.pop()
+    with pytest.raises(pauchok.InputError, match="Agent, or something that it uses"):
+        pauchok.run(**asked)
+
+
+def test_a_record_without_uses_resumes_and_notices_edits_from_then_on(cli, tmp_path):
+    """Format 1 is read into such a record."""
+    write_player(tmp_path, "import helper")
+    (tmp_path / "helper.py").write_text("")
+    cli(SMALL, "--player my.py:Mine --out results --no-plot")
+    path = tmp_path / "results/manifest.json"
+    manifest = json.loads(path.read_text())
+    del manifest["series"][0]["player"]["settings"]["uses"]
+    path.write_text(json.dumps(manifest))
+    assert "4 of 4 are stored" in cli(SMALL, "--player my.py:Mine --out results --no-plot").err
+    (tmp_path / "helper.py").write_text("EDITED = True")
+    assert "helper.py" in cli.error(SMALL, "--player my.py:Mine --out results")
+
+
+def test_a_sweep_on_one_core_keeps_one_process(cli, tmp_path, monkeypatch):
+    (tmp_path / "my.py").write_text(
+        "class Mine:\n"
+        "  def __init__(self, times): self.plan = [None] + ['deal'] * times\n"
+        "  def choose(self, *_): return self.plan.pop()\n"
+        "class Other(Mine): pass"
+    )
+    (tmp_path / "sweep.toml").write_text(
+        "players = ['my.py:Mine:times=0', 'my.py:Other:times=0']\n[sweep]\ntimes = [1, 2, 3]"
+    )
+    pool.close_hosts()
+    started, alive, start = [], [], subprocess.Popen
+
+    def counting(*arguments, **options):
+        started.append(start(*arguments, **options))
+        alive.append(sum(each.poll() is None for each in started))
+        return started[-1]
+
+    monkeypatch.setattr(process.subprocess, "Popen", counting)
+    cli("run sweep.toml --variant spidike --deals 2 --jobs 1 --out results --no-plot")
+    assert pauchok.load("results")["move_count"].tolist() == [1, 1, 2, 2, 3, 3] * 2
+    assert max(alive) == 1
+
+
+def test_a_player_can_be_given_a_short_name(cli):
+    text = cli("compare dice=random:stream=1 random --variant spidike --deals 3 --format csv").out
+    assert ",dice,random," in text

@@ -21,7 +21,7 @@ from pauchok.engine.game.table import Table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry
 from pauchok.engine.players.plugins.interface import view_of
-from pauchok.engine.players.plugins.loading import Code, load_class
+from pauchok.engine.players.plugins.loading import Code, for_one_game, identified, load_player
 from pauchok.engine.players.plugins.process import BUSY, GAME, STEP, open_heartbeat
 from pauchok.engine.players.referee import MOVE_LIMIT, RESULT, Results, record_ending, record_move
 
@@ -74,34 +74,36 @@ class Host:
         self._scratch = scratch
         self._heartbeat: Longs = open_heartbeat(scratch)
 
-    def _call(self, function: Any, *arguments: Any, **options: Any) -> Any:
+    def _call(self, function: Any, *arguments: Any) -> Any:
         """Run the user's code, with the heartbeat showing for how long."""
         self._heartbeat[BUSY] += 1
         try:
-            return function(*arguments, **options)
+            return function(*arguments)
         except BaseException as error:
-            ours = isinstance(error, InputError) and function is load_class
+            ours = isinstance(error, InputError) and function is load_player
             raise Misbehaviour(f"cannot be used: {error}" if ours else _describe(error)) from None
         finally:
             self._heartbeat[BUSY] += 1
 
-    def load(self, code: Code, options: dict[str, Any]) -> Any:
+    def load(self, code: Code, options: dict[str, Any]) -> Code:
+        """Take up a player. The same code may be loaded again, with other options."""
         # Compile now what the player may call, so that it does not count as hanging.
         game = Game.of("spiderette", 1)
         view = view_of(game, table_of(numbered_position(game, 1)))
         sample = view.sample(random.Random(len(view.unseen) + view.removed))
         sample.push(sample.legal_moves()[0])
-        self._class, sources = self._call(load_class, code, self._scratch)
+        self._player = self._call(load_player, code, self._scratch)
         self._options = options
-        self._call(self._class, **options)
-        return sources
+        known = code if code.uses is not None else identified(code, self._player)
+        self._call(for_one_game, self._player, options)
+        return known
 
     def _play_one(
         self, game: Game, table: Table, seed: int, results: Results, index: int
     ) -> list[int]:
         rng, fields, played = _fresh_randomness(seed), tuple(game.rules), list[int]()
         self._heartbeat[GAME], self._heartbeat[STEP] = index, 1
-        player = self._call(self._class, **self._options)
+        player = self._call(for_one_game, self._player, self._options)
         while len(played) < MOVE_LIMIT:
             view = view_of(game, table)
             moves = view.legal_moves()

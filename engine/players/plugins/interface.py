@@ -10,7 +10,7 @@ from pauchok.engine.game.cards import FACES
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Card, Position, Tableau, card_of
 from pauchok.engine.game.rules import Rules
-from pauchok.engine.game.table import Table, new_table, wipe_leftovers
+from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, entry
 from pauchok.engine.players.view import count_unseen, hide, sample_view
@@ -44,7 +44,6 @@ class View(Tableau):
 def view_of(game: Game, table: Table) -> View:
     shown = new_table()
     _hide(tuple(game.rules), table, shown)
-    wipe_leftovers(shown)
     return View(game, shown)
 
 

@@ -1,10 +1,6 @@
 """A user's Python player, as the rest of the engine sees it."""
 
-import atexit
-import collections
 import dataclasses
-import hashlib
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,21 +10,13 @@ from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
 from pauchok.engine.players.plugins.loading import Code
+from pauchok.engine.players.plugins.pool import Loaded, put_idle, take_idle
 from pauchok.engine.players.plugins.process import HostFailure, HostProcess
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 
 MOVE_TIMEOUT = 20
 _LEAST_LOADING_TIMEOUT = 20.0
-
-_idle_hosts: dict[str, collections.deque[HostProcess]] = collections.defaultdict(collections.deque)
-
-
-@atexit.register
-def close_hosts() -> None:
-    for hosts in list(_idle_hosts.values()):
-        while hosts:
-            hosts.pop().close()
 
 
 @dataclass(frozen=True)
@@ -49,32 +37,32 @@ class PythonPlayer:
             "class": code.class_name,
             "options": dict(self.options),
             "source": dict(code.sources),
+            "uses": dict(code.uses or {}),
         }
 
     def record(self, game: Game) -> PlayerRecord:
         return PlayerRecord(self.name, self.kind, self.mode, self.settings)
 
-    @property
-    def _hosts(self) -> collections.deque[HostProcess]:
-        text = json.dumps(self.settings, sort_keys=True).encode()
-        return _idle_hosts[hashlib.sha256(text + self.code.pickled).hexdigest()]
-
-    def _start(self, stop: Bytes | None = None) -> tuple[HostProcess, Mapping[str, str]]:
-        host, timeout = HostProcess(), max(self.timeout, _LEAST_LOADING_TIMEOUT)
+    def _loaded(self, stop: Bytes | None = None) -> Loaded:
+        idle = take_idle(self.code)
+        if idle and repr(idle.options) == repr(self.options):  # 1 and 1.0 are different options
+            return idle
+        host = idle.host if idle else HostProcess()
+        timeout = max(self.timeout, _LEAST_LOADING_TIMEOUT)
         try:
-            return host, host.ask("load", (self.code, dict(self.options)), timeout, stop)
+            code = host.ask("load", (self.code, dict(self.options)), timeout, stop)
         except HostFailure as failure:
             what = str(failure).rstrip(".")
             raise PlayerError(
                 f"on loading, player {self.name} {what}{'.' * (what[-1] != '?')}"
             ) from None
+        return Loaded(host, code, self.options)
 
     def tried_out(self) -> "PythonPlayer":
-        """Load it once, to refuse a broken one early and to learn which files define it."""
-        host, sources = self._start()
-        player = dataclasses.replace(self, code=dataclasses.replace(self.code, sources=sources))
-        player._hosts.append(host)
-        return player
+        """Load it once, to refuse a broken one early and to learn all that defines it."""
+        loaded = self._loaded()
+        put_idle(loaded)
+        return dataclasses.replace(self, code=loaded.code)
 
     def play(
         self,
@@ -86,16 +74,13 @@ class PythonPlayer:
         moves: Shorts | None = None,
     ) -> Results:
         """`names` says which deal a game of the batch is. `moves` gets the last game's."""
+        loaded = self._loaded(stop)
         try:
-            host = self._hosts.pop()
-        except IndexError:
-            host, _ = self._start(stop)
-        try:
-            results, played = host.ask("play", (game, openings, seeds), self.timeout, stop)
+            results, played = loaded.host.ask("play", (game, openings, seeds), self.timeout, stop)
         except HostFailure as failure:
             place = f"{names(failure.game)} of {game.title}, step {failure.step}"
             raise PlayerError(f"on {place}, player {self.name} {failure}.") from None
-        self._hosts.append(host)
+        put_idle(loaded)
         if moves is not None:
             moves[-1, : len(played)] = played
         return results  # type: ignore[no-any-return]
