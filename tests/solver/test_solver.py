@@ -92,8 +92,8 @@ def check_against_brute_force(keys, positions):
 @pytest.mark.parametrize("groups", CHOICES["groups"])
 @pytest.mark.parametrize("build", CHOICES["build"])
 def test_verdicts_match_brute_force_on_small_positions(build, groups, leave):
-    # Alternate colours never put a card on its own suit, so only a deal can complete a run.
-    seldom_won = (build, leave) == ("alternate-colours", "whole-runs")
+    # With alternate colours, a run of one suit either cannot be built or cannot be moved.
+    seldom_won = "alternate-colours" in (build, groups) and leave == "whole-runs"
     found = collections.Counter()
     for empty_column, deal_on_empty in itertools.product(CHOICES["empty_column"], (False, True)):
         keys = {"build": build, "groups": groups, "leave": leave, "empty_column": empty_column}
