@@ -101,6 +101,11 @@ class Game:
         """Those that are on, whether by the variant's own keys or by a change."""
         return frozenset(self.variant.house_rules)
 
+    @property
+    def empty_column_blocks_stock(self) -> bool:
+        """Does a deal need full columns, while only a king can fill one?"""
+        return self.rules.kings_only and not self.rules.deal_on_empty and self.variant.stock > 0
+
     @functools.cached_property
     def rules(self) -> Rules:
         variant = self.variant

@@ -183,6 +183,24 @@ def _offer(
         offer_end(planner.ends, value, visit, deals, outline)
 
 
+@routine
+def _count_one_way_moves(rules: Rules, table: Table, moves: Shorts) -> int:
+    count = 0
+    for index in range(table_moves(rules, table, moves)):
+        count += is_one_way(rules, table, move_at(moves, index))
+    return count
+
+
+@kernel
+def _turning_bonus(planner: Planner, rules: Rules, visit: int) -> int:
+    """What a line that turns a card up is worth, besides its position's score."""
+    tree, scores = planner.tree, planner.scores
+    bonus = scores.room_to_turn if empty_count(tree.table, rules.columns) else 0
+    if scores.moves_in_hand:
+        bonus += scores.moves_in_hand * _count_one_way_moves(rules, tree.table, tree.moves)
+    return bonus - scores.slow_turn * visit_depth(tree, visit)
+
+
 @kernel
 def _weigh(
     planner: Planner, rules: Rules, stream: Words, visit: int, shows: bool, zero: int
@@ -192,8 +210,8 @@ def _weigh(
     value = visit_score(tree, visit) - MOVE_COST * visit_depth(tree, visit)
     onward, dealing, showing = corrections(planner.judge, rules, table)
     if shows:
-        room = scores.room_to_turn if empty_count(table, rules.columns) else 0
-        _offer(planner, rules, stream, value + showing + room, visit, False)
+        showing += _turning_bonus(planner, rules, visit)
+        _offer(planner, rules, stream, value + showing, visit, False)
         return value + onward
     if planner.one_way[at(visit)]:
         offer_end(planner.ends, _ONE_WAY_STOP + value, visit, False, _NO_OUTLINE)

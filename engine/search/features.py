@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import ACE, FACE_DOWN, FLOOR, KING, SUIT_STEP, UNSEEN
+from pauchok.engine.game.variants import Game
 
 Values = NDArray[Any]
 
@@ -26,6 +27,7 @@ class Cards:
         self.known = ~self.floor & ~self.unseen
         self.rank = codes % SUIT_STEP * self.known
         self.suit = codes % FACE_DOWN // SUIT_STEP
+        self.red = self.suit >= 2
         self.king = self.rank == KING
         self.highness = (self.rank - ACE) / (KING - ACE) * self.known
         self.lowness = (1 - self.highness) * self.known
@@ -51,6 +53,8 @@ TABLE_FEATURES = {
     "wait_to_deal": "Taken off a deal for each one-way move still to be made.",
     "not_dealing": "Taken off every deal.",
     "room_to_turn": "Turning a card up while a column is empty.",
+    "slow_turn": "Taken off turning a card up, for each move of the line that leads to it.",
+    "moves_in_hand": "Turning a card up, for each one-way move still to be made.",
     "empty_before_deal": "Each empty column while stock remains.",
 }
 
@@ -73,6 +77,10 @@ def _out_of_sequence(lower: Cards, upper: Cards) -> Values:
 
 def _same_suit(lower: Cards, upper: Cards) -> Values:
     return np.asarray(lower.known & upper.known & (lower.suit == upper.suit))
+
+
+def _other_colour(lower: Cards, upper: Cards) -> Values:
+    return np.asarray(lower.known & upper.known & (lower.red != upper.red))
 
 
 @_into(LINKS)
@@ -135,6 +143,24 @@ def open_column(lower: Cards, upper: Cards) -> Values:
     return np.asarray(lower.floor * -1.0 * upper.face_down)
 
 
+@_into(LINKS)
+def other_colour(lower: Cards, upper: Cards) -> Values:
+    """A card on the next higher card of the other colour, on top of `off_suit`."""
+    return np.asarray(_in_sequence(lower, upper) & _other_colour(lower, upper))
+
+
+@_into(LINKS)
+def other_colour_high(lower: Cards, upper: Cards) -> Values:
+    """The same, from 0 for an ace to 1 for a king."""
+    return np.asarray(other_colour(lower, upper) * upper.highness)
+
+
+@_into(LINKS)
+def low_card_left(lower: Cards, upper: Cards) -> Values:
+    """Taken off for each card on the table, from 1 for an ace to 0 for a king."""
+    return -upper.lowness
+
+
 @_into(COVERS)
 def dig_face_down(buried: Cards, head: Cards) -> Values:
     """Taken off for each group out of sequence over each face-down card."""
@@ -179,7 +205,7 @@ def cover_own_lower(buried: Cards, head: Cards) -> Values:
 
 @_into(COVERS)
 def cover_parent(buried: Cards, head: Cards) -> Values:
-    """A group out of sequence, for each card beneath it that it could build on."""
+    """A group out of sequence, for each card beneath it that is one rank higher."""
     return np.asarray(0.5 * _is_parent(buried, head))
 
 
@@ -187,6 +213,18 @@ def cover_parent(buried: Cards, head: Cards) -> Values:
 def king_cover(buried: Cards, head: Cards) -> Values:
     """A king, for each card beneath it."""
     return np.asarray(0.25 * ~buried.floor * head.king)
+
+
+@_into(COVERS)
+def cover_own_parent(buried: Cards, head: Cards) -> Values:
+    """A group out of sequence, over the next higher card of its own suit."""
+    return np.asarray(cover_parent(buried, head) * _same_suit(buried, head))
+
+
+@_into(COVERS)
+def cover_other_colour_parent(buried: Cards, head: Cards) -> Values:
+    """The same, for each next higher card of the other colour."""
+    return np.asarray(cover_parent(buried, head) * _other_colour(buried, head))
 
 
 @_into(LIGHT_COVERS)
@@ -224,6 +262,11 @@ def lands_off_suit(top: Cards, dealt: Cards) -> Values:
 
 
 @_into(LANDINGS)
+def lands_on_other_colour(top: Cards, dealt: Cards) -> Values:
+    return other_colour(top, dealt)
+
+
+@_into(LANDINGS)
 def lands_on_floor(top: Cards, dealt: Cards) -> Values:
     return np.asarray(top.floor * dealt.highness)
 
@@ -254,9 +297,39 @@ FEATURES = {
     if feature is not hidden_parent
 } | TABLE_FEATURES
 # These price the end of a planner's line, not a position.
-END_FEATURES = ("wait_to_deal", "not_dealing", "room_to_turn")
-SOLVER_FEATURES = [
+END_FEATURES = ("wait_to_deal", "not_dealing", "room_to_turn", "slow_turn", "moves_in_hand")
+_SOLVER_FEATURES = [
     name
     for name in (*LINKS, *COVERS, *LIGHT_COVERS, *TABLE_FEATURES, *LANDINGS, *PROSPECTS)
     if name not in (*END_FEATURES, "turn_up_deep")
 ]
+
+
+def _left_out(game: Game) -> set[str]:
+    """The features for special rules that this game does not have."""
+    rules = game.rules
+    alternates = "alternate-colours" in (rules.build, rules.groups)
+    colours = alternates or rules.groups == "same-colour"
+    strict = rules.any_cards or rules.build != "any-suit"  # so that each move closes others
+    needed = {
+        "other_colour": colours,
+        "other_colour_high": colours,
+        "lands_on_other_colour": colours,
+        "cover_other_colour_parent": alternates,
+        "cover_own_parent": rules.build == "same-suit",
+        "low_card_left": rules.one_by_one and rules.build != "any-suit",
+        "slow_turn": strict and game.variant.face_down,
+        "moves_in_hand": strict and game.variant.face_down,
+        "empty_before_deal": game.empty_column_blocks_stock
+        or (rules.any_cards and game.variant.stock > 0),
+    }
+    return {name for name, wanted in needed.items() if not wanted}
+
+
+def features_for(game: Game) -> list[str]:
+    """Those worth fitting in a game. Any other would only add noise to the fit."""
+    return [name for name in FEATURES if name not in _left_out(game)]
+
+
+def solver_features_for(game: Game) -> list[str]:
+    return [name for name in _SOLVER_FEATURES if name not in _left_out(game)]

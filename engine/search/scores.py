@@ -46,6 +46,8 @@ class Scores(NamedTuple):
     wait_to_deal: int
     not_dealing: int
     room_to_turn: int
+    slow_turn: int
+    moves_in_hand: int
 
 
 @functools.cache

@@ -1,43 +1,121 @@
-"""Weights fitted to each family of games, shipped as data."""
+"""The shipped weights. Each set is fitted on one game, and plays the family of games nearest it."""
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
-from pauchok.engine.game.variants import Game
+from pauchok.engine.game.rules import ANY_CARDS
+from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, VARIANTS, Game
 
 DATA = Path(__file__).parent.parent / "data"
 FORMAT_VERSION = 1
 
-# The game that each family's weights are fitted on.
-FAMILIES = {
+_MAIN_FAMILIES = {
     "spiderette-1": Game.of("spiderette", 1),
     "spiderette-2": Game.of("spiderette", 2),
     "spiderette-4": Game.of("spiderette", 4),
     "spidike": Game.of("spidike", 4),
-    "spider-2": Game.of("spider", 2, "deal-on-empty"),
-    "spider-4": Game.of("spider", 4, "deal-on-empty"),
 }
-
-
 # The solver wins too few Spider deals in a short search to be fitted on them.
 BORROWED = {("solver", "spider-2"): "spiderette-4", ("solver", "spider-4"): "spiderette-4"}
 
 
+class Traits(NamedTuple):
+    """What weights depend on, the weightiest first. Games with equal traits are played alike."""
+
+    one_by_one: bool
+    any_cards: bool
+    build: str
+    empty_column_blocks_stock: bool
+    decks: int
+    suits: int
+    groups: str
+    kings_only: bool
+    face_down: bool
+    deal_on_empty: bool
+    layout: tuple[tuple[int, int], ...]
+
+
+def _plainest(match: str, suits: int, alike_in_one_suit: str) -> str:
+    """With fewer suits, different matches come to the same."""
+    if suits == 1 and match != ANY_CARDS:
+        return alike_in_one_suit
+    return "same-suit" if suits == 2 and match == "same-colour" else match
+
+
+def traits_of(game: Game) -> Traits:
+    rules, variant = game.rules, game.variant
+    return Traits(
+        one_by_one=rules.one_by_one,
+        any_cards=rules.any_cards,
+        build=_plainest(rules.build, game.suits, "any-suit"),
+        empty_column_blocks_stock=game.empty_column_blocks_stock,
+        decks=variant.decks,
+        suits=game.suits,
+        groups=_plainest(rules.groups, game.suits, "same-suit"),
+        kings_only=rules.kings_only,
+        face_down=variant.face_down,
+        deal_on_empty=rules.deal_on_empty and variant.stock > 0,
+        layout=tuple(sorted(zip(variant.heights, variant.face_down_counts, strict=True))),
+    )
+
+
+def _families() -> dict[str, Game]:
+    named = _MAIN_FAMILIES | {f"spider-{n}": Game.of("spider", n, "deal-on-empty") for n in (2, 4)}
+    named |= {name: Game.of(name, 4) for name in VARIANTS if name not in FIRST_VARIANTS}
+    for name, game in _MAIN_FAMILIES.items():
+        named |= {f"{name}-{other.rules_label}": other for other in map(game.switched, HOUSE_RULES)}
+    first_names: dict[Traits, str] = {}
+    for name, game in named.items():
+        first_names.setdefault(traits_of(game), name)
+    return {name: named[name] for name in first_names.values()}
+
+
+# The game that each family's weights are fitted on.
+FAMILIES = _families()
+
+
+def _distance(ours: Traits, theirs: Traits) -> tuple[int, ...]:
+    return tuple(
+        abs(one - other) if name == "suits" else one != other
+        for name, one, other in zip(Traits._fields, ours, theirs, strict=True)
+    )
+
+
+def nearest_family(game: Game, families: Iterable[str]) -> str:
+    traits = traits_of(game)
+    return min(families, key=lambda name: _distance(traits, traits_of(FAMILIES[name])))
+
+
+@functools.cache
 def family_of(game: Game) -> str:
-    if game.variant.one_by_one:
-        return "spidike"
-    if game.variant.decks == 2:
-        return f"spider-{max(game.suits, 2)}"
-    return f"spiderette-{game.suits}"
+    """The family whose game is most like this one."""
+    return nearest_family(game, FAMILIES)
+
+
+def weights_path(owner: str, family: str) -> Path:
+    """`owner` is `greedy`, `planner` or `solver`."""
+    return DATA / f"{owner}-{BORROWED.get((owner, family), family)}.toml"
+
+
+def has_fitted_weights(owner: str, game: Game) -> bool:
+    """Were the shipped weights that play this game fitted on it, under these very rules?"""
+    family = family_of(game)
+    own = (owner, family) not in BORROWED and weights_path(owner, family).exists()
+    return own and traits_of(game) == traits_of(FAMILIES[family])
+
+
+def read_weights(path: Path) -> dict[str, float]:
+    return dict(tomllib.loads(path.read_text("utf-8"))["weights"])
 
 
 @functools.cache
 def shipped_weights(owner: str, family: str) -> dict[str, float]:
-    """`owner` is `greedy`, `planner` or `solver`."""
-    family = BORROWED.get((owner, family), family)
-    return dict(tomllib.loads((DATA / f"{owner}-{family}.toml").read_text("utf-8"))["weights"])
+    """A family's own weights, or else those of the nearest family that has some."""
+    fitted = [name for name in FAMILIES if weights_path(owner, name).exists()]
+    return read_weights(weights_path(owner, nearest_family(FAMILIES[family], fitted)))
 
 
 def weights_text(weights: Mapping[str, float], settings: Mapping[str, str] | None = None) -> str:

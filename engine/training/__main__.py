@@ -3,24 +3,28 @@
 import argparse
 import collections
 import statistics
+import sys
 
 from tqdm import tqdm
 
 from pauchok.engine.players.expert.assembly import judge_bytes
-from pauchok.engine.search.weights import BORROWED, DATA, FAMILIES, weights_text
-from pauchok.engine.training.linear import GENERATIONS, fit_weights
-from pauchok.engine.training.ordering import STEPS, fit_ordering
+from pauchok.engine.search.weights import DATA, weights_path, weights_text
+from pauchok.engine.training.ordering import SOLVER_FAMILIES, STEPS, fit_ordering
+from pauchok.engine.training.recipes import RECIPES, follow_recipe
 from pauchok.engine.training.selfplay import COURSES, family_trained_by, train_network
 from pauchok.engine.writing import replacing, write_text
 
 OWNERS = ("greedy", "planner", "solver", "expert")
 
 
-def _rebuild_weights(owner: str, family: str, seed: int) -> None:
-    solver = owner == "solver"
-    fits = fit_ordering(family, seed) if solver else fit_weights(owner, family, seed)
-    *_, weights = tqdm(fits, f"{owner} {family}", STEPS if solver else GENERATIONS, mininterval=10)
-    write_text(DATA / f"{owner}-{family}.toml", weights_text(weights))
+def _rebuild_weights(kind: str, family: str, seed: int) -> None:
+    print(f"{kind} {family}", file=sys.stderr)
+    write_text(weights_path(kind, family), weights_text(follow_recipe(kind, family, seed)))
+
+
+def _rebuild_ordering(family: str, seed: int) -> None:
+    *_, weights = tqdm(fit_ordering(family, seed), f"solver {family}", STEPS, mininterval=10)
+    write_text(weights_path("solver", family), weights_text(weights))
 
 
 def _rebuild_network(family: str, seed: int) -> None:
@@ -40,13 +44,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--owner", nargs="+", choices=OWNERS, default=OWNERS)
-    parser.add_argument("--family", nargs="+", choices=COURSES, default=list(COURSES))
+    families = list(RECIPES | COURSES)
+    parser.add_argument("--family", nargs="+", choices=families, default=families)
     chosen = parser.parse_args()
     for family in chosen.family:
         for owner in chosen.owner:
-            if owner == "expert":
+            if owner == "expert" and family in COURSES:
                 _rebuild_network(family, chosen.seed)
-            elif family in FAMILIES and (owner, family) not in BORROWED:
+            elif owner == "solver" and family in SOLVER_FAMILIES:
+                _rebuild_ordering(family, chosen.seed)
+            elif owner in ("greedy", "planner") and family in RECIPES:
                 _rebuild_weights(owner, family, chosen.seed)
 
 

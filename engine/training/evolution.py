@@ -8,7 +8,7 @@ import numpy as np
 Weights = dict[str, float]
 
 POPULATION = 16
-_FIRST_STEP = 0.2
+_FIRST_STEP = 0.2  # as a share of the scale, which is usually the largest weight
 _AVERAGED_GENERATIONS = 8
 
 

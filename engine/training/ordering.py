@@ -14,7 +14,7 @@ from pauchok.engine.game.rules import DEAL, Rules, deals_left
 from pauchok.engine.game.table import empty_count
 from pauchok.engine.kernels.jit import Longs, entry
 from pauchok.engine.players.games import new_stop_flag, numbered_openings
-from pauchok.engine.search.features import SOLVER_FEATURES
+from pauchok.engine.search.features import solver_features_for
 from pauchok.engine.search.scores import UNIT, to_points
 from pauchok.engine.search.tree import ROOT, Tree, new_tree, recall, visit_count
 from pauchok.engine.search.weights import FAMILIES
@@ -31,6 +31,10 @@ from pauchok.engine.training.deals import training_batches
 from pauchok.engine.training.evolution import Weights
 from pauchok.engine.training.linear import first_guess
 
+SOLVER_FAMILIES = (
+    *("spiderette-1", "spiderette-2", "spiderette-4", "spidike"),
+    *("easthaven", "scorpion", "wasp", "yukon"),
+)
 STEPS = 350
 _DEALS_A_STEP = 4
 _BUDGET = 30_000
@@ -76,8 +80,8 @@ def _gradient(tree: Tree, rules: Rules, probes: list[Guide], rng: np.random.Gene
     return np.asarray(gaps.sum(axis=1) / (UNIT * _SAMPLES) * np.sqrt(path[-1] / _BUDGET))
 
 
-def _named(vector: Vector) -> Weights:
-    return dict(zip(SOLVER_FEATURES, vector.round(4).tolist(), strict=True))
+def _named(names: list[str], vector: Vector) -> Weights:
+    return dict(zip(names, vector.round(4).tolist(), strict=True))
 
 
 def _unit(vector: Vector) -> Vector:
@@ -87,13 +91,13 @@ def _unit(vector: Vector) -> Vector:
 def fit_ordering(family: str, seed: int) -> Iterator[Weights]:
     """Yields the running average of the weights after each step."""
     game, rng, stop = FAMILIES[family], np.random.default_rng(seed), new_stop_flag()
-    start = first_guess(game) | _FORESIGHT
-    average = weights = _unit(np.array([start.get(name, 0.0) for name in SOLVER_FEATURES]))
-    probes = [new_guide({name: UNIT}) for name in SOLVER_FEATURES]
+    names, start = solver_features_for(game), first_guess(game) | _FORESIGHT
+    average = weights = _unit(np.array([start.get(name, 0.0) for name in names]))
+    probes = [new_guide({name: UNIT}) for name in names]
     tree = new_tree(game.rules, _BUDGET)
     square = np.zeros_like(weights)
     for step, numbers in zip(range(STEPS), training_batches(seed, _DEALS_A_STEP), strict=False):
-        guide, gradient = new_guide(to_points(_named(weights))), np.zeros_like(weights)
+        guide, gradient = new_guide(to_points(_named(names, weights))), np.zeros_like(weights)
         for opening in numbered_openings(game, numbers):
             outcome, _ = run_search(
                 guide, tree, game.rules, unpacked(opening), _BUDGET, False, stop
@@ -105,4 +109,4 @@ def fit_ordering(family: str, seed: int) -> Iterator[Weights]:
         pace = _RATE * (1 - 0.8 * step / STEPS)
         weights = _unit(weights + pace * gradient / (np.sqrt(square) + 1e-9))
         average = average + (weights - average) / 40
-        yield _named(average)
+        yield _named(names, average)
