@@ -36,7 +36,7 @@ def chosen(settings, targets):
 def play(game, player, deals, **options):
     """Timed after one game, which loads or compiles the kernels."""
     asked = {
-        "variants": game.variant.name,
+        "variants": game.unchanged,
         "suits": game.suits,
         "rules": game.rules_label,
         "players": player,

@@ -11,7 +11,7 @@ from pauchok.engine.kernels.jit import Bytes, Shorts, Words
 from pauchok.engine.players.games import new_stop_flag, play_openings
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
-from pauchok.engine.players.registry import KINDS, Setup, solver_data, suited_to
+from pauchok.engine.players.registry import KINDS, Setup, solver_data
 from pauchok.engine.players.undo import Undoer
 from pauchok.engine.search.weights import family_of, shipped_weights
 from pauchok.engine.solver.verdicts import Solver
@@ -56,7 +56,7 @@ class CompiledPlayer:
     def _inherited(self, game: Game) -> dict[str, float]:
         if not (self.inherit and KINDS[self.kind].weighted):
             return {}
-        return suited_to(game, shipped_weights(self.kind, family_of(game)))
+        return shipped_weights(self.kind, family_of(game))
 
     def weights_in(self, game: Game) -> dict[str, float]:
         return self._inherited(game) | dict(self.weights)

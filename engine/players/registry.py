@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.players.expert.assembly import Effort, network_digest, new_expert, shipped_judge
+from pauchok.engine.players.expert.assembly import (
+    Effort,
+    has_network,
+    judge_of,
+    network_digest,
+    network_of,
+    new_expert,
+)
 from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.greedy import Greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
@@ -15,8 +22,6 @@ from pauchok.engine.players.random_player import RandomPlayer
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
 from pauchok.engine.search.weights import family_of, shipped_weights
 from pauchok.engine.solver import verdicts
-
-_TRAP = 6  # in links of one suit
 
 
 class Setup(NamedTuple):
@@ -46,14 +51,6 @@ class Kind:
     shipped_data: Callable[[Game], dict[str, Any]] = lambda game: {}  # besides its weights
 
 
-def suited_to(game: Game, weights: Mapping[str, Any]) -> dict[str, Any]:
-    """Where only a king can fill a column and a deal needs it filled, an empty column is a trap."""
-    if game.rules.deal_on_empty or not game.rules.kings_only or not game.variant.stock:
-        return dict(weights)
-    penalty = -_TRAP * weights["in_suit"]
-    return {**weights, "empty_column": penalty, "more_empty": penalty, "room_to_turn": 0}
-
-
 def solver_data(game: Game) -> dict[str, Any]:
     """What decides the lines that the solver gives a player."""
     return {
@@ -63,7 +60,9 @@ def solver_data(game: Game) -> dict[str, Any]:
 
 
 def _expert_data(game: Game) -> dict[str, Any]:
-    return {"network": network_digest(family_of(game))} | solver_data(game)
+    if has_network(game):
+        return {"network": network_digest(network_of(game))} | solver_data(game)
+    return {"planner weights": shipped_weights("planner", family_of(game))} | solver_data(game)
 
 
 def _new_random(setup: Setup) -> RandomPlayer:
@@ -81,10 +80,8 @@ def _new_planner(setup: Setup) -> Planner:
 
 
 def _new_expert(setup: Setup) -> Expert:
-    judge = shipped_judge(family_of(setup.game))
-    judge = judge._replace(points=suited_to(setup.game, judge.points))
     effort = Effort.of(setup.options["budget"], setup.game)
-    return new_expert(setup.game, judge, effort, setup.noise, setup.stop)
+    return new_expert(setup.game, judge_of(setup.game), effort, setup.noise, setup.stop)
 
 
 KINDS = {

@@ -158,7 +158,7 @@ def other_colour_high(lower: Cards, upper: Cards) -> Values:
 @_into(LINKS)
 def low_card_left(lower: Cards, upper: Cards) -> Values:
     """Taken off for each card on the table, from 1 for an ace to 0 for a king."""
-    return -upper.lowness
+    return np.asarray(-upper.lowness)
 
 
 @_into(COVERS)

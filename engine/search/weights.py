@@ -78,10 +78,9 @@ FAMILIES = _families()
 
 
 def _distance(ours: Traits, theirs: Traits) -> tuple[int, ...]:
-    return tuple(
-        abs(one - other) if name == "suits" else one != other
-        for name, one, other in zip(Traits._fields, ours, theirs, strict=True)
-    )
+    gaps = [int(one != other) for one, other in zip(ours, theirs, strict=True)]
+    gaps[Traits._fields.index("suits")] = abs(ours.suits - theirs.suits)
+    return tuple(gaps)
 
 
 def nearest_family(game: Game, families: Iterable[str]) -> str:

@@ -5,9 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
+from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Floats, Longs, Shorts
-from pauchok.engine.players.expert.assembly import Effort, Judge, new_expert, read_judge
+from pauchok.engine.players.expert.assembly import (
+    Effort,
+    Judge,
+    games_of_networks,
+    network_of,
+    new_expert,
+    read_judge,
+)
 from pauchok.engine.players.expert.network import OUTPUTS, new_matrix
 from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.games import (
@@ -20,7 +27,7 @@ from pauchok.engine.players.games import (
 from pauchok.engine.players.referee import Ending
 from pauchok.engine.search.features import END_FEATURES
 from pauchok.engine.search.scores import to_points
-from pauchok.engine.search.weights import DATA, FAMILIES, family_of, shipped_weights
+from pauchok.engine.search.weights import DATA, FAMILIES, shipped_weights
 from pauchok.engine.training.deals import training_batches
 from pauchok.engine.training.learning import BATCH, first_weights, fit_levels, learn, new_optimiser
 from pauchok.engine.training.replay_buffer import new_replay_buffer, study_choices, study_games
@@ -63,11 +70,8 @@ def family_trained_by(course: str) -> str:
 
 def _relatives(family: str) -> list[Game]:
     """The other games and house rules that this family's network must play."""
-    usual = [Game.of(variant, suits) for variant in FIRST_VARIANTS for suits in SUIT_COUNTS]
-    games = [*usual, *(game.switched(rule) for game in usual for rule in HOUSE_RULES)]
-    return [
-        g for g in games if family_of(g) == family and g != FAMILIES[family] and g.variant.stock
-    ]
+    games = [game for game in games_of_networks() if network_of(game) == family]
+    return [game for game in games if game != FAMILIES[family] and game.variant.stock]
 
 
 def _first_judge(family: str, teacher: str | None, seed: int) -> Judge:

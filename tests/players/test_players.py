@@ -2,19 +2,32 @@
 
 import random
 from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import pauchok
 from pauchok.engine.formats.boards import parse_board
-from pauchok.engine.game.position import numbered_position, table_of
+from pauchok.engine.game.position import numbered_position, packed, table_of
+from pauchok.engine.game.table import new_table
 from pauchok.engine.game.variants import FIRST_VARIANTS, VARIANTS, Game
+from pauchok.engine.kernels.jit import implements
+from pauchok.engine.players.games import new_stop_flag, numbered_openings, play_openings
 from pauchok.engine.players.options import KINDS
 from pauchok.engine.players.plugins.interface import view_of
+from pauchok.engine.players.referee import Ending, choose_line
 from pauchok.engine.players.single_games import play_position
 from pauchok.engine.players.specs import parse_player
-from tests.helpers import EXAMPLES, MAIN_GAMES, SWITCHES, wins, with_hidden_cards_shuffled
+from tests.helpers import (
+    EXAMPLES,
+    MAIN_GAMES,
+    SWITCHES,
+    random_game,
+    wins,
+    with_hidden_cards_shuffled,
+)
 
 BUILT_IN = [f"{kind}:budget=500" if "budget" in KINDS[kind].defaults else kind for kind in KINDS]
 USERS = [
@@ -77,6 +90,51 @@ def test_the_honesty_check_catches_a_player_that_peeks():
             moves_until_the_tables_differ(undoer, p, with_hidden_cards_shuffled(p, game, rng))
             for p in positions
         ]
+
+
+class Spy(NamedTuple):
+    """A compiled player that keeps every byte of the first view it is handed."""
+
+    seen: np.ndarray
+
+
+@implements(choose_line, Spy)
+def _keep_the_view(state, rules, view, stream, line):
+    for cell in range(len(view)):
+        state.seen[cell] = view[cell]
+    return 0
+
+
+def test_no_byte_of_a_compiled_players_view_depends_on_a_hidden_card():
+    rng = random.Random(0)
+    for game in (*MAIN_GAMES, *(random_game(rng) for _ in range(30))):
+        position = numbered_position(game, 9)
+        spies = Spy(new_table()), Spy(new_table())
+        for spy, each in zip(
+            spies, (position, with_hidden_cards_shuffled(position, game, rng)), strict=True
+        ):
+            play_openings(spy, game, packed(table_of(each)), np.zeros(1, np.uint64))
+        assert spies[0].seen.any()
+        assert (spies[0].seen == spies[1].seen).all()
+
+
+def test_a_stopped_batch_holds_no_wins():
+    game, stop = MAIN_GAMES[0], new_stop_flag()
+    stop[0] = 1
+    openings = numbered_openings(game, np.arange(1, 6))
+    results = parse_player("greedy").play(game, openings, np.zeros(5, np.uint64), stop=stop)
+    assert results["ending"].tolist() == [Ending.UNFINISHED] * 5
+
+
+def test_every_built_in_player_finishes_games_drawn_at_random_from_the_keys():
+    rng = random.Random(1)
+    players = list(map(parse_player, ["random", "greedy", "planner:budget=20", "expert:budget=20"]))
+    for _ in range(40):
+        position = numbered_position(random_game(rng), rng.randrange(1, 10**6))
+        for player in players:
+            record = play_position(player, position, 0)
+            assert wins(position, record.moves) == (record.ending == "won")
+            assert record.ending != "move limit" or player.kind == "random"
 
 
 def test_a_view_and_its_samples_carry_nothing_hidden():

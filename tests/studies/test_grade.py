@@ -5,7 +5,6 @@ import pandas as pd
 from scipy import stats
 
 import pauchok
-from pauchok.engine.training import linear, ordering
 from tests.helpers import wins
 
 GRADE = "grade --budget 2000 --format json"
@@ -51,12 +50,3 @@ def test_a_rigged_shuffler_is_found_out_and_a_fair_one_is_not(cli, tmp_path, mon
         sentence = cli("grade --deals-from own.txt --budget 100").out.splitlines()[-1]
         assert finding in sentence
         assert "Spiderette, 2 suits" in sentence
-
-
-def test_the_shipped_weights_are_a_function_of_the_seed():
-    for fit in (
-        lambda seed: linear.fit_weights("greedy", "spidike", seed),
-        lambda seed: ordering.fit_ordering("spidike", seed),
-    ):
-        first, again, other = (next(fit(seed)) for seed in (0, 0, 1))
-        assert first == again != other

@@ -8,15 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.variants import Game
+from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
 from pauchok.engine.kernels.jit import Bytes, Floats
 from pauchok.engine.players.expert.lookahead import new_scout
-from pauchok.engine.players.expert.network import WEIGHT_ROWS, new_matrix, new_network
+from pauchok.engine.players.expert.network import NO_NETWORK, WEIGHT_ROWS, new_matrix, new_network
 from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.expert.race import new_race
 from pauchok.engine.players.planner import Planner, new_planner
 from pauchok.engine.search.scores import build_scores, to_points
-from pauchok.engine.search.weights import DATA, FORMAT_VERSION, family_of, shipped_weights
+from pauchok.engine.search.weights import (
+    DATA,
+    FAMILIES,
+    FORMAT_VERSION,
+    Traits,
+    family_of,
+    nearest_family,
+    shipped_weights,
+    traits_of,
+)
 from pauchok.engine.solver.search import new_guide
 
 _STEP = 2.0**-10  # weights are stored as whole multiples of this
@@ -31,6 +40,9 @@ _RACES = {
     "spider-2": (12, 1250),
     "spider-4": (12, 1250),
 }
+NETWORKS = tuple(_RACES)  # the families that have one
+_PLANNER_BUDGET = 2000
+_LAST_CARD_LINES = 16
 
 
 class Judge(NamedTuple):
@@ -42,7 +54,7 @@ class Judge(NamedTuple):
 
 
 class Effort(NamedTuple):
-    """How the expert shares its thinking out. Budgets count positions."""
+    """How much the expert searches at each stage. Budgets count positions."""
 
     budget: int
     endgame_budget: int
@@ -55,9 +67,9 @@ class Effort(NamedTuple):
     @classmethod
     def of(cls, budget: int, game: Game) -> "Effort":
         """Many samples with a short search after each beat few samples with a long one."""
-        most_lines, budget_per_sample = _RACES[family_of(game)]
+        most_lines, budget_per_sample = _RACES[network_of(game)]
         decks = game.variant.decks
-        return cls(
+        effort = cls(
             budget,
             endgame_budget=20_000 + 8 * budget,
             candidates=min(4 + budget // 350, most_lines),
@@ -65,6 +77,31 @@ class Effort(NamedTuple):
             scout_budget=10 + 15 * decks + budget // 2000,
             scout_endgame_budget=(200 + budget // 5) * decks,
         )
+        if has_network(game):
+            return effort
+        # A longer search only finds the flaws of a linear score, so it plans as `planner` does.
+        return effort._replace(budget=min(budget, _PLANNER_BUDGET), candidates=_LAST_CARD_LINES)
+
+
+def network_of(game: Game) -> str:
+    """The family whose network is nearest a game, whether or not it suits it."""
+    return nearest_family(game, NETWORKS)
+
+
+def games_of_networks() -> list[Game]:
+    """The games that the networks were trained for."""
+    usual = [Game.of(variant, suits) for variant in FIRST_VARIANTS for suits in SUIT_COUNTS]
+    return [*usual, *(game.switched(rule) for game in usual for rule in HOUSE_RULES)]
+
+
+@functools.cache
+def _traits_of_networks() -> frozenset[Traits]:
+    return frozenset(map(traits_of, games_of_networks()))
+
+
+def has_network(game: Game) -> bool:
+    """Does a shipped network judge this game well?"""
+    return traits_of(game) in _traits_of_networks() and not game.empty_column_blocks_stock
 
 
 def judge_bytes(judge: Judge) -> bytes:
@@ -89,7 +126,8 @@ def read_judge(data: bytes) -> Judge:
 
 
 def _shipped_bytes(family: str) -> bytes:
-    return (DATA / f"expert-{family}.npz").read_bytes()
+    """A family's own network, or else the nearest."""
+    return (DATA / f"expert-{network_of(FAMILIES[family])}.npz").read_bytes()
 
 
 @functools.cache
@@ -100,6 +138,17 @@ def shipped_judge(family: str) -> Judge:
 @functools.cache
 def network_digest(family: str) -> str:
     return hashlib.sha256(_shipped_bytes(family)).hexdigest()[:16]
+
+
+def linear_judge(weights: Mapping[str, float]) -> Judge:
+    return Judge(new_matrix(WEIGHT_ROWS), to_points(weights), NO_NETWORK)
+
+
+def judge_of(game: Game) -> Judge:
+    """The game's network, or else the planner's score alone."""
+    if has_network(game):
+        return shipped_judge(network_of(game))
+    return linear_judge(shipped_weights("planner", family_of(game)))
 
 
 def new_expert(game: Game, judge: Judge, effort: Effort, noise: int, stop: Bytes) -> Expert:

@@ -76,6 +76,7 @@ RANK_IN_REACH = _block(RANKS, 4, 4)
 INPUT_ROWS = sum(_blocks)
 
 _EVERY_SUIT = sum(1 << suit * SUIT_STEP for suit in range(4))
+_WHOLE_SUIT = 2**SUIT_STEP - 1
 _FAR = 255
 _RANK_BITS = 4  # a count for each rank is kept in this many bits of one integer
 _RUN = np.dtype(
@@ -273,7 +274,7 @@ def _describe_reach(inputs: InputList, table: Table, runs: int, count: int) -> i
         seekers += (unburied & (run["seat"] != ON_PARENT)) << _RANK_BITS * rank_of(run["head"])
         offers += (run["depth"] == 0) << _RANK_BITS * rank_of(run["tail"])
     for suit in range(4):
-        mask = np.int64(2**SUIT_STEP - 1) << suit * SUIT_STEP
+        mask = _WHOLE_SUIT << suit * SUIT_STEP
         if in_sight & mask:
             ranks = bit_count(in_sight & mask), bit_count(in_reach & mask)
             count = _put(inputs, count, _row(SUIT_IN_REACH, ranks[0], ranks[1], stock_size(table)))

@@ -43,6 +43,7 @@ DEAL_LEVEL_SCALE = 8
 WEIGHT_ROWS = DEAL_LEVELS + 1
 
 FIXED_SUM, FIRST_SUM, FIXED_LEVEL = range(3)
+NO_NETWORK = 0  # as `points_per_logit`: the score stands uncorrected, and is no chance of a win
 _CACHE_LINE = 64
 
 
@@ -100,7 +101,7 @@ def output(network: Network, second: Lanes, kind: int) -> float:
 
 @kernel
 def level(network: Network, deals: int, hidden: int) -> float:
-    """A step for each hidden card, summed, so that a rare stage starts out near its neighbours."""
+    """A stage's offset. It sums a step for each hidden card, so that near stages stay close."""
     steps = 0.0
     for card in range(hidden):
         steps += network.weights[CARD_LEVELS, card]
@@ -117,6 +118,8 @@ def _add_fixed_inputs(judge: Network, rules: Rules, view: Table) -> None:
 
 @implements(corrections, Network)
 def _correct(judge: Network, rules: Rules, table: Table) -> tuple[int, int, int]:
+    if judge.points_per_logit == NO_NETWORK:
+        return 0, 0, 0
     count = list_inputs(judge.inputs, rules, table, 0)
     first = add_rows(judge.weights, judge.inputs.rows, count, load_row(judge.sums, FIXED_SUM))
     second, points = second_layer(judge, first), judge.points_per_logit

@@ -6,6 +6,7 @@ from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table, face_down_count, stock_size
 from pauchok.engine.kernels.jit import Shorts, Words, at, implements, kernel, routine
 from pauchok.engine.players.expert.lookahead import Scout, chance_after, shuffle_unseen
+from pauchok.engine.players.expert.network import NO_NETWORK
 from pauchok.engine.players.expert.race import Race, run_race
 from pauchok.engine.players.planner import Planner, search, shows_a_card, write_end
 from pauchok.engine.players.referee import RESIGN, choose_line
@@ -49,8 +50,11 @@ def _pick_end(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
         shows_a_card(expert.planner, 0) and shows_a_card(expert.planner, 1)
     ):
         return 0
-    if 0 < stock_size(view) <= 3 and face_down_count(view, rules.columns) == 0:
+    last_deal = 0 < stock_size(view) <= min(3, rules.columns)
+    if last_deal and face_down_count(view, rules.columns) == 0:
         return _try_every_order(expert, rules, view, stream)
+    if expert.planner.judge.points_per_logit == NO_NETWORK:
+        return 0
     return run_race(expert.race, expert.planner, expert.scout, rules, view, stream)
 
 

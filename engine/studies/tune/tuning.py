@@ -21,7 +21,7 @@ from pauchok.engine.players.specs import AnyPlayer
 from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.runner import Runner, progress_bar
 from pauchok.engine.running.tasks import Play, Request, legend_of
-from pauchok.engine.search.features import FEATURES
+from pauchok.engine.search.features import features_for
 from pauchok.engine.search.weights import weights_text
 from pauchok.engine.storage.changes import check_same
 from pauchok.engine.storage.tables import GAMES
@@ -54,7 +54,9 @@ class Tuning:
         check_weights(dict.fromkeys(self.only, 0))
 
     def _new_progress(self) -> Progress:
-        start = dict.fromkeys(self.only or FEATURES, 0.0) | self.player.weights_in(self.game)
+        start = dict.fromkeys(self.only or features_for(self.game), 0.0) | self.player.weights_in(
+            self.game
+        )
         setup = {
             "game": dict(self.game.variant.keys),
             "only": list(self.only),
