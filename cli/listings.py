@@ -1,10 +1,14 @@
 """`pauchok players` and `pauchok variants`"""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pauchok.cli import options
+from pauchok.cli.language import lang
+
+if TYPE_CHECKING:
+    from pauchok.engine.game.variants import Variant
 
 
 def _show(rows: list[dict[str, Any]], form: str, footer: str) -> None:
@@ -55,29 +59,63 @@ def players(features: bool, form: str) -> None:
     )
 
 
-@click.command(short_help="List the games and the house rules.")
+def _face_up(variant: "Variant") -> str:
+    if not variant.face_down:
+        return "all"
+    return "the top card" if variant.keys["face_down"] == "all-but-top" else "some"
+
+
+def _variant_row(variant: "Variant") -> dict[str, Any]:
+    return {
+        "name": variant.name,
+        "decks": variant.decks,
+        "columns": variant.columns,
+        "stock": variant.stock,
+        "face_up": _face_up(variant),
+        "cards_leave": "one by one" if variant.one_by_one else "as a whole run",
+        "house_rules": list(variant.house_rules),
+        "aliases": list(variant.aliases),
+    }
+
+
+def _show_variant(name: str, form: str) -> None:
+    """As text, the sentences are comments, so that the output is itself a game's file."""
+    import pandas as pd
+
+    from pauchok.cli import output
+    from pauchok.engine.game.catalogue import find_variant, text_of
+    from pauchok.reports.language import ENGLISH, speaking
+    from pauchok.reports.rules_text import variant_sentences
+
+    variant = find_variant(name)
+    file = text_of(variant)
+    comments = "\n".join(f"# {sentence}" for sentence in variant_sentences(variant))
+    with speaking(ENGLISH):
+        details = {"rules": " ".join(variant_sentences(variant)), "file": file}
+    row = _variant_row(variant) | {"build": variant.build, "groups": variant.groups} | details
+    output.show(pd.DataFrame([row]), form, lambda: f"{file.rstrip()}\n\n{comments}")
+
+
+@click.command(short_help="List the games, or show one game's file and rules.")
+@click.argument("name", required=False, metavar="[NAME | FILE.toml]")
 @options.output_format()
-def variants(form: str) -> None:
-    """List the games. Each can be played with 1, 2 or 4 suits.
+@lang
+def variants(name: str | None, form: str) -> None:
+    """List the games, or print one game's file and its rules in plain sentences.
 
     \b
     Example:
       pauchok variants --format json
+      pauchok variants scorpion > my.toml
     """
     from pauchok.engine.game.variants import HOUSE_RULES, VARIANTS
 
-    rows = [
-        {
-            "name": variant.name,
-            "decks": variant.decks,
-            "columns": variant.columns,
-            "stock": variant.stock,
-            "face_up": "the top card" if variant.face_down else "all",
-            "cards_leave": "one by one" if variant.one_by_one else "as a whole run",
-            "house_rules": list(variant.house_rules),
-            "aliases": list(variant.aliases),
-        }
-        for variant in VARIANTS.values()
-    ]
-    rules = "".join(f"\n  {name:<14} {meaning}" for name, meaning in HOUSE_RULES.items())
-    _show(rows, form, f"House rules, for --rule NAME and --rule no-NAME:{rules}")
+    if name is not None:
+        _show_variant(name, form)
+        return
+    rules = "".join(f"\n  {rule:<14} {meaning}" for rule, meaning in HOUSE_RULES.items())
+    footer = (
+        f"House rules, for --rule NAME and --rule no-NAME:{rules}\n\n"
+        "One game in full: pauchok variants NAME. Your own: --variant my.toml."
+    )
+    _show(list(map(_variant_row, VARIANTS.values())), form, footer)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pauchok.engine.errors import InputError, in_source, unknown_name
 from pauchok.engine.game.definitions import Variant, define, plain_name
-from pauchok.engine.textfiles import check_format_version, read_toml
+from pauchok.engine.textfiles import check_format_version, read_text, read_toml
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "data" / "games"
@@ -18,13 +18,13 @@ FIRST_VARIANTS = (*MAIN_VARIANTS, "will-o-the-wisp", "simple-simon", "spider")
 VariantName = str | Path | Variant
 
 
-def shipped_text(name: str) -> str:
+def _shipped_text(name: str) -> str:
     return (SHIPPED / f"{name}.toml").read_text("utf-8")
 
 
 @functools.cache
 def _shipped(name: str) -> Variant:
-    written = {"name": name} | tomllib.loads(shipped_text(name))
+    written = {"name": name} | tomllib.loads(_shipped_text(name))
     base = _shipped(written.pop("base")) if "base" in written else None
     return define(written, base)
 
@@ -70,6 +70,13 @@ def read_variant(path: str | Path) -> Variant:
     except InputError as error:
         raise in_source(str(path), error) from None
     return variant
+
+
+def text_of(variant: Variant) -> str:
+    """The file that defines a variant."""
+    if variant.file:
+        return read_text(Path(variant.file).expanduser())
+    return _shipped_text(variant.name)
 
 
 def is_game_file(name: object) -> bool:

@@ -27,7 +27,14 @@ from pauchok.engine.game.changes import (
     read_labels,
     real_changes,
 )
-from pauchok.engine.game.definitions import SUIT_COUNTS, Keys, Variant, define, parse_suits
+from pauchok.engine.game.definitions import (
+    SUIT_COUNTS,
+    SWITCHES,
+    Keys,
+    Variant,
+    define,
+    parse_suits,
+)
 from pauchok.engine.game.rules import ANY_CARDS, Rules
 
 __all__ = [
@@ -100,6 +107,11 @@ class Game:
     def house_rules(self) -> frozenset[str]:
         """Those that are on, whether by the variant's own keys or by a change."""
         return frozenset(self.variant.house_rules)
+
+    @property
+    def changes_only_house_rules(self) -> bool:
+        switches = [(key, value) for key, *values in SWITCHES.values() for value in values]
+        return all(change in switches for change in self.changes.items())
 
     @property
     def empty_column_blocks_stock(self) -> bool:

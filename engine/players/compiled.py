@@ -13,7 +13,7 @@ from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 from pauchok.engine.players.registry import KINDS, Setup, solver_data
 from pauchok.engine.players.undo import Undoer
-from pauchok.engine.search.weights import family_of, shipped_weights
+from pauchok.engine.search.weights import family_of, fingerprint, shipped_weights
 from pauchok.engine.solver.verdicts import Solver
 
 _LEAST_UNDO_BUDGET = 30_000  # the solver needs about this many positions for an opening
@@ -27,6 +27,7 @@ class CompiledPlayer:
     weights: Mapping[str, float] = field(default_factory=dict)
     inherit: bool = True  # weights not given are the built-in ones, rather than zero
     spec: str = ""  # what to type for it
+    fitted_to: str = ""  # the fingerprint of the game that `tune` fitted it to
 
     @classmethod
     def from_record(cls, record: PlayerRecord) -> "CompiledPlayer":
@@ -60,6 +61,12 @@ class CompiledPlayer:
 
     def weights_in(self, game: Game) -> dict[str, float]:
         return self._inherited(game) | dict(self.weights)
+
+    def is_unfitted_to(self, game: Game) -> bool:
+        """Were its weights fitted to another game? Those written by hand were fitted to none."""
+        if self.fitted_to:
+            return self.fitted_to != fingerprint(game)
+        return self.inherit and not KINDS[self.kind].is_fitted_to(game)
 
     def record(self, game: Game) -> PlayerRecord:
         kind = KINDS[self.kind]

@@ -14,13 +14,14 @@ from pauchok.engine.players.expert.assembly import (
     network_digest,
     network_of,
     new_expert,
+    was_trained_on,
 )
 from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.greedy import Greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
-from pauchok.engine.search.weights import family_of, shipped_weights
+from pauchok.engine.search.weights import family_of, has_fitted_weights, shipped_weights
 from pauchok.engine.solver import verdicts
 
 
@@ -49,6 +50,7 @@ class Kind:
     weighted: bool = False
     revision: int = 1  # raise it when the same options and weights would play other games
     shipped_data: Callable[[Game], dict[str, Any]] = lambda game: {}  # besides its weights
+    is_fitted_to: Callable[[Game], bool] = lambda game: True
 
 
 def solver_data(game: Game) -> dict[str, Any]:
@@ -94,12 +96,14 @@ KINDS = {
         "the move that raises its score most, without search",
         _new_greedy,
         {"noise": 0.0, "stream": 0},
+        is_fitted_to=lambda game: has_fitted_weights("greedy", game),
         weighted=True,
     ),
     "planner": Kind(
         "searches for the best line to the next new card",
         _new_planner,
         {"budget": 2000, "noise": 0.0, "deal": "best", "undos": 0, "stream": 0},
+        is_fitted_to=lambda game: has_fitted_weights("planner", game),
         weighted=True,
     ),
     "expert": Kind(
@@ -107,5 +111,6 @@ KINDS = {
         _new_expert,
         {"budget": 10_000, "noise": 0.0, "undos": 0, "stream": 0},
         shipped_data=_expert_data,
+        is_fitted_to=lambda game: was_trained_on(game) or has_fitted_weights("planner", game),
     ),
 }

@@ -45,7 +45,7 @@ LONGEST_NAME = 200
 _SOURCE_LIMIT = 4 * 2**20
 _FILE = re.compile(r"(.+?\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _NAMED = re.compile(r"([^:=/\\]+)=(.+)", re.DOTALL)
-_TOML_KEYS = ("name", "base", "inherit", "weights", "format_version")
+_TOML_KEYS = ("name", "base", "inherit", "weights", "fitted_to", "format_version")
 
 
 def installed_players() -> dict[str, str]:
@@ -71,13 +71,12 @@ def _named(base: str, settings: Mapping[str, object]) -> str:
 def _adjusted(player: CompiledPlayer, written: Mapping[str, str]) -> CompiledPlayer:
     settings = {name.lower(): value for name, value in written.items()}
     options, weights = sort_settings(player.kind, settings)
-    return CompiledPlayer(
-        _named(player.name, settings),
-        player.kind,
-        {**player.options, **options},
-        {**player.weights, **weights},
-        player.inherit,
-        _named(player.spec, settings),
+    return dataclasses.replace(
+        player,
+        name=_named(player.name, settings),
+        options={**player.options, **options},
+        weights={**player.weights, **weights},
+        spec=_named(player.spec, settings),
     )
 
 
@@ -102,9 +101,8 @@ def _from_toml_tables(tables: dict[str, Any], stem: str) -> CompiledPlayer:
         raise InputError("it has no weights. Add a [weights] table, or inherit = true.")
     options, _ = sort_settings(kind, {k: v for k, v in tables.items() if k not in _TOML_KEYS})
     labelled = {"undos": options["undos"]} if options.get("undos") else {}
-    return CompiledPlayer(
-        _named(_checked_name(name), labelled), kind, options, check_weights(weights), inherit
-    )
+    name, fitted_to = _named(_checked_name(name), labelled), str(tables.get("fitted_to", ""))
+    return CompiledPlayer(name, kind, options, check_weights(weights), inherit, fitted_to=fitted_to)
 
 
 def _from_toml(path: Path) -> CompiledPlayer:

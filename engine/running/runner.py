@@ -18,7 +18,8 @@ from pauchok.engine.running.chunks import Pacer, run_in_order
 from pauchok.engine.running.counts import Counter
 from pauchok.engine.running.executors import Executor, Threads, checked_jobs
 from pauchok.engine.running.frames import to_frame
-from pauchok.engine.running.tasks import AnyRequest, Request
+from pauchok.engine.running.tasks import AnyRequest, Play, Request
+from pauchok.engine.running.unfitted import unfitted_note, unfitted_plays
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder
 from pauchok.engine.storage.store import Missing, Store
 from pauchok.engine.storage.tables import GAMES
@@ -83,6 +84,7 @@ class Runner:
             from pauchok.engine.running.cluster import Cluster
 
             self._executor = Cluster(self.scheduler)
+        self._unfitted: list[Play] = []
         self._pacer = Pacer(self._executor.chunk_seconds)
         try:
             self._store = None if self.out is None else Store(Path(self.out))
@@ -91,10 +93,12 @@ class Runner:
             raise
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
         self._executor.close()
         if self._store:
             self._store.close()
+        if self._unfitted and failure is None:
+            logging.getLogger("pauchok").warning(unfitted_note(self._unfitted))
 
     def admit(self, requests: Sequence[AnyRequest]) -> None:
         """Refuse now whatever would clash with stored results."""
@@ -142,6 +146,8 @@ class Runner:
         self, requests: Sequence[AnyRequest], take: Taker, title: str = "", passing: bool = False
     ) -> None:
         """Give `take` each request's rows, in pieces. `passing` work is not stored or shown."""
+        if not (passing or title):  # a study with titled steps words its own caveats
+            self._unfitted += unfitted_plays(requests)
         if self._store and not passing:
             self._run_stored(self._store, requests, take, title)
             return

@@ -1,6 +1,8 @@
 """The shipped weights. Each set is fitted on one game, and plays the family of games nearest it."""
 
 import functools
+import hashlib
+import json
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -60,6 +62,11 @@ def traits_of(game: Game) -> Traits:
         deal_on_empty=rules.deal_on_empty and variant.stock > 0,
         layout=tuple(sorted(zip(variant.heights, variant.face_down_counts, strict=True))),
     )
+
+
+def fingerprint(game: Game) -> str:
+    """Stands for a game's traits in the file of a player that was fitted to it."""
+    return hashlib.sha256(json.dumps(traits_of(game)).encode()).hexdigest()[:12]
 
 
 def _families() -> dict[str, Game]:

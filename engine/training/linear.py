@@ -74,16 +74,16 @@ def first_guess(game: Game) -> Weights:
     return guess
 
 
-def _typical_size(weights: Weights) -> float:
+def typical_size(weights: Weights) -> float:
     """That of the third largest: fitting often leaves one or two far above the rest."""
-    return sorted(map(abs, weights.values()))[-3]
+    return min(sorted(map(abs, weights.values()))[-3:])
 
 
 def warm_start(game: Game, weights: Weights) -> Weights:
     """Another game's weights, with what this game's rules plainly ask for."""
     start = dict.fromkeys(features_for(game), 0.0) | weights
     if game.empty_column_blocks_stock and "empty_before_deal" not in weights:
-        start["empty_before_deal"] = -3 * _typical_size(weights)
+        start["empty_before_deal"] = -3 * typical_size(weights)
     return start
 
 
@@ -115,7 +115,7 @@ def fit_from(kind: str, game: Game, start: Weights | None, sizes: Sizes, seed: i
         evolution = Evolution(dict.fromkeys(features_for(game), 0.0) | first_guess(game), seed)
     else:
         start = warm_start(game, start)
-        evolution = Evolution(start, seed, scale=_typical_size(start))
+        evolution = Evolution(start, seed, scale=typical_size(start))
     batches = training_batches(seed, sizes.deals)
     for numbers in itertools.islice(batches, sizes.generations):
         trials = evolution.propose()

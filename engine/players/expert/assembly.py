@@ -99,9 +99,13 @@ def _traits_of_networks() -> frozenset[Traits]:
     return frozenset(map(traits_of, games_of_networks()))
 
 
+def was_trained_on(game: Game) -> bool:
+    return traits_of(game) in _traits_of_networks() and not game.empty_column_blocks_stock
+
+
 def has_network(game: Game) -> bool:
     """Does a shipped network judge this game well?"""
-    return traits_of(game) in _traits_of_networks() and not game.empty_column_blocks_stock
+    return was_trained_on(game)
 
 
 def judge_bytes(judge: Judge) -> bytes:

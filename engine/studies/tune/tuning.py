@@ -22,13 +22,15 @@ from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.runner import Runner, progress_bar
 from pauchok.engine.running.tasks import Play, Request, legend_of
 from pauchok.engine.search.features import features_for
-from pauchok.engine.search.weights import weights_text
+from pauchok.engine.search.weights import fingerprint, weights_text
 from pauchok.engine.storage.changes import check_same
 from pauchok.engine.storage.tables import GAMES
 from pauchok.engine.studies.compare.contests import Comparison
 from pauchok.engine.studies.compare.pairs import compare_games
 from pauchok.engine.studies.tune.progress import Progress
+from pauchok.engine.studies.tune.sizes import is_first_game
 from pauchok.engine.training.evolution import Evolution, Weights
+from pauchok.engine.training.linear import typical_size
 
 
 def tunable(player: AnyPlayer) -> CompiledPlayer:
@@ -54,9 +56,8 @@ class Tuning:
         check_weights(dict.fromkeys(self.only, 0))
 
     def _new_progress(self) -> Progress:
-        start = dict.fromkeys(self.only or features_for(self.game), 0.0) | self.player.weights_in(
-            self.game
-        )
+        free = dict.fromkeys(self.only or features_for(self.game), 0.0)
+        start = free | self.player.weights_in(self.game)
         setup = {
             "game": dict(self.game.variant.keys),
             "only": list(self.only),
@@ -104,11 +105,14 @@ class Tuning:
 
     def _evolution(self, start: Weights, fitness: list[list[float]]) -> Evolution:
         free = {name: start[name] for name in self.only or start}
-        return Evolution(free, self.seed, fitness, scale=max(map(abs, start.values())))
+        # Fewer deals are played in other games, so the steps there are smaller.
+        scale = max(map(abs, start.values())) if is_first_game(self.game) else typical_size(start)
+        return Evolution(free, self.seed, fitness, scale)
 
     def _tuned(self, weights: Weights) -> CompiledPlayer:
         tuned = self.player.with_weights(weights)
-        return dataclasses.replace(tuned, name=f"{self.player.name} tuned")
+        name = f"{self.player.name} tuned"
+        return dataclasses.replace(tuned, name=name, fitted_to=fingerprint(self.game))
 
     def check_output(self, target: Path, record: Path) -> None:
         """Refuse to replace a file unless some generation of this tuning wrote just that."""
@@ -119,7 +123,9 @@ class Tuning:
         for trials in fitness:
             evolution.propose()
             evolution.learn(trials)
-            if player_text(self._tuned(setup["weight"] | evolution.best)).encode() == text:
+            tuned = self._tuned(setup["weight"] | evolution.best)
+            unmarked = dataclasses.replace(tuned, fitted_to="")  # as format 1's tuning wrote it
+            if text in (player_text(tuned).encode(), player_text(unmarked).encode()):
                 return
         cause = "has been edited" if fitness else "is already there, and tuning did not make it"
         raise InputError(f"{target} {cause}. Move it away, or use another --out.")
@@ -150,6 +156,7 @@ class Tuning:
 
 def player_text(player: CompiledPlayer) -> str:
     settings = {"name": player.name, "base": player.kind, **player.options}
+    settings |= {"fitted_to": player.fitted_to} if player.fitted_to else {}
     return weights_text(
         player.weights, {k: json.dumps(v, ensure_ascii=False) for k, v in settings.items()}
     )
