@@ -23,7 +23,6 @@ from pauchok.engine.players.judge.outcomes import (
     view_after,
 )
 from pauchok.engine.players.planner import WIN, new_planner
-from pauchok.engine.players.registry import suited_to
 from pauchok.engine.players.view import is_all_known
 from pauchok.engine.search.scores import build_scores, to_points
 from pauchok.engine.search.weights import family_of, shipped_weights
@@ -51,7 +50,7 @@ def _new_scout(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -
     family = family_of(game)
     shipped = shipped_judge(family)
     network = new_network(shipped.weights, shipped.points_per_logit)
-    scores = build_scores(suited_to(game, shipped.points))
+    scores = build_scores(shipped.points)
     planner = new_planner(game.rules, scores, search, judge=network, candidates=lines)
     guide = new_guide(to_points(shipped_weights("solver", family)))
     budget = endgame * game.variant.decks**2
