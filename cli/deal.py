@@ -21,7 +21,7 @@ def _many(flags: options.Flags) -> Iterator["Start"]:
     from pauchok.engine.game.deals import OwnDeals
     from pauchok.engine.game.decks import opening_position
 
-    for game, deals in options.plan_from(flags).deals_by_game(narrow=True).items():
+    for game, deals in options.plan_from(flags).listed_deals(narrow=True).items():
         for first in range(0, len(deals), _BATCH):
             batch = deals[first : first + _BATCH]
             for index, deck in enumerate(batch.decks(game)):

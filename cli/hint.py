@@ -13,6 +13,7 @@ from pauchok.engine.errors import whole_number
 @click.option(
     "--board", required=True, metavar="FILE", help="With ?? for unseen cards; - is standard input."
 )
+@options.encoding
 @options.one_game
 @click.option("--samples", metavar="N", help="Layouts to play out for each move. [up to 600]")
 @options.seed

@@ -25,6 +25,7 @@ from pauchok.cli import (
     replay,
     report,
     run,
+    shuffler,
     solve,
     tune,
 )
@@ -56,6 +57,7 @@ class Commands(click.Group):
         compare.compare,
         solve.solve,
         grade.grade,
+        shuffler.shuffler,
         report.report,
         tune.tune,
         hint.hint,

@@ -43,8 +43,14 @@ one_game = _together(
     _names("--suits", "suits", "N", "1, 2 or 4. [2 for Spiderette; 4 for the rest]"),
     _rule,
 )
-deals_from = click.option(
-    "--deals-from", metavar="FILE", help="Your own deals: numbers, JSON Lines or CSV."
+encoding = click.option(
+    "--encoding", metavar="NAME", help="Your file's encoding, such as cp866, if it cannot be told."
+)
+deals_from = _together(
+    click.option(
+        "--deals-from", metavar="FILE", help="Your own deals: numbers, JSON, CSV or .xlsx."
+    ),
+    encoding,
 )
 deals = _together(
     click.option("--deals", metavar="N", help="How many deals. [1000]"),

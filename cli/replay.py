@@ -35,7 +35,7 @@ def replay(number: str | None, moves: str, boards: bool, form: str, **flags: Any
     if moves == STANDARD_INPUT and moves in (flags["board"], flags["deals_from"]):
         raise InputError("only one file can come from standard input. Save the other.")
     start = find_start(number, flags)
-    line = read_moves(moves, start.position, flags.get("encoding")).moves
+    line = read_moves(moves, start.position, flags["encoding"]).moves
     position = start.position.copy()
     steps = []
     for move in line:

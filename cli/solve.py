@@ -46,18 +46,25 @@ def _solve_deal(start: "Start", flags: options.Flags, budget: str | None) -> "pd
 
 
 def _solve_many(flags: options.Flags, budget: str | None, form: str) -> None:
+    import pandas as pd
+
     from pauchok.cli import output
-    from pauchok.engine.running.frames import VERDICT_COLUMNS, summary
+    from pauchok.engine.running.frames import VERDICT_COLUMNS, summary, to_frame
+    from pauchok.engine.running.repeats import with_repeats
     from pauchok.engine.running.tasks import legend_of
+    from pauchok.engine.storage.tables import VERDICTS
     from pauchok.reports.text import ceiling_table
 
     requests = options.plan_from(flags).solves(budget)
     with options.runner_from(flags) as runner:
         output.check_plot_file(flags)
-        rows = (
-            runner.summary(requests) if form == "table" else runner.frame(requests)[VERDICT_COLUMNS]
-        )
-        shares = rows if form == "table" else summary(rows)
+        if form == "table":
+            shares = rows = runner.summary(requests)
+        else:
+            frames = [to_frame(VERDICTS, [table]) for table in runner.tables(requests)]
+            shares = summary(pd.concat(frames))
+            listed = map(with_repeats, frames, (request.deals for request in requests))
+            rows = pd.concat(listed, ignore_index=True)[VERDICT_COLUMNS]
         output.show(rows, form, lambda: ceiling_table(shares))
         output.save_summary(flags)
         output.save_figures(

@@ -1,5 +1,6 @@
-"""`run`, `solve`, `compare` and `load`, as `pauchok` offers them."""
+"""`run`, `solve`, `compare`, `grade` and `load`, as `pauchok` offers them."""
 
+import datetime
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from pauchok.engine.studies.compare.contests import (
     play_contest,
 )
 from pauchok.engine.studies.compare.pairs import public_columns
+from pauchok.engine.studies.grade.orders import Order
 from pauchok.engine.studies.rates import games_played, parse_share, rate_requests
 
 Names = str | Iterable[str] | None
@@ -42,6 +44,7 @@ def run(
     deals: int | None = None,
     first_deal: int | None = None,
     deals_from: Place = None,
+    encoding: str | None = None,
     seed: int = 0,
     undos: int = 0,
     precision: float | str | None = None,
@@ -65,6 +68,7 @@ def run(
         deals=deals,
         first_deal=first_deal,
         deals_from=deals_from,
+        encoding=encoding,
         seed=seed,
         undos=undos,
         adjust_luck=adjust_luck,
@@ -85,6 +89,7 @@ def solve(
     deals: int | None = None,
     first_deal: int | None = None,
     deals_from: Place = None,
+    encoding: str | None = None,
     budget: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -93,7 +98,14 @@ def solve(
 ) -> pd.DataFrame:
     """Search each deal with every card known, and return one row a deal with its verdict."""
     plan = Plan.of(
-        variants, suits, rules, None, deals=deals, first_deal=first_deal, deals_from=deals_from
+        variants,
+        suits,
+        rules,
+        None,
+        deals=deals,
+        first_deal=first_deal,
+        deals_from=deals_from,
+        encoding=encoding,
     )
     requests = plan.solves(budget)
     with Runner(jobs, scheduler, out, progress) as runner:
@@ -110,6 +122,7 @@ def compare(
     deals: int | None = None,
     first_deal: int | None = None,
     deals_from: Place = None,
+    encoding: str | None = None,
     seed: int = 0,
     until_decided: bool = False,
     margin: float | str | None = None,
@@ -132,6 +145,7 @@ def compare(
         deals=deals,
         first_deal=first_deal,
         deals_from=deals_from,
+        encoding=encoding,
         seed=seed,
         adjust_luck=adjust_luck,
         fair_shuffles=fair_shuffles,
@@ -145,6 +159,45 @@ def compare(
     if isinstance(results, str | Path):
         return public_columns(compare_folders([results], plan, runner).pairs)
     return public_columns(compare_frame(results, plan))
+
+
+def grade(
+    variants: Names = None,
+    suits: Suits = None,
+    *,
+    rules: Names = None,
+    deals: int | None = None,
+    first_deal: int | None = None,
+    deals_from: Place = None,
+    encoding: str | None = None,
+    pack: int | None = None,
+    levels: Names = None,
+    calendar: datetime.date | str | None = None,
+    days: int | None = None,
+    budget: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: Place = None,
+    progress: bool = False,
+) -> pd.DataFrame:
+    """Give each deal a difficulty and a level, or pick a pack or a calendar of winnable ones.
+
+    The arguments, their defaults and the columns are those of `grade --format json`.
+    """
+    plan = Plan.of(
+        variants,
+        suits,
+        rules,
+        deals=deals,
+        first_deal=first_deal,
+        deals_from=deals_from,
+        encoding=encoding,
+        seed=seed,
+    )
+    order = Order.of(plan, budget=budget, levels=levels, pack=pack, calendar=calendar, days=days)
+    with Runner(jobs, scheduler, out, progress) as runner:
+        return order.fill(runner).rows
 
 
 def load(folder: str | Path, table: str | None = None) -> pd.DataFrame:

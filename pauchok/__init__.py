@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pauchok.engine import __version__
 
 if TYPE_CHECKING:
-    from pauchok.engine.api import compare, load, run, solve
+    from pauchok.engine.api import compare, grade, load, run, solve
     from pauchok.engine.errors import IllegalMoveError, InputError, PauchokError, PlayerError
     from pauchok.engine.game.notation import Move
     from pauchok.engine.game.position import Card, Position
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pauchok.engine.running.frames import summary
     from pauchok.reports.plots.pairs import plot_differences, plot_head_to_head
     from pauchok.reports.plots.rates import plot
+    from pauchok.reports.shuffler import shuffler
 
 __all__ = [
     "Card",
@@ -30,24 +31,27 @@ __all__ = [
     "View",
     "__version__",
     "compare",
+    "grade",
     "load",
     "plot",
     "plot_differences",
     "plot_head_to_head",
     "run",
+    "shuffler",
     "solve",
     "summary",
 ]
 
 _HOMES = {
     "engine.errors": ("IllegalMoveError", "InputError", "PauchokError", "PlayerError"),
-    "engine.api": ("compare", "load", "run", "solve"),
+    "engine.api": ("compare", "grade", "load", "run", "solve"),
     "engine.game.notation": ("Move",),
     "engine.game.position": ("Card", "Position"),
     "engine.players.plugins.interface": ("Player", "View"),
     "engine.running.frames": ("summary",),
     "reports.plots.pairs": ("plot_differences", "plot_head_to_head"),
     "reports.plots.rates": ("plot",),
+    "reports.shuffler": ("shuffler",),
 }
 
 

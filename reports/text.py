@@ -1,17 +1,16 @@
 """What the commands print in their `table` format."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
 from pauchok.engine.game.notation import Move
-from pauchok.engine.game.terms import LEVELS, UNKNOWN, UNWINNABLE, VERDICTS
+from pauchok.engine.game.terms import UNKNOWN, UNWINNABLE, VERDICTS
 from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import GAME, SERIES, by_game_id, records
-from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.running.frames import GAME, SERIES, records
 from pauchok.reports.tables import cell_text, text_table
-from pauchok.reports.wording import counted, percent, percent_range, points, points_range
+from pauchok.reports.wording import counted, percent, percent_range
 
 
 def _cells(row: dict[str, object], names: Sequence[str]) -> list[str]:
@@ -62,37 +61,6 @@ def verdict_text(game: Game, verdicts: pd.DataFrame) -> str:
     return (
         f"{title}: winnable in {counted(len(row['moves']), 'move')} "
         f"({positions}).\n{moves_text(row['moves'])}"
-    )
-
-
-def grades_table(grades: pd.DataFrame, games: Iterable[Game]) -> str:
-    parts, titles = [], {game.id: game.title for game in games}
-    for game, rows in by_game_id(grades):
-        cells = [
-            [
-                cell_text(row["deal"] or row["label"]),
-                f"{row['difficulty']:.3f}",
-                row["level"],
-                row["verdict"],
-            ]
-            for row in records(rows)
-        ]
-        levels = ", ".join(f"{(rows['level'] == level).sum():,} {level}" for level in LEVELS)
-        table = text_table(["deal", "difficulty", "level", "verdict (all cards known)"], cells)
-        parts.append(f"{table}\n\n{titles[game]}: {levels}.")
-    return "\n\n".join(parts)
-
-
-def shuffler_sentence(game: Game, deals: int, fair_deals: int, gap: Estimate) -> str:
-    if gap.low > 0 or gap.high < 0:
-        finding = f"are {'easier' if gap.low > 0 else 'harder'} than"
-    else:
-        finding = "show no clear difference from"
-    return (
-        f"Is the shuffler fair? In {game.title}, these deals {finding} fair shuffles: the "
-        f"graders' win rate differs by {points(gap.value)} points (95% interval "
-        f"{points_range(gap.low, gap.high)}; {counted(deals, 'deal')} against {fair_deals:,} "
-        "numbered ones)."
     )
 
 

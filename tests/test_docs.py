@@ -29,6 +29,8 @@ def made_small(words):
     name, rest = words[1], words[2:]
     if "--pack" in rest:
         return [name, *rest, "--pack", "1"]
+    if "--calendar" in rest:
+        return [name, *rest, "--days", "1", "--deals", "5"]
     stored = rest and not rest[0].startswith("-") and (rest[0].isdigit() or os.path.isdir(rest[0]))  # noqa: PTH112
     if stored or (name == "solve" and "--board" in rest):
         return [name, *rest]

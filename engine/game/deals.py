@@ -1,9 +1,10 @@
 """The deals of an experiment: a range of numbers, or a user's own."""
 
+import functools
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -50,6 +51,7 @@ class NumberedDeals:
 class OwnDeals:
     labels: Sequence[str]
     cards: Bytes  # for one game, in dealing order
+    listed: "OwnDeals | None" = None  # the same deals with their repeats, if they had any
 
     @classmethod
     def numbered(cls, game: Game, numbers: Sequence[int]) -> "OwnDeals":
@@ -63,6 +65,16 @@ class OwnDeals:
 
     def pick(self, indices: Sequence[int]) -> "OwnDeals":
         return OwnDeals([self.labels[index] for index in indices], self.cards[list(indices)])
+
+    @functools.cached_property
+    def firsts(self) -> Longs:
+        """For each deal, the place of the first that has the same cards."""
+        places: dict[bytes, int] = {}
+        return np.array([places.setdefault(deck.tobytes(), n) for n, deck in enumerate(self.cards)])
+
+    def without_repeats(self) -> "OwnDeals":
+        distinct = np.unique(self.firsts).tolist()
+        return self if len(distinct) == len(self) else replace(self.pick(distinct), listed=self)
 
     def decks(self, game: Game) -> Bytes:
         return self.cards

@@ -16,7 +16,7 @@ MOST_SWEPT = 1000
 # What both a file and a flag can set: the arguments of `Plan.of`.
 SETTINGS = (
     *("variants", "suits", "rules", "players"),
-    *("deals", "first_deal", "deals_from", "seed", "undos", "move_timeout"),
+    *("deals", "first_deal", "deals_from", "encoding", "seed", "undos", "move_timeout"),
     *("adjust_luck", "fair_shuffles"),
 )
 _SINGULARS = {"variant": "variants", "player": "players", "rule": "rules"}
@@ -52,13 +52,15 @@ def _checked_settings(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 def _overridden(settings: dict[str, Any], flags: Mapping[str, object]) -> dict[str, Any]:
     """A flag also sets aside what the file says about the same thing in other words."""
     ousted = {"folder"} if "players" in flags else set()
-    ousted |= {"deals", "first_deal"} if "deals_from" in flags else set()
+    ousted |= {"deals", "first_deal", "encoding"} if "deals_from" in flags else set()
     return {key: value for key, value in settings.items() if key not in ousted} | dict(flags)
 
 
 def read_plan(path: str | Path, flags: Mapping[str, object]) -> Plan:
     """Paths in the file start from its own folder. `flags` are SETTINGS that override it."""
-    table = read_toml(path)
+    # Beside --deals-from, --encoding is that file's alone.
+    encoding = None if "deals_from" in flags else flags.get("encoding")
+    table = read_toml(path, None if encoding is None else str(encoding))
     check_format_version(table.pop("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
     table.pop("title", None)
     try:

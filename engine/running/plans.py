@@ -22,6 +22,7 @@ from pauchok.engine.players.specs import (
     split_players,
 )
 from pauchok.engine.running.luck import check_fair, check_honest
+from pauchok.engine.running.repeats import once_each
 from pauchok.engine.running.tasks import Play, Request, Solve
 from pauchok.engine.solver.verdicts import DEFAULT_BUDGET, LARGEST_BUDGET
 
@@ -62,6 +63,7 @@ class Plan:
     deals: int | None = None  # None leaves the number to the study
     first_deal: int | None = None
     deals_from: Path | None = None
+    encoding: str | None = None  # of that file
     seed: int = 0
     undos: int = 0
     move_timeout: int = MOVE_TIMEOUT
@@ -81,6 +83,7 @@ class Plan:
         deals: object = None,
         first_deal: object = None,
         deals_from: object = None,
+        encoding: object = None,
         seed: object = None,
         undos: object = None,
         move_timeout: object = None,
@@ -99,6 +102,7 @@ class Plan:
             deals=None if deals is None else whole_number("--deals", deals, 1, MOST_DEALS),
             first_deal=None if first_deal is None else parse_deal_number(first_deal),
             deals_from=None if deals_from is None else Path(str(deals_from)),
+            encoding=None if encoding is None else str(encoding),
             seed=checked_seed(seed),
             undos=_count("--undos", undos, 0, 0, MOST_UNDOS),
             move_timeout=_count("--move-timeout", move_timeout, MOVE_TIMEOUT, 1, LONGEST_TIMEOUT),
@@ -113,20 +117,24 @@ class Plan:
 
     def _deals_of(self, choice: GameChoice, usual: int, narrow: bool) -> Mapping[Game, Deals]:
         if self.deals_from is not None:
-            found = read_deals(self.deals_from, choice, narrow)
+            found = read_deals(self.deals_from, choice, narrow, self.encoding)
             return {game: deals[: self.deals] for game, deals in found.items()}
         first = self.first_deal or 1
         fitting = max(1, min(usual, LAST_RANGE_DEAL - first + 1))
         games = (choice.for_one_game() if narrow else choice).games()
         return dict.fromkeys(games, deal_range(first, self.deals or fitting))
 
-    def deals_by_game(self, usual: int = DEFAULT_DEALS, narrow: bool = False) -> dict[Game, Deals]:
+    def listed_deals(self, usual: int = DEFAULT_DEALS, narrow: bool = False) -> dict[Game, Deals]:
         """`usual` is a range's length if none was given, and `narrow` defaults to one game."""
         found: dict[Game, Deals] = {}
         for swept in self.sweep.get("rules", [None]):
             choice = self.games._replace(rules=split_names([self.games.rules, swept]))
             found |= self._deals_of(choice, usual, narrow)
         return found
+
+    def deals_by_game(self, usual: int = DEFAULT_DEALS, narrow: bool = False) -> dict[Game, Deals]:
+        """The listed deals, with each deck once."""
+        return once_each(self.listed_deals(usual, narrow))
 
     def load_players(self) -> list[AnyPlayer]:
         """Each player under each combination of the swept options and weights."""

@@ -1,6 +1,7 @@
 import pytest
 
 import pauchok
+from pauchok.cli.main import pauchok as commands
 from pauchok.engine.textfiles import read_text, read_toml
 from tests.formats.test_boards import CLEAN, respelt
 
@@ -40,6 +41,19 @@ def test_any_other_encoding_can_be_named(tmp_path):
     for name, message in [("utf-8", "--encoding"), ("cp9999", "unknown"), ("hex", "unknown")]:
         with pytest.raises(pauchok.InputError, match=message):
             read_text(tmp_path / "file", encoding=name)
+
+
+def test_the_flag_and_the_argument_reach_every_reader(cli, tmp_path):
+    (tmp_path / "board").write_bytes(RUSSIAN[3].encode("cp866"))
+    (tmp_path / "moves").write_bytes("раздача".encode("cp866"))
+    (tmp_path / "deals").write_bytes("номер;ходы\n7;54".encode("cp866"))
+    assert cli("replay --board board --suits 4 --moves moves --encoding cp866 --format json").json
+    assert cli("deal 7 --deals-from deals --encoding cp866").out == cli("deal 7").out
+    games = pauchok.run("spidike", players="random", deals_from="deals", encoding="cp866")
+    assert games["label"].tolist() == ["7"]
+    for command in commands.commands.values():
+        names = {parameter.name for parameter in command.params}
+        assert "encoding" in names or names.isdisjoint({"board", "deals_from", "moves"})
 
 
 @pytest.mark.parametrize("number", ["9" * 5000, "0x" + "f" * 5000, f"[{'9' * 200}]"])

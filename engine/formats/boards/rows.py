@@ -87,9 +87,8 @@ def _could_be_either(grid: Grid, delimited: bool, variant: Variant) -> bool:
         return True
     marked = [sum("<" in cell for cell in row) for row in grid]
     marks_suit_columns = all(map(operator.le, marked, variant.face_down_counts))
-    if marks_suit_columns and (
-        any(marked) or (not variant.face_down and lengths == variant.heights)
-    ):
+    opens_face_up = lengths == variant.heights and not variant.face_down
+    if opens_face_up or (any(marked) and marks_suit_columns):
         return False
     return lengths == tuple(sum(h > row for h in variant.heights) for row in range(len(grid)))
 

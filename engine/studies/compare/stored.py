@@ -1,6 +1,7 @@
 """Getting the games for a comparison from stored folders."""
 
 import itertools
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -72,6 +73,21 @@ def _one_name_a_deal(game: Game, rows: pd.DataFrame) -> pd.DataFrame:
     ).drop_duplicates([*SERIES, *DEAL])
 
 
+def _without_repeats(games: pd.DataFrame) -> pd.DataFrame:
+    """A deck stored under several ids is one deal, known by the first."""
+    own = games["cards"].notna().to_numpy()
+    if not own.any():
+        return games
+    first_ids = games.groupby([*GAME, "cards"], sort=False)["label"].transform("first")
+    named = games.assign(label=games["label"].where(~own, first_ids.to_numpy()))
+    repeats = own & named.duplicated([*SERIES, "label"]).to_numpy()
+    if repeats.any():
+        logging.getLogger("pauchok").warning(
+            f"Note: {repeats.sum():,} stored games repeat a deck and are left out."
+        )
+    return named[~repeats]
+
+
 def select_stored(frame: pd.DataFrame, plan: Plan, legend: Legend = NO_LEGEND) -> pd.DataFrame:
     """The rows of the games and players that a plan names, and all where it names none."""
     if plan.chooses_deals:
@@ -104,4 +120,4 @@ def stored_games(paths: Sequence[str | Path], plan: Plan) -> tuple[pd.DataFrame,
         _check_same_cards(games)
         games = games.drop_duplicates([*SERIES, *DEAL])
     named = (_one_name_a_deal(legend.games[each], rows) for each, rows in by_game_id(games))
-    return select_stored(pd.concat([games[:0], *named]), plan, legend), legend
+    return select_stored(_without_repeats(pd.concat([games[:0], *named])), plan, legend), legend

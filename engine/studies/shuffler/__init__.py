@@ -1,0 +1,1 @@
+"""Is a site's shuffle fair?"""

@@ -1,0 +1,92 @@
+import math
+
+import numpy as np
+import pytest
+
+import pauchok
+from pauchok.engine.game.cards import counted_suit, make_card
+from pauchok.engine.game.deals import OwnDeals
+from pauchok.engine.game.decks import deck_texts
+from pauchok.engine.studies.shuffler import audit
+from tests.studies import shuffles
+
+
+def as_deals(decks, suits=4):
+    cards = [make_card(card % 13 + 1, counted_suit(card // 13 % 4, suits)) for card in range(104)]
+    return OwnDeals(list(map(str, range(len(decks)))), np.array(cards, np.uint8)[decks])
+
+
+def audited(shuffle, count=10_000, suits=4, seed=0):
+    return audit.audit(as_deals(shuffle(np.random.default_rng(seed), count), suits))
+
+
+def saved(path, shuffle, count):
+    decks = deck_texts(as_deals(shuffle(np.random.default_rng(1), count)).cards)
+    path.write_text("\n".join(decks))
+    return path
+
+
+@pytest.mark.parametrize("suits", [2, 4])
+@pytest.mark.parametrize(
+    ("shuffle", "test"),
+    [
+        (shuffles.any_place, "places"),
+        (shuffles.sattolo, "places"),
+        (shuffles.random_comparator, "places"),
+        (shuffles.riffles, "order"),
+        (shuffles.riffles_and_a_cut, "order"),
+        (shuffles.short_seed, "repeats"),
+    ],
+)
+def test_ten_thousand_deals_catch_each_usual_fault(shuffle, test, suits):
+    found = audited(shuffle, suits=suits)
+    assert found.verdict == "faulty"
+    assert found.p_values[test] < 1e-4
+
+
+def test_repeats_give_the_size_of_the_seed_and_disturb_no_other_test():
+    found = audited(shuffles.short_seed)
+    assert math.log2(found.pool) == pytest.approx(16, abs=0.2)
+    assert [test for test in audit.Test if found.failed(test)] == ["repeats"]
+
+
+@pytest.mark.parametrize(
+    ("cards", "suits", "count"), [(52, 4, 300), (52, 4, 30), (52, 1, 300), (104, 2, 100)]
+)
+def test_a_fair_shuffle_is_accused_at_most_one_time_in_twenty(cards, suits, count):
+    rng = np.random.default_rng(0)
+    new = np.tile(np.arange(cards), (count, 1))
+    audits = [audit.audit(as_deals(rng.permuted(new, axis=1), suits)) for _ in range(200)]
+    assert sum(found.verdict == "faulty" for found in audits) <= 10
+
+
+def test_a_few_deals_can_show_a_fault_but_cannot_clear_a_shuffle():
+    assert audited(shuffles.fair, 1).verdict == "too few deals"
+    assert audited(shuffles.fair, 100).verdict == "too few deals"
+    assert audited(shuffles.fair, 1000).verdict == "no fault found"
+    assert audited(lambda rng, count: shuffles.riffles(rng, count, 1), 25).verdict == "faulty"
+
+
+def test_the_command_gives_one_verdict_for_programs_and_sentences_for_people(cli, tmp_path):
+    path = saved(tmp_path / "site.csv", lambda rng, n: shuffles.short_seed(rng, n, 8), 1000)
+    record = cli("shuffler site.csv --format json --lang ru").json
+    assert list(record) == ["deals", "distinct", "verdict", "tests"]
+    assert (record["deals"], record["verdict"]) == (1000, "faulty")
+    assert list(record["tests"][0]) == ["name", "p_value", "finding"]
+    assert "a seed of 8 bits" in record["tests"][0]["finding"]
+    assert "8 бит" in cli("shuffler site.csv --lang ru --plot map.svg").out
+    assert (tmp_path / "map.svg").stat().st_size
+    report = pauchok.shuffler(path)
+    assert (report.distinct, report.tests.to_dict("records")) == (
+        record["distinct"],
+        record["tests"],
+    )
+    assert report.plot().axes[0].images[0].get_array().shape == (52, 52)
+
+
+def test_a_finding_names_the_card_and_the_place(cli, tmp_path):
+    def ace_first(rng, count):
+        return np.array([[0, *(1 + rng.permutation(51))] for _ in range(count)])
+
+    saved(tmp_path / "site.csv", ace_first, 50)
+    assert "the A♣ is card number 1 in 100.0%" in " ".join(cli("shuffler site.csv").out.split())
