@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pauchok.cli import options
+from pauchok.cli.language import lang
 
 if TYPE_CHECKING:
     from pauchok.engine.running.plans import Plan
@@ -70,6 +71,7 @@ def _present(comparison: "Comparison", play_flags: PlayFlags, flags: options.Fla
 @options.workers
 @options.out
 @options.plots
+@lang
 @options.output_format()
 def compare(
     sources: tuple[str, ...], until_decided: bool, margin: str | None, **flags: Any

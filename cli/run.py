@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from pauchok.cli import options
+from pauchok.cli.language import lang
 
 
 @click.command(short_help="Play many deals, and give each player's win rate.")
@@ -17,6 +18,7 @@ from pauchok.cli import options
 @options.workers
 @options.out
 @options.plots
+@lang
 @options.output_format()
 def run(experiment: str | None, precision: str | None, form: str, **flags: Any) -> None:
     """Play variants × suits × players × deals, and give win rates with 95% Wilson intervals.

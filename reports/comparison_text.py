@@ -9,19 +9,31 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.running.frames import by_game_id, game_id_of, records
 from pauchok.engine.studies.compare.contests import Comparison
 from pauchok.engine.studies.compare.pairs import PROGRESS
+from pauchok.reports.language import current, deferred, gettext, ngettext, number
 from pauchok.reports.tables import text_table
 from pauchok.reports.wording import (
-    about,
-    counted,
+    game_title,
     listed,
     percent,
     player_label,
     points,
     points_range,
+    rounded_up,
     signed,
+    span,
 )
 
 RARE_WINS = 0.1
+_SMALLEST_P = 0.0001
+_HEADINGS = (
+    deferred("first"),
+    deferred("second"),
+    deferred("deals"),
+    deferred("first wins"),
+    deferred("second wins"),
+    deferred("only first"),
+    deferred("only second"),
+)
 
 Pair = dict[str, Any]
 
@@ -30,46 +42,87 @@ def _label(pair: Pair, side: str) -> str:
     return player_label(pair[side], pair[f"{side}_mode"])
 
 
+def _in_points(margin: float) -> str:
+    return f"{100 * margin:g}".translate(current().number_signs)
+
+
 def _undecided(pair: Pair, margin: float | None) -> str:
-    names = sorted([_label(pair, "first"), _label(pair, "second")])
-    opening = f"No clear difference between {names[0]} and {names[1]}"
+    names = listed(sorted([_label(pair, "first"), _label(pair, "second")]))
     if margin is not None and -margin <= pair["ci_low"] and pair["ci_high"] <= margin:
-        return f"{opening}: it is shown to be within {100 * margin:g} points."
-    opening += "" if margin is None else " when the deals ran out"
-    if pair["deals_to_settle"] is None:
-        return (
-            f"{opening}: they won equally often. About {about(pair['deals_for_a_point'])} deals "
-            "would show a gap of one point."
+        return gettext(
+            "No clear difference between {players}: it is shown to be within {margin} points.",
+            players=names,
+            margin=_in_points(margin),
         )
-    return (
-        f"{opening}. If the gap seen is real, about {about(int(pair['deals_to_settle']))} deals "
-        "would settle it."
-    )
+    if margin is None:
+        finding = gettext("No clear difference between {players}.", players=names)
+    else:
+        finding = gettext(
+            "No clear difference between {players} when the deals ran out.", players=names
+        )
+    if pair["deals_to_settle"] is None:
+        advice = ngettext(
+            "They won equally often, and about {count} deal would show a gap of one point.",
+            "They won equally often, and about {count} deals would show a gap of one point.",
+            rounded_up(pair["deals_for_a_point"]),
+        )
+    else:
+        advice = ngettext(
+            "If the gap seen is real, about {count} deal would settle it.",
+            "If the gap seen is real, about {count} deals would settle it.",
+            rounded_up(int(pair["deals_to_settle"])),
+        )
+    return f"{finding} {advice}"
+
+
+def _lead(pair: Pair) -> dict[str, str]:
+    """The same words, whichever player was named first."""
+    sides = ("first", "second") if pair["better"] == pair["first"] else ("second", "first")
+    gap, low, high = (points(value).lstrip("+") for value in _seen_from(pair, sides[0]))
+    names = {"better": _label(pair, sides[0]), "worse": _label(pair, sides[1])}
+    return names | {"gap": gap, "interval": span(low, high)}
 
 
 def verdict_sentence(pair: Pair, margin: float | None = None) -> str:
-    """The same sentence, whichever player was named first."""
     if pair["better"] is None:
         return _undecided(pair, margin)
-    sides = ("first", "second") if pair["better"] == pair["first"] else ("second", "first")
-    gap, low, high = (points(value).lstrip("+") for value in _seen_from(pair, sides[0]))
-    return (
-        f"{_label(pair, sides[0])} is better than {_label(pair, sides[1])}, by {gap} points "
-        f"({low} to {high}) on {counted(pair['games'], 'deal')}."
+    return ngettext(
+        "{better} is better than {worse}, by {gap} points ({interval}) on {count} deal.",
+        "{better} is better than {worse}, by {gap} points ({interval}) on {count} deals.",
+        pair["games"],
+        **_lead(pair),
     )
 
 
 def _adjusted_sentence(pair: Pair, margin: float | None) -> str:
     low, high, better = pair["adjusted_low"], pair["adjusted_high"], pair["adjusted_better"]
-    adjusted = pair | {"difference": pair["adjusted"], "ci_low": low, "ci_high": high}
     if better is not None:
-        return f"With the luck taken out, {verdict_sentence(adjusted | {'better': better})}"
-    if margin is not None and -margin <= low and high <= margin:
-        finding = f"is shown to be within {100 * margin:g} points"
-    else:
-        finding = "is not clear" if margin is None else "was not clear when the deals ran out"
+        adjusted = {"difference": pair["adjusted"], "ci_low": low, "ci_high": high}
+        return ngettext(
+            "With the luck taken out, {better} is better than {worse}, by {gap} points "
+            "({interval}) on {count} deal.",
+            "With the luck taken out, {better} is better than {worse}, by {gap} points "
+            "({interval}) on {count} deals.",
+            pair["games"],
+            **_lead(pair | adjusted | {"better": better}),
+        )
     names = listed(sorted([pair["first"], pair["second"]]))
-    return f"With the luck taken out, the difference between {names} {finding}."
+    if margin is None:
+        return gettext(
+            "With the luck taken out, the difference between {players} is not clear.", players=names
+        )
+    if -margin <= low and high <= margin:
+        return gettext(
+            "With the luck taken out, the difference between {players} is shown to be within "
+            "{margin} points.",
+            players=names,
+            margin=_in_points(margin),
+        )
+    return gettext(
+        "With the luck taken out, the difference between {players} was not clear when the deals "
+        "ran out.",
+        players=names,
+    )
 
 
 def _verdicts(pair: Pair, margin: float | None) -> list[str]:
@@ -86,19 +139,27 @@ def _seen_from(pair: Pair, side: str) -> tuple[float, float, float]:
 
 
 def _progress_sentence(pair: Pair) -> str:
-    gaps = [
-        f"{signed(pair[f'{name}_difference'], 2)} cards {name.replace('_', ' ')} "
-        f"({signed(pair[f'{name}_low'], 2)} to {signed(pair[f'{name}_high'], 2)})"
-        for name in PROGRESS
-        if name == "removed" or pair["turns_cards_up"]
-    ]
-    return f"Progress a game, {pair['first']} minus {pair['second']}: {', '.join(gaps)}."
+    values = {"first": pair["first"], "second": pair["second"]}
+    for name in PROGRESS:
+        values[name] = signed(pair[f"{name}_difference"], 2)
+        ends = (signed(pair[f"{name}_{end}"], 2) for end in ("low", "high"))
+        values[f"{name}_interval"] = span(*ends)
+    if pair["turns_cards_up"]:
+        return gettext(
+            "Progress a game, {first} minus {second}: {turned_up} cards turned up "
+            "({turned_up_interval}), {removed} cards removed ({removed_interval}).",
+            **values,
+        )
+    return gettext(
+        "Progress a game, {first} minus {second}: {removed} cards removed ({removed_interval}).",
+        **values,
+    )
 
 
 def _partings(game: Game, pair: Pair, play_flags: Callable[[str], str]) -> Iterator[str]:
     for side, other in (("first", "second"), ("second", "first")):
         for deal in pair[f"{side}_examples"]:
-            yield f"Only {pair[side]} wins deal {deal}:"
+            yield gettext("Only {player} wins deal {deal}:", player=pair[side], deal=deal)
             for player in (pair[side], pair[other]):
                 flags, key = f"{game.flags} {play_flags(player)}", shlex.quote(str(deal))
                 yield (
@@ -108,23 +169,27 @@ def _partings(game: Game, pair: Pair, play_flags: Callable[[str], str]) -> Itera
                 )
 
 
+def _p_text(p_value: float) -> str:
+    return f"<{number(_SMALLEST_P, 4)}" if p_value < _SMALLEST_P else number(p_value, 4)
+
+
 def _table(pairs: list[Pair]) -> str:
-    heading = ["first", "second", "deals", "first wins", "second wins", "only first", "only second"]
+    heading = [gettext(each) for each in _HEADINGS]
     rows = [
         [
             *(_label(pair, side) for side in ("first", "second")),
-            f"{pair['games']:,}",
+            number(pair["games"]),
             *(percent(pair[f"{side}_win_rate"]) for side in ("first", "second")),
-            *(f"{pair[f'only_{side}']:,}" for side in ("first", "second")),
+            *(number(pair[f"only_{side}"]) for side in ("first", "second")),
             points(pair["difference"]),
             points_range(pair["ci_low"], pair["ci_high"]),
-            "<0.0001" if pair["p_value"] < 0.0001 else f"{pair['p_value']:.4f}",
+            _p_text(pair["p_value"]),
         ]
         for pair in pairs
     ]
-    heading += ["difference", "95% interval", "p"]
+    heading += [gettext("difference"), gettext("95% interval"), "p"]
     if "adjusted" in pairs[0]:
-        heading += ["luck taken out", "95% interval"]
+        heading += [gettext("luck taken out"), gettext("95% interval")]
         for row, pair in zip(rows, pairs, strict=True):
             interval = points_range(pair["adjusted_low"], pair["adjusted_high"])
             row += [points(pair["adjusted"]), interval]
@@ -133,21 +198,23 @@ def _table(pairs: list[Pair]) -> str:
 
 def _method(margin: float | None) -> str:
     if margin is None:
-        return (
+        return gettext(
             "Differences are in points, first minus second. p: exact McNemar, Holm-adjusted "
             "over all rows."
         )
-    return (
+    estimates = gettext(
         "Differences are plain estimates in points, first minus second; stopping early tends to "
-        "enlarge them.\nIntervals and p-values are sequential, and hold for all rows together."
+        "enlarge them."
     )
+    intervals = gettext("Intervals and p-values are sequential, and hold for all rows together.")
+    return f"{estimates}\n{intervals}"
 
 
 def comparison_text(comparison: Comparison, play_flags: Callable[[str], str]) -> str:
     lines, margin = [], comparison.margin
     for game_id, rows in by_game_id(comparison.pairs):
         game = comparison.legend.games[game_id]
-        lines += [game.title, _table(records(rows)), ""]
+        lines += [game_title(game), _table(records(rows)), ""]
         for pair in records(rows):
             rare = (
                 game.suits == 4 or max(pair["first_win_rate"], pair["second_win_rate"]) < RARE_WINS

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from pauchok.engine.game.variants import Game, GameId, Variant
     from pauchok.engine.storage.legend import Legend
 
-CEILING = "winnable, all cards known"
 GAME_TITLE = "game title"  # the context of these messages in a catalogue
 
 
@@ -65,10 +64,6 @@ def rounded_up(count: int) -> int:
     """To two figures."""
     step: int = 10 ** max(len(str(count)) - 2, 0)
     return -(-count // step) * step
-
-
-def about(count: int) -> str:
-    return number(rounded_up(count))
 
 
 def listed(items: Sequence[str]) -> str:

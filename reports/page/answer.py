@@ -10,7 +10,7 @@ from pauchok.engine.studies.difficulty.design import Evidence
 from pauchok.engine.studies.difficulty.measures import ceiling, win_rate
 from pauchok.reports.page.pieces import PageTable, Picture, Section, share_text
 from pauchok.reports.plots.rates import plot_ladder
-from pauchok.reports.wording import CEILING, counted, percent, player_label
+from pauchok.reports.wording import counted, percent, player_label
 
 
 def _ladder_rows(evidence: Evidence, game: Game) -> list[pd.DataFrame]:
@@ -70,7 +70,7 @@ def _shown(rates: pd.DataFrame, ceilings: pd.DataFrame) -> list[dict[str, str]]:
         (row, player_label(row["player"], row["mode"]), row["games"], row["win_rate"])
         for row in records(rates)
     ]
-    rows += [(row, CEILING, row["deals"], row["share"]) for row in records(ceilings)]
+    rows += [(row, "winnable", row["deals"], row["share"]) for row in records(ceilings)]
     titles = list(dict.fromkeys(game_in(row).title for row, *_ in rows))
     shown = [
         {

@@ -13,6 +13,7 @@ from pauchok.engine.running.frames import by_game_id, records, require_columns
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.legend import NO_LEGEND, Legend
 from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
+from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
 from pauchok.reports.wording import points, title_in
 
@@ -52,9 +53,9 @@ def plot_forest(panels: Mapping[str, Sequence[ForestRow]], axis_label: str) -> F
     for axes, (title, gaps), names in zip(all_axes, panels.items(), labels, strict=True):
         _draw_gaps(axes, gaps)
         style.label_rows(axes, names, title)
-    figure.supxlabel(
-        f"{axis_label}\nLines are 95% intervals; a hollow dot is no clear difference.", size=9.5
-    )
+    all_axes[-1].xaxis.set_major_formatter(style.tick_text)
+    key = gettext("Lines are 95% intervals; a hollow dot is no clear difference.")
+    figure.supxlabel(f"{axis_label}\n{key}", size=9.5)
     return figure
 
 
@@ -74,8 +75,11 @@ def draw_differences(comparison: pd.DataFrame, legend: Legend) -> Figure:
         ]
         for game, rows in by_game_id(comparison[:MOST_PAIRS])
     }
-    cut = f" (the first {MOST_PAIRS} pairs)" if len(comparison) > MOST_PAIRS else ""
-    return plot_forest(panels, f"Difference in win rate, in points{cut}")
+    label = gettext("Difference in win rate, in points")
+    if len(comparison) > MOST_PAIRS:
+        cut = gettext("(pairs: {shown} of {all})", shown=MOST_PAIRS, all=number(len(comparison)))
+        label = f"{label} {cut}"
+    return plot_forest(panels, label)
 
 
 def _draw_matrix(axes: Axes, pairs: pd.DataFrame, players: list[str], strongest: float) -> None:
@@ -127,10 +131,9 @@ def draw_head_to_head(comparison: pd.DataFrame, legend: Legend) -> Figure:
     for axes, (game, rows), names in zip(panels, games, players, strict=True):
         _draw_matrix(axes, rows, names, strongest)
         axes.set_title(title_in(legend, game))
-    figure.supxlabel(
-        "The row's win rate minus the column's, in points.\nBrackets mean no clear difference.",
-        size=9.5,
-    )
+    label = gettext("The row's win rate minus the column's, in points.")
+    key = gettext("Brackets mean no clear difference.")
+    figure.supxlabel(f"{label}\n{key}", size=9.5)
     return figure
 
 

@@ -12,8 +12,9 @@ from pauchok.engine.game.variants import GameId
 from pauchok.engine.running.frames import game_id_of, records, summary
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.legend import NO_LEGEND, Legend
+from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
-from pauchok.reports.wording import CEILING, percent, player_label, title_in
+from pauchok.reports.wording import percent, player_label, title_in
 
 MOST_BARS = 240
 
@@ -39,7 +40,8 @@ def _bars(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend) -> dict[G
         bars.setdefault(game_id_of(row), []).append(_rate_bar(row, legend))
     for row in records(ceilings):
         share = Estimate(row["share"], row["ci_low"], row["ci_high"])
-        bars.setdefault(game_id_of(row), []).append(Bar(CEILING, share, style.ALL_KNOWN, "//"))
+        bar = Bar(gettext("winnable, all cards known"), share, style.ALL_KNOWN, "//")
+        bars.setdefault(game_id_of(row), []).append(bar)
     return bars
 
 
@@ -84,10 +86,14 @@ def plot_ladder(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend = NO
     for axes, (game, own), names in zip(panels, bars.items(), labels, strict=True):
         _draw(axes, own)
         style.label_rows(axes, names, title_in(legend, game))
-    cut = f"\n(the first {MOST_BARS} of {len(rates)} rows)" if len(rates) > MOST_BARS else ""
-    panels[-1].set_xlabel(
-        f"deals {'won' if len(rates) else 'winnable'}, %, with 95% intervals{cut}"
-    )
+    if len(rates):
+        label = gettext("deals won, %, with 95% intervals")
+    else:
+        label = gettext("deals winnable, %, with 95% intervals")
+    if len(rates) > MOST_BARS:
+        cut = gettext("(rows shown: {shown} of {all})", shown=MOST_BARS, all=number(len(rates)))
+        label = f"{label}\n{cut}"
+    figure.supxlabel(label, size=10)
     return figure
 
 

@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.writing import replacing
+from pauchok.reports.language import current
 
 INK, MUTED, FAINT = "#222222", "#666666", "#dddddd"
 PLAYER_COLOURS = {
@@ -45,6 +46,7 @@ _STYLE: dict[Any, Any] = {
     "axes.titlelocation": "left",
     "grid.color": FAINT,
     "legend.frameon": False,
+    "svg.fonttype": "none",  # text stays text, which can be read aloud, searched and edited
     "svg.hashsalt": "pauchok",
 }
 
@@ -66,6 +68,10 @@ def short_label(text: str, length: int = _LABEL_LENGTH) -> str:
         text = f"{text[: length - 1]}…{text[-length:]}"
     lines = textwrap.wrap(text, length)
     return "\n".join(lines if len(lines) <= 2 else (text[:length], text[length:]))
+
+
+def tick_text(value: float, _: object) -> str:
+    return f"{value:g}".replace("-", "−").translate(current().number_signs)
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
