@@ -1,11 +1,26 @@
 """Drives the demo player of a PySolFC checkout without a window."""
 
+import importlib
 import sys
 import time
 import types
 from pathlib import Path
 
-GAME_IDS = {"spiderette": 24, "spidike": 458}
+GAME_IDS = {
+    "spiderette": 24,
+    "spidike": 458,
+    "baby-spiderette": 47,
+    "black-widow": 49,
+    "easthaven": 224,
+    "freds-spider": 459,
+    "mrs-mop": 309,
+    "open-spider": 461,
+    "relaxed-spider": 10,
+    "scorpion": 29,
+    "tarantula": 680,
+    "wasp": 185,
+    "yukon": 19,
+}
 DEMO_LEVEL = 2  # the level that does not peek
 
 
@@ -57,7 +72,7 @@ def _load(checkout):
     sys.path.insert(0, str(Path(checkout)))
     toolkit = sys.modules["pysollib.pysoltk"] = Toolkit("pysollib.pysoltk")
     toolkit.TOOLBAR_BUTTONS = toolkit.STATUSBAR_ITEMS = ()
-    import pysollib.mygettext
+    import pysollib.mygettext  # noqa: F401
     from pysollib.acard import AbstractCard
 
     class UndrawnCard(AbstractCard):
@@ -72,7 +87,8 @@ def _load(checkout):
             self.face_up = 0
 
     toolkit.Card = UndrawnCard
-    import pysollib.games.spider  # noqa: F401
+    for module in ("klondike", "spider", "yukon"):
+        importlib.import_module(f"pysollib.games.{module}")
 
 
 def _new_game(variant, suits):

@@ -57,13 +57,17 @@ def _read_value(key: str, text: str) -> object:
     return text.split(_BETWEEN_NUMBERS) if _BETWEEN_NUMBERS in text else text
 
 
+def key_label(key: str, value: object) -> str:
+    return f"{plain_name(key)}={_value_text(checked_keys({key: value})[key])}"
+
+
 def _label(standard: Variant, key: str, value: object) -> str:
     for name, switch in SWITCHES.items():
         if (key, value) == (switch.key, switch.on):
             return name
         if (key, value, standard.keys.get(key)) == (switch.key, switch.off, switch.on):
             return f"no-{name}"
-    return f"{plain_name(key)}={_value_text(value)}"
+    return key_label(key, value)
 
 
 def labels_of(standard: Variant, changes: Keys) -> tuple[str, ...]:

@@ -74,7 +74,7 @@ def _relatives(family: str) -> list[Game]:
     return [game for game in games if game != FAMILIES[family] and game.variant.stock]
 
 
-def _first_judge(family: str, teacher: str | None, seed: int) -> Judge:
+def first_judge(family: str, teacher: str | None, seed: int) -> Judge:
     taught = read_judge((DATA / f"expert-{teacher}.npz").read_bytes()) if teacher else None
     if taught and teacher == family:
         return taught
@@ -104,7 +104,7 @@ def _play(game: Game, player: Expert, numbers: Longs) -> tuple[Bytes, Shorts, Sh
 def train_network(name: str, seed: int) -> Iterator[tuple[Judge, float | None]]:
     """Yields the judge after each generation, with the win rate if it played the family's game."""
     course, family = COURSES[name], family_trained_by(name)
-    judge, relatives = _first_judge(family, course.teacher, seed), _relatives(family)
+    judge, relatives = first_judge(family, course.teacher, seed), _relatives(family)
     warm_up = 0 if course.teacher == family else _WARM_UP
     linear = Judge(new_matrix(len(judge.weights)), to_points(shipped_weights("planner", family)), 1)
     buffer = new_replay_buffer(course.window + BATCH, seed)

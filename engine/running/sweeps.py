@@ -1,0 +1,34 @@
+"""A sweep: the values to try for a game's keys and rules, and a player's options and weights."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from pauchok.engine.game.changes import key_label
+from pauchok.engine.game.definitions import PLAY_KEYS
+from pauchok.engine.game.variants import GameChoice, split_names, split_variants
+
+Sweep = Mapping[str, Sequence[object]]
+
+_GAME_KEYS = (*PLAY_KEYS, "rules", "suits", "variants")
+
+
+def _combinations(sweep: Sweep) -> list[dict[str, object]]:
+    return [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
+
+
+def player_settings(sweep: Sweep) -> list[dict[str, object]]:
+    return _combinations({key: values for key, values in sweep.items() if key not in _GAME_KEYS})
+
+
+def _with_settings(choice: GameChoice, settings: Mapping[str, object]) -> GameChoice:
+    labels = [key_label(key, value) for key, value in settings.items() if key in PLAY_KEYS]
+    return GameChoice(
+        split_variants(settings.get("variants", choice.variants)),
+        split_names(settings.get("suits", choice.suits)),
+        split_names([choice.rules, settings.get("rules"), labels]),
+    )
+
+
+def game_choices(choice: GameChoice, sweep: Sweep) -> list[GameChoice]:
+    swept = {key: values for key, values in sweep.items() if key in _GAME_KEYS}
+    return [_with_settings(choice, settings) for settings in _combinations(swept)]
