@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import released, scale, solving, speed, strength
+from benchmarks import released, scale, solving, speed, strength, variants
 from tests.helpers import REFERENCE
 
 BENCHMARKS = {
@@ -19,6 +19,9 @@ BENCHMARKS = {
     "solvitaire": solving.beside_solvitaire,
     "expert": strength.expert,
     "every-game": strength.every_game,
+    "demo": variants.beside_the_demo,
+    "win-rates": variants.win_rates,
+    "winnable": variants.winnable_shares,
     "grade": strength.grade,
     "tune": strength.tune,
 }

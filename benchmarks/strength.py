@@ -9,7 +9,7 @@ import pandas as pd
 import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
 from pauchok.engine.game.terms import LEVELS
-from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, VARIANTS, Game
+from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
 from pauchok.engine.players.expert.assembly import NETWORKS
 from pauchok.engine.search.weights import FAMILIES
 
@@ -50,7 +50,7 @@ def expert(settings):
 
 def every_game(settings):
     """expert minus planner in every game, and with each house rule switched, on 100 deals"""
-    for usual in (Game.of(variant, suits) for variant in VARIANTS for suits in SUIT_COUNTS):
+    for usual in (Game.of(variant, suits) for variant in FIRST_VARIANTS for suits in SUIT_COUNTS):
         gaps = []
         for game in (usual, *map(usual.switched, HOUSE_RULES)):
             games = play(game, ["expert:budget=1000", "planner"], 100 // game.variant.decks).value
