@@ -32,14 +32,19 @@ def _hush(_: click.Context, __: click.Parameter, quiet: bool) -> bool:
     return quiet
 
 
-_rule = _names("--rule", "rules", "NAME", "A house rule to turn on, or no-NAME to turn it off.")
+_rule = _names("--rule", "rules", "NAME", "A house rule, no-NAME to turn one off, or KEY=VALUE.")
 games = _together(
-    _names("--variant", "variants", "NAME", "Games; repeat or use commas. [spiderette,spidike]"),
+    _names(
+        "--variant",
+        "variants",
+        "NAME",
+        "Names or .toml files; repeat or use commas. [spiderette,spidike]",
+    ),
     _names("--suits", "suits", "N", "Suit counts. [1,2,4 for Spiderette; 4 for the rest]"),
     _rule,
 )
 one_game = _together(
-    _names("--variant", "variants", "NAME", "The game. [spiderette]"),
+    _names("--variant", "variants", "NAME", "The game, by name or as a .toml file. [spiderette]"),
     _names("--suits", "suits", "N", "1, 2 or 4. [2 for Spiderette; 4 for the rest]"),
     _rule,
 )

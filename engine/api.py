@@ -30,13 +30,14 @@ from pauchok.engine.studies.grade.orders import Order
 from pauchok.engine.studies.rates import games_played, parse_share, rate_requests
 
 Names = str | Iterable[str] | None
+Variants = str | Path | Iterable[str | Path] | None
 Suits = int | str | Iterable[int] | None
 Players = str | Path | type | Iterable[str | Path | type] | None
 Place = str | Path | None
 
 
 def run(
-    variants: Names = None,
+    variants: Variants = None,
     suits: Suits = None,
     players: Players = None,
     *,
@@ -82,7 +83,7 @@ def run(
 
 
 def solve(
-    variants: Names = None,
+    variants: Variants = None,
     suits: Suits = None,
     *,
     rules: Names = None,
@@ -116,7 +117,7 @@ def compare(
     results: pd.DataFrame | Place = None,
     *,
     players: Players = None,
-    variants: Names = None,
+    variants: Variants = None,
     suits: Suits = None,
     rules: Names = None,
     deals: int | None = None,
@@ -162,7 +163,7 @@ def compare(
 
 
 def grade(
-    variants: Names = None,
+    variants: Variants = None,
     suits: Suits = None,
     *,
     rules: Names = None,

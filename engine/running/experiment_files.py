@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from pauchok.engine.errors import InputError, in_source, unknown_name
-from pauchok.engine.running.plans import Plan, Sweep
+from pauchok.engine.game.catalogue import VariantName, is_game_file
+from pauchok.engine.game.variants import split_variants
+from pauchok.engine.running.plans import Plan
+from pauchok.engine.running.sweeps import Sweep
 from pauchok.engine.textfiles import check_format_version, read_toml
 
 FORMAT_VERSION = 1
@@ -29,12 +32,22 @@ def _plural_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     return plural
 
 
-def _checked_sweep(sweep: object) -> Sweep:
+def _variants_in(folder: Path, names: object) -> list[VariantName]:
+    return [
+        folder / Path(str(name)).expanduser() if is_game_file(name) else name
+        for name in split_variants(names)
+    ]
+
+
+def _checked_sweep(sweep: object, folder: Path) -> Sweep:
     if not isinstance(sweep, dict) or not all(isinstance(v, list) and v for v in sweep.values()):
         raise InputError("[sweep] needs a list for each key, as in budget = [100, 1000].")
     if math.prod(map(len, sweep.values())) > MOST_SWEPT:
         raise InputError(f"a sweep has at most {MOST_SWEPT:,} combinations. Shorten its lists.")
-    return _plural_keys(sweep)
+    swept = _plural_keys(sweep)
+    if "variants" in swept:
+        swept["variants"] = _variants_in(folder, swept["variants"])
+    return swept
 
 
 def _checked_settings(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -44,6 +57,8 @@ def _checked_settings(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         if isinstance(value, dict) or value == []:
             raise InputError(f"{key} needs a value, or a list of values.")
     settings = {**table, "folder": folder}
+    if "variants" in table:
+        settings["variants"] = _variants_in(folder, table["variants"])
     if "deals_from" in table:
         settings["deals_from"] = folder / str(table["deals_from"])
     return settings
@@ -66,8 +81,10 @@ def read_plan(path: str | Path, flags: Mapping[str, object]) -> Plan:
     try:
         if not table:
             raise InputError("it sets nothing. Add players, variants or deals.")
-        sweep = _checked_sweep(table.pop("sweep", {}))
+        sweep = _checked_sweep(table.pop("sweep", {}), Path(path).parent)
         settings = _checked_settings(_plural_keys(table), Path(path).parent)
     except InputError as error:
         raise in_source(str(path), error) from None
+    overridden = flags.keys() & {"variants", "suits"}
+    sweep = {key: values for key, values in sweep.items() if key not in overridden}
     return replace(Plan.of(**_overridden(settings, flags)), sweep=sweep)

@@ -1,7 +1,6 @@
 """An experiment: games, deals, players and a seed."""
 
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,14 +22,13 @@ from pauchok.engine.players.specs import (
 )
 from pauchok.engine.running.luck import check_fair, check_honest
 from pauchok.engine.running.repeats import once_each
+from pauchok.engine.running.sweeps import Sweep, game_choices, player_settings
 from pauchok.engine.running.tasks import Play, Request, Solve
 from pauchok.engine.solver.verdicts import DEFAULT_BUDGET, LARGEST_BUDGET
 
 LARGEST_SEED = 2**64 - 1
 LONGEST_TIMEOUT = 10**6
 FOUR_SUIT_BUDGET = 3_000_000
-
-Sweep = Mapping[str, Sequence[object]]  # the values to try for each option, weight or rule
 
 
 def usual_budget(game: Game) -> int:
@@ -127,8 +125,7 @@ class Plan:
     def listed_deals(self, usual: int = DEFAULT_DEALS, narrow: bool = False) -> dict[Game, Deals]:
         """`usual` is a range's length if none was given, and `narrow` defaults to one game."""
         found: dict[Game, Deals] = {}
-        for swept in self.sweep.get("rules", [None]):
-            choice = self.games._replace(rules=split_names([self.games.rules, swept]))
+        for choice in game_choices(self.games, self.sweep):
             found |= self._deals_of(choice, usual, narrow)
         return found
 
@@ -139,10 +136,7 @@ class Plan:
     def load_players(self) -> list[AnyPlayer]:
         """Each player under each combination of the swept options and weights."""
         players = parse_players(self.players, self.undos, self.move_timeout, self.folder)
-        swept = {name: values for name, values in self.sweep.items() if name != "rules"}
-        settings = [
-            dict(zip(swept, values, strict=True)) for values in itertools.product(*swept.values())
-        ]
+        settings = player_settings(self.sweep)
         return distinct(adjusted(p, each) if each else p for p in players for each in settings)
 
     def plays(self, usual: int = DEFAULT_DEALS) -> list[Request[Play]]:
