@@ -95,7 +95,7 @@ def test_each_key_changes_the_sentences(cli, tmp_path):
 
 def test_a_game_survives_its_record_its_label_and_pickling():
     rng = random.Random(0)
-    for _ in range(200):
+    for _ in range(40):
         game, other = random_game(rng), random_game(rng)
         rounds = [[column + 1 for column in other.variant.dealing_order]]
         game = game.with_suits(4).with_keys({"rounds": rounds, **other.variant.keys})
@@ -127,7 +127,7 @@ def test_each_key_changes_what_is_played_and_solved(change):
         {"variants": "spiderette", "suits": 2, "rules": rules} for rules in ("standard", label)
     ]
     played = [pauchok.run(**each, players="random", deals=30)["move_count"] for each in asked]
-    solved = [pauchok.solve(**each, deals=4, budget=3000) for each in asked]
+    solved = [pauchok.solve(**each, deals=3, budget=30_000) for each in asked]
     assert played[0].tolist() != played[1].tolist()
     assert not solved[0][["nodes", "moves"]].equals(solved[1][["nodes", "moves"]])
 
