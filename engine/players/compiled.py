@@ -12,7 +12,10 @@ from pauchok.engine.players.games import new_stop_flag, play_openings
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 from pauchok.engine.players.registry import KINDS, Setup, solver_data
+from pauchok.engine.players.round_undo import RoundUndoer
+from pauchok.engine.players.tries import HonestSelf, play_all
 from pauchok.engine.players.undo import Undoer
+from pauchok.engine.search.scores import build_scores, to_points
 from pauchok.engine.search.weights import family_of, fingerprint, shipped_weights
 from pauchok.engine.solver.verdicts import Solver
 
@@ -39,6 +42,10 @@ class CompiledPlayer:
     @property
     def mode(self) -> str:
         return UNDO if self.option("undos") else HONEST
+
+    @property
+    def _takes_a_round_back(self) -> bool:
+        return bool(self.option("back") == "deal")
 
     @property
     def stream(self) -> int:
@@ -73,7 +80,7 @@ class CompiledPlayer:
         build = {"revision": kind.revision} | kind.shipped_data(game)
         if inherited := self._inherited(game):
             build["built-in weights"] = inherited
-        if self.mode == UNDO:
+        if self.mode == UNDO and not self._takes_a_round_back:
             build |= solver_data(game)
         return PlayerRecord(self.name, self.kind, self.mode, self.settings, build)
 
@@ -96,6 +103,13 @@ class CompiledPlayer:
         state = self.new_state(game, stop)
         if self.mode == HONEST:
             return play_openings(state, game, openings, seeds, stop, moves)
-        solver = Solver(game, _LEAST_UNDO_BUDGET + 5 * self.option("budget"), stop)
-        undoer = Undoer(state, game, self.option("undos"), solver, stop)
-        return undoer.play_all(openings, seeds, moves)
+        return play_all(
+            self._undoer(HonestSelf(state, game, stop)).last_try, openings, seeds, moves
+        )
+
+    def _undoer(self, honest: HonestSelf) -> Undoer | RoundUndoer:
+        game, undos = honest.game, self.option("undos")
+        if self._takes_a_round_back:
+            return RoundUndoer(honest, undos, build_scores(to_points(self.weights_in(game))))
+        budget = _LEAST_UNDO_BUDGET + 5 * self.option("budget")
+        return Undoer(honest, undos, Solver(game, budget, honest.stop))

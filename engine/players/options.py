@@ -12,6 +12,10 @@ from pauchok.engine.search.features import FEATURES
 LARGEST_BUDGET = 200_000
 MOST_UNDOS = 20
 LARGEST_NOISE = 100
+_WORDS = {
+    "deal": ("time to deal", [dealing.name.lower() for dealing in Dealing]),
+    "back": ("place to go back to", ["start", "deal"]),
+}
 
 
 def _real_number(name: str, value: object) -> float:
@@ -25,10 +29,10 @@ def _real_number(name: str, value: object) -> float:
 
 
 def check_option(name: str, value: object) -> Any:
-    if name == "deal":
-        choices = [dealing.name.lower() for dealing in Dealing]
+    if name in _WORDS:
+        what, choices = _WORDS[name]
         if str(value).lower() not in choices:
-            raise unknown_name("time to deal", value, choices)
+            raise unknown_name(what, value, choices)
         return str(value).lower()
     if name == "noise":
         noise = _real_number(name, value)

@@ -102,7 +102,7 @@ KINDS = {
     "planner": Kind(
         "searches for the best line to the next new card",
         _new_planner,
-        {"budget": 2000, "noise": 0.0, "deal": "best", "undos": 0, "stream": 0},
+        {"budget": 2000, "noise": 0.0, "deal": "best", "undos": 0, "back": "start", "stream": 0},
         is_fitted_to=lambda game: has_fitted_weights("planner", game),
         weighted=True,
     ),

@@ -5,13 +5,13 @@ new card. It then guesses the cards it has never seen, follows the solver's line
 and guesses again when a card surprises it. Where no guess can be won, its usual self plays on.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pauchok.engine.game.cards import FACE_DOWN, UNSEEN
-from pauchok.engine.game.position import packed, unpacked
-from pauchok.engine.game.rules import Rules, apply_move, move_at, new_moves
+from pauchok.engine.game.position import unpacked
+from pauchok.engine.game.rules import Rules, apply_move, move_at
 from pauchok.engine.game.table import (
     MAX_CARDS,
     MAX_COLUMNS,
@@ -23,24 +23,18 @@ from pauchok.engine.game.table import (
     stock_size,
     top_card,
 )
-from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry, kernel
-from pauchok.engine.players.games import new_move_log, play_openings
+from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
 from pauchok.engine.players.referee import (
     MOVE_LIMIT,
-    RESULT,
-    Ending,
-    Results,
-    record_ending,
-    record_move,
 )
+from pauchok.engine.players.tries import HonestSelf, Try
 from pauchok.engine.players.view import sample_view
 from pauchok.engine.solver.verdicts import Solver
 
 _GUESSES = 2
 
 
-@kernel
+@entry
 def _remember(table: Table, never_seen: Longs) -> None:
     """Hidden cards never move, so those never seen are the lowest few of each pile."""
     for column in range(MAX_COLUMNS):
@@ -49,18 +43,7 @@ def _remember(table: Table, never_seen: Longs) -> None:
 
 
 @entry
-def _review(
-    rules: Rules, table: Table, line: Shorts, never_seen: Longs, results: Results, scratch: Shorts
-) -> None:
-    for index in range(len(line)):
-        record_move(rules, table, move_at(line, index), results[0])
-    _remember(table, never_seen)
-    record_ending(rules, table, scratch, results[0])
-
-
-@entry
 def _hide_never_seen(table: Table, never_seen: Longs) -> None:
-    _remember(table, never_seen)
     for pile in range(STOCK + 1):
         for level in range(1, never_seen[pile] + 1):
             set_card(table, pile, level, UNSEEN if pile == STOCK else FACE_DOWN | UNSEEN)
@@ -80,52 +63,37 @@ def _follow_guess(rules: Rules, table: Table, guess: Table, line: Shorts) -> int
 
 
 class Undoer(NamedTuple):
-    state: Any
-    game: Game
+    honest: HonestSelf
     undos: int
     solver: Solver
-    stop: Bytes
-
-    def _play_on(self, table: Table, seed: int) -> list[int]:
-        log, seeds = new_move_log(1), np.array([seed], np.uint64)
-        (result,) = play_openings(self.state, self.game, packed(table), seeds, self.stop, log)
-        return list(log[0, : result["move_count"]].tolist())
 
     def _plan(
         self, table: Table, never_seen: Longs, rng: np.random.PCG64
     ) -> tuple[Table, list[int]]:
         memory = table.copy()
+        _remember(memory, never_seen)
         _hide_never_seen(memory, never_seen)
         for _ in range(_GUESSES if never_seen.any() else 1):
-            guess = sample_view(self.game.rules, memory, int(rng.random_raw()))
+            guess = sample_view(self.honest.game.rules, memory, int(rng.random_raw()))
             if line := self.solver.settle(guess).moves:
                 break
         return guess, line
 
     def _try_again(self, opening: Bytes, never_seen: Longs, rng: np.random.PCG64) -> list[int]:
-        table, played = unpacked(opening), list[int]()
+        rules, table, played = self.honest.game.rules, unpacked(opening), list[int]()
         while True:
             guess, line = self._plan(table, never_seen, rng)
             if not line:
-                return (played + self._play_on(table, int(rng.random_raw())))[:MOVE_LIMIT]
-            played += line[: _follow_guess(self.game.rules, table, guess, np.array(line, np.int16))]
+                return (played + self.honest.play_on(table, int(rng.random_raw())))[:MOVE_LIMIT]
+            played += line[: _follow_guess(rules, table, guess, np.array(line, np.int16))]
 
-    def play(self, opening: Bytes, seed: int) -> tuple[Results, list[int]]:
-        """The result and the moves of the last try. The first is the player's honest game."""
+    def last_try(self, opening: Bytes, seed: int) -> Try:
+        """The first is the player's honest game."""
         never_seen, rng = np.full(STOCK + 1, MAX_CARDS), np.random.PCG64(seed)
-        played = self._play_on(unpacked(opening), seed)
-        for undos_left in range(self.undos, -1, -1):
-            results, line = np.zeros(1, RESULT), np.array(played, np.int16)
-            _review(self.game.rules, unpacked(opening), line, never_seen, results, new_moves())
-            if results[0]["ending"] == Ending.WON or not undos_left or self.stop[0]:
+        last = self.honest.replay(opening, self.honest.play_on(unpacked(opening), seed))
+        for _ in range(self.undos):
+            if last.won or self.honest.stop[0]:
                 break
-            played = self._try_again(opening, never_seen, rng)
-        return results, played
-
-    def play_all(self, openings: Bytes, seeds: Words, moves: Shorts | None) -> Results:
-        results = np.zeros(len(openings), RESULT)
-        for index, (opening, seed) in enumerate(zip(openings, seeds.tolist(), strict=True)):
-            results[index : index + 1], played = self.play(opening, seed)
-            if moves is not None:
-                moves[index % len(moves), : len(played)] = played
-        return results
+            _remember(last.table, never_seen)
+            last = self.honest.replay(opening, self._try_again(opening, never_seen, rng))
+        return last
