@@ -86,7 +86,7 @@ def finding(audit: Audit, test: Test) -> str:
     }[test]
 
 
-def verdict_sentence(audit: Audit) -> str:
+def _verdict_sentence(audit: Audit) -> str:
     if audit.verdict is Verdict.FAULTY:
         return ngettext(
             "The shuffle is faulty, to judge by {count} deal.",
@@ -123,7 +123,7 @@ def audit_text(audit: Audit) -> str:
         "Taken together, these tests accuse a fair shuffle at most one time in twenty. They assume "
         "that the file holds deals as they were shuffled, and not a selection."
     )
-    return "\n\n".join([verdict_sentence(audit), "\n".join(lines), textwrap.fill(method, _WIDTH)])
+    return "\n\n".join([_verdict_sentence(audit), "\n".join(lines), textwrap.fill(method, _WIDTH)])
 
 
 def audit_record(audit: Audit) -> dict[str, Any]:

@@ -1,14 +1,16 @@
 """A table of cards in JSON: as `deal --format json` writes it, or as Solvitaire does."""
 
+import functools
 import itertools
 import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from pauchok.engine.errors import InputError
+from pauchok.engine.errors import InputError, whole_number
 from pauchok.engine.formats.cards import Spelling, read_card
 from pauchok.engine.formats.json_values import texts
 from pauchok.engine.game.position import Position, describe
+from pauchok.engine.game.table import MAX_CARDS
 
 SOLVITAIRE_COLUMNS = "tableau piles"
 _SOLVITAIRE_RANKS = {"1": "A", "11": "J", "12": "Q", "13": "K"}
@@ -37,13 +39,17 @@ def _columns(value: Any) -> list[list[str]]:
     return value
 
 
+@functools.lru_cache(maxsize=256)
+def _count(text: str) -> int:
+    return whole_number("each count in face_down", text, 0, MAX_CARDS)
+
+
 def _face_down(value: Any, columns: list[list[str]]) -> tuple[int, ...] | None:
     if value is None:
         return None
-    counts = isinstance(value, list) and all(type(count) is int and count >= 0 for count in value)
-    if not counts or len(value) != len(columns):
+    if not isinstance(value, list) or len(value) != len(columns):
         raise InputError("face_down needs a count for each column. Fix it.")
-    return tuple(value)
+    return tuple(_count(str(each)) for each in value)
 
 
 def _given(row: dict[str, Any], *keys: str) -> str | None:
@@ -52,13 +58,14 @@ def _given(row: dict[str, Any], *keys: str) -> str | None:
 
 def _own_layout(row: dict[str, Any]) -> Layout:
     columns = _columns(row["columns"])
+    suits = _given(row, "suits")
     return Layout(
         columns,
         _face_down(row.get("face_down"), columns),
         texts(row.get("stock", []), "the stock"),
         texts(row.get("foundations", []), "foundations"),
         _given(row, "variant"),
-        _given(row, "suits"),
+        suits and suits.strip().removesuffix(".0"),
         _given(row, "label", "id", "deal"),
     )
 

@@ -110,6 +110,8 @@ def _row_choice(row: dict[str, Any], flags: GameChoice) -> GameChoice:
     variant, suits, rules = (_first_given(row, (key,)) for key in ("variant", "suits", "rules"))
     if variant is not None:
         variant = find_variant(str(variant), own=flags.named_variants())
+    if suits is not None:
+        suits = str(suits).removesuffix(".0")  # as a column with blanks is saved
     return GameChoice(variant or flags.variants, suits or flags.suits, rules or flags.rules)
 
 

@@ -100,13 +100,16 @@ class Source:
         text, other_sheets = workbook_text(data, name, limit)
         source = cls(name, decode(text.encode(), name, "utf-8"))
         for sheet in other_sheets:
-            source.warn(f"skipped the sheet {quote(sheet)}. Only the first is read.")
+            source.warn(f"skipped the sheet {quote(sheet)}. Only the longest is read.")
         return source
 
     @cached_property
     def lines(self) -> list[Line]:
         texts = self.text.removesuffix("\n").split("\n")
         return [Line(number, text) for number, text in enumerate(texts, 1)]
+
+    def line(self, number: int) -> Line:
+        return self.lines[number - 1]
 
     def content(self, last: int | None = None) -> Iterator[Line]:
         """The lines, up to that number, that are neither blank nor comments."""
@@ -127,7 +130,7 @@ class Source:
     def skip_titles(self, before: int, holds_data: Callable[[str], object]) -> None:
         """Account for the lines above the one where the data start."""
         for line in self.content(before - 1):
-            if not is_title(line.text, holds_data):
+            if not is_title(line.text, holds_data) and not is_blank(DATE.sub("", line.text)):
                 raise line.error(
                     f"{quote(line.text.strip())} is not like the lines below it, and cannot be a "
                     "title. Fix it, or put `# ` before it."

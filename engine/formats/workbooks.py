@@ -38,10 +38,11 @@ def _is_formula(value: object) -> bool:
     return isinstance(value, str) and value.startswith("=")
 
 
-def _first_sheet(data: bytes) -> tuple[list[Any], list[str]]:
+def _fullest_sheet(data: bytes) -> tuple[list[Any], list[str]]:
     """A formula gives its saved value, or else its own text."""
     sheets = _sheets(data, computed=False)
-    title, *others = sheets or [""]
+    title = max(sheets, key=lambda each: sum(map(any, sheets[each])), default="")
+    others = [each for each in sheets if each != title]
     rows = sheets.get(title, [])
     if any(map(_is_formula, itertools.chain(*rows))):
         computed = _sheets(data, computed=True).get(title, [])
@@ -59,11 +60,11 @@ def _text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def workbook_text(data: bytes, name: str, limit: int) -> tuple[str, list[str]]:
-    """The first sheet that holds anything, and the names of the others that do."""
+    """The sheet with the most rows, and the names of the others that hold anything."""
     try:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked <= limit * _XML_PER_TEXT:
-            rows, others = _first_sheet(data)
+            rows, others = _fullest_sheet(data)
             return _text(rows), others
     except Exception:  # openpyxl passes on whatever its zip and XML parsers raise
         raise InputError(

@@ -1,5 +1,6 @@
 """A deal number as people type it, and as PySolFC and spreadsheets write it."""
 
+import decimal
 import re
 
 from pauchok.engine.errors import InputError, quote
@@ -7,9 +8,9 @@ from pauchok.engine.game.shuffles import FIRST_TWISTER_DEAL, LAST_DEAL
 
 _KEPT_AS_TEXT = re.compile(r"'(.*)|=\"(.*)\"")  # how a spreadsheet is told not to round
 _NUMBER = re.compile(r"[#№ ]*(ms[ #]*)?([0-9]+(?:[ #_.,-]+[0-9]+)*)[ ,.]*", re.IGNORECASE)
-_AS_A_FLOAT = re.compile(r"([0-9]+)[.,]00?")
+_AS_A_FLOAT = re.compile(r"([0-9]+)[.,](?:00?|0000+)")
 _FRACTION = re.compile(r"[0-9]+[.,][0-9]{1,2}")
-_EXPONENT = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+", re.IGNORECASE)
+_EXPONENT = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]{1,2}", re.IGNORECASE)
 _LONGEST = 60
 _SPREADSHEET_DIGITS = 15
 _SUSPECT_ZEROS = 5  # one true number in 100,000 ends so
@@ -33,7 +34,10 @@ def parse_deal_number(value: object) -> int:
     """PySolFC's separators are ignored, but for a decimal fraction: 2.0 is 2, and 2.5 no deal."""
     text = _bare(value)
     if _EXPONENT.fullmatch(text):
-        raise _rounded(value)
+        exact = decimal.Decimal(text.replace(",", "."))
+        text = f"{exact:f}"
+        if int(exact.as_tuple().exponent) > 0:  # its last digits are not shown
+            raise _rounded(value)
     if match := _AS_A_FLOAT.fullmatch(text):
         text = match[1]
     match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST else None

@@ -6,10 +6,9 @@ from matplotlib.figure import Figure
 
 from pauchok.engine.game.cards import RANKS
 from pauchok.engine.studies.shuffler.audit import Audit
-from pauchok.reports.language import gettext
+from pauchok.reports.language import gettext, ngettext
 from pauchok.reports.move_words import card_text
 from pauchok.reports.plots import style
-from pauchok.reports.shuffler_text import verdict_sentence
 
 _FULL_COLOUR = 6  # standard deviations, which chance does not reach
 _LABELLED_RANKS = (1, 4, 7, 10)
@@ -36,13 +35,19 @@ def draw_heat_map(audit: Audit) -> Figure:
         axes.axhline(first_of_a_suit - 0.5, color=style.MUTED, linewidth=0.6)
     axes.spines[:].set_visible(False)
     axes.set_xlabel(gettext("The card's place in the deck, in dealing order"))
-    axes.set_title(textwrap.fill(verdict_sentence(audit), 52))
+    axes.set_title(
+        ngettext(
+            "Where the cards fell in {count} deck",
+            "Where the cards fell in {count} distinct decks",
+            audit.distinct,
+        )
+    )
     key = figure.colorbar(image, location="bottom", shrink=0.75, aspect=30, pad=0.02)
     labels = [gettext("too seldom"), gettext("as by chance"), gettext("too often")]
     key.set_ticks([-_FULL_COLOUR, 0, _FULL_COLOUR], labels=labels)
     caption = gettext(
-        "How often each card fell in each place. A fair shuffle leaves pale, even speckle; "
-        "strong colour, stripes or a diagonal show a bias."
+        "A fair shuffle leaves pale, even speckle. Strong colour, stripes or a diagonal show a "
+        "bias."
     )
     figure.supxlabel(textwrap.fill(caption, 70), size=9.5)
     return figure

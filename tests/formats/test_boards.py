@@ -113,6 +113,7 @@ DRAWN = {
     "bars": lambda row: " | ".join(f"{cell:<3}" for cell in row),
     "a box": lambda row: "|" + "|".join(f"{cell:^5}" for cell in row) + "|",
     "commas": lambda row: ",".join(row),
+    "a spreadsheet": lambda row: ";".join([*row, "", "", ""]),
     "dashes": lambda row: " ".join(cell or "--" for cell in row),
 }
 
@@ -132,7 +133,7 @@ def test_an_opening_drawn_in_rows_is_that_opening(style):
     for variant in ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider", "yukon"):
         position = pauchok.Position.deal(77, variant, 4)
         for headed in (False, True):
-            text = drawn(position, style, headed=headed)
+            text = drawn(position, style, headed=headed) + "\n\n\n"
             assert str(parse_board(text, Game.of(variant, 4))) == str(position)
 
 
@@ -148,6 +149,25 @@ def test_a_game_in_rows_is_read_rightly_or_refused_and_rightly_under_a_header(st
             assert str(read) == str(position), plain
         if position.legal_moves():
             position.push(rng.choice(position.legal_moves()))
+
+
+@pytest.mark.parametrize("between", ["  ", "    ", "\t", ",", " | "])
+def test_columns_that_get_shorter_are_not_taken_for_rows(between):
+    for number in range(1, 20):
+        text = str(pauchok.Position.deal(number, "simple-simon", 4))
+        spaced = text.replace("T", "10").replace(" ", between)
+        assert str(parse_board(spaced, Game.of("simple-simon", 4))) == text
+
+
+def test_rows_with_an_empty_column_are_read_only_if_its_place_shows():
+    game = Game.of("spiderette", 1)
+    for empty in range(7):
+        columns = ["KC QC", "JC TC 9C", "8C", "7C 6C 5C 4C", "3C", "2C AC"]
+        columns.insert(empty, "-")
+        text = "\n".join([*columns, "foundations: KC KC KC"])
+        for style in DRAWN:
+            read = valid_or_refused(functools.partial(parse_board, drawn(text, style), game))
+            assert str(read) == text or (read is None and empty in (0, 6))
 
 
 def test_rows_say_which_cards_they_took_to_be_face_down(cli):

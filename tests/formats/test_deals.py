@@ -175,6 +175,8 @@ LISTS = {
     "| seed | won |\n|---|---|\n| 31 | yes |\n| 32 | no |": [31, 32],
     'note,deal\n"a\nb",5\nc,"=""6"""': [5, 6],
     "Top 10 deals\nseed,moves\n1001,54": [1001],
+    "won,seed\nyes,3.1E+01\nno,7.0\nTotal,38": [31, 7],
+    "10 hard deals of March 2026\nDeals: 617, 1941": [617, 1941],
     LOG: [51250033918264500012, 617],
 }
 
@@ -191,7 +193,6 @@ def test_a_list_or_table_gives_just_its_deal_numbers(text):
         ("l005\n7", "line 1"),
         ("Game 1OO5\n7", "line 1"),
         ("Try 11982 first\n7", "line 1"),
-        ("10 hard deals\n7", "line 1: this could be a title or a deal"),
         ("7\nthe end", "line 2"),
         ("7\n2.5", "line 2"),
         ("7\n-5", "line 2"),
@@ -223,6 +224,7 @@ def test_one_note_says_what_was_read_and_a_skipped_line_is_named(cli):
     assert "skipped line 1, 'My deals'" in said
     assert "Read 3 deals from the column `seed`." in said
     assert "line 7" in cli("deal --deals-from -", stdin=LOG).err
+    assert "line 5" in cli("deal --deals-from -", stdin=sheet(DECKS) + "# 4,lost").err
 
 
 def test_a_dot_in_a_count_is_refused(cli):

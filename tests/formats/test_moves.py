@@ -116,4 +116,5 @@ def test_a_spoilt_line_never_loses_a_move_without_a_word(texts):
     whole, spoilt = texts
     with words_said() as said, Source("moves", spoilt) as source:
         moves = valid_or_refused(lambda: written_moves(source))
-    assert moves is None or said or len(moves) >= len(read(whole))
+    lines = {move.line for move in written_moves(Source("moves", whole))}
+    assert moves is None or said or lines <= {move.line for move in moves}

@@ -4,16 +4,10 @@ import numpy as np
 import pytest
 
 import pauchok
-from pauchok.engine.game.cards import counted_suit, make_card
-from pauchok.engine.game.deals import OwnDeals
+from benchmarks import shuffles
+from benchmarks.shuffles import as_deals
 from pauchok.engine.game.decks import deck_texts
 from pauchok.engine.studies.shuffler import audit
-from tests.studies import shuffles
-
-
-def as_deals(decks, suits=4):
-    cards = [make_card(card % 13 + 1, counted_suit(card // 13 % 4, suits)) for card in range(104)]
-    return OwnDeals(list(map(str, range(len(decks)))), np.array(cards, np.uint8)[decks])
 
 
 def audited(shuffle, count=10_000, suits=4, seed=0):

@@ -22,9 +22,7 @@ def _from_text(source: Source, game: Game) -> WrittenBoard:
     variant = game.variant
     filled = [line for line in found.table if line.text]
     labelled = any(columns.is_column(" ".join(line.text.split())) for line in filled[:1])
-    spaced = columns.with_blanks_as_columns(found.table, variant.columns)
-    packed = all(line.text.rstrip() == " ".join(line.text.split()) for line in filled)
-    if spaced and packed and len(filled) < variant.columns:
+    if spaced := columns.with_blanks_as_columns(found.table, variant):
         board.columns = columns.read_columns(spaced)
         source.summary = "Read the board with each blank line as an empty column."
     elif filled and not labelled and (cells := rows.find_rows(filled, variant)):

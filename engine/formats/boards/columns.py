@@ -5,10 +5,13 @@ from collections.abc import Sequence
 
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.boards.piles import read_pile, starts_with_a_count
+from pauchok.engine.formats.boards.rows import opening_rows
 from pauchok.engine.formats.boards.written import Pile
 from pauchok.engine.formats.sources import Line
 from pauchok.engine.game.position import Position
+from pauchok.engine.game.variants import Variant
 
+_PLAIN_COLUMN = re.compile(r"[^\s,;|-]+(?: [^\s,;|-]+)*")
 _LABEL = re.compile(r"\"?(?:(?:column|col|pile|столбец)? ?([0-9]{1,2}) ?[:.)]|:) ?", re.IGNORECASE)
 
 
@@ -23,12 +26,17 @@ def is_column(text: str) -> bool:
     return empty or bool(_LABEL.match(text)) or starts_with_a_count(text)
 
 
-def with_blanks_as_columns(lines: Sequence[Line], columns: int) -> list[Line] | None:
-    """PySolFC leaves a line blank for an empty column. None if that gives another count."""
+def with_blanks_as_columns(lines: Sequence[Line], variant: Variant) -> list[Line] | None:
+    """PySolFC leaves a line blank for an empty column. None if these lines are not laid out so."""
     kept = list(lines)
-    while len(kept) > columns and not kept[-1].text:
+    while len(kept) > variant.columns and not kept[-1].text:
         kept.pop()
-    return kept if len(kept) == columns else None
+    filled = [line.text.rstrip() for line in kept if line.text]
+    if not len(filled) < len(kept) == variant.columns:
+        return None
+    plain = all(_PLAIN_COLUMN.fullmatch(text) for text in filled)
+    opens_in_rows = [len(text.split()) for text in filled] == opening_rows(variant)
+    return kept if plain and not opens_in_rows else None
 
 
 def read_columns(lines: Sequence[Line]) -> list[Pile]:

@@ -29,11 +29,11 @@ def is_row_header(text: str) -> bool:
 
 def _delimited_grid(lines: Sequence[Line], delimiter: str, columns: int) -> Grid:
     grid = [[cell.strip() for cell in split_cells(line.text, delimiter)] for line in lines]
-    bordered = delimiter == "|" and all(row[:1] == [""] for row in grid)
-    while all(row[:1] == [""] for row in grid) and (bordered or len(grid[0]) > columns):
-        grid = [row[1:] for row in grid]
-        bordered = False
-    return grid
+    if delimiter == "|" and len(grid[0]) > columns and all(row[:1] == [""] for row in grid):
+        return [row[1:] for row in grid]  # the left side of a box
+    margin = min(min(_filled(row), default=0) for row in grid)
+    overhang = max(max(_filled(row), default=0) for row in grid) + 1 - columns
+    return [row[max(0, min(margin, overhang)) :] for row in grid]
 
 
 def _places(first: str, columns: int) -> list[tuple[int, int]]:
@@ -41,19 +41,19 @@ def _places(first: str, columns: int) -> list[tuple[int, int]]:
     spans = [word.span() for word in _WORD.finditer(first)]
     if not 1 < len(spans) < columns:
         return spans
-    width = spans[-1][1] - spans[0][1]
-    pitch = round(width / (columns - 1))
-    steps = [right[1] - left[1] for left, right in itertools.pairwise(spans)]
-    if pitch < 3 or round(min(steps) / pitch) != 1:
-        return spans
-    start, end = spans[0]
-    return [(start + pitch * column, end + pitch * column) for column in range(columns)]
+    for edges in zip(*spans, strict=True):  # the words' left edges, then their right ones
+        pitch = min(right - left for left, right in itertools.pairwise(edges))
+        evenly_spaced = all((edge - edges[0]) % pitch == 0 for edge in edges)
+        if evenly_spaced and edges[-1] - edges[0] == pitch * (columns - 1):
+            start, end = spans[0]
+            return [(start + pitch * column, end + pitch * column) for column in range(columns)]
+    return spans
 
 
 def _aligned_row(text: str, places: list[tuple[int, int]]) -> list[str] | None:
     words = list(_WORD.finditer(text))
     packed_left = text.rstrip() == " ".join(text.split())
-    if packed_left or len(words) >= len(places):
+    if packed_left or len(words) > len(places):
         return [word[0] for word in words]
     cells = [""] * len(places)
     for word in words:
@@ -80,6 +80,11 @@ def _first_hole(grid: Grid) -> int | None:
     return next((row for row, (above, below) in pairs if not set(below) <= set(above)), None)
 
 
+def opening_rows(variant: Variant) -> list[int]:
+    """The cards in each row of the opening."""
+    return [sum(height > row for height in variant.heights) for row in range(max(variant.heights))]
+
+
 def _could_be_either(grid: Grid, delimited: bool, variant: Variant) -> bool:
     """For lines with no gap: read as columns they give one board, and read as rows another."""
     lengths = tuple(len(_filled(row)) for row in grid)
@@ -90,7 +95,7 @@ def _could_be_either(grid: Grid, delimited: bool, variant: Variant) -> bool:
     opens_face_up = lengths == variant.heights and not variant.face_down
     if opens_face_up or (any(marked) and marks_suit_columns):
         return False
-    return lengths == tuple(sum(h > row for h in variant.heights) for row in range(len(grid)))
+    return list(lengths) == opening_rows(variant)
 
 
 def _is_in_rows(lines: Sequence[Line], grid: Grid, delimited: bool, variant: Variant) -> bool:
@@ -100,7 +105,10 @@ def _is_in_rows(lines: Sequence[Line], grid: Grid, delimited: bool, variant: Var
         return False
     full_width = len(_filled(grid[0])) == columns
     if _has_gap(grid):
-        return full_width or _first_hole(grid) is None
+        in_rows = full_width or _first_hole(grid) is None
+        if in_rows and not delimited and len(grid[0]) < columns:
+            raise lines[0].error(f"this does not show all {columns} columns. {_HOW_TO_TELL}")
+        return in_rows
     if _first_hole(grid) is not None or len(grid[0]) < columns:
         return False
     heights = tuple(sum(column in _filled(row) for row in grid) for column in range(columns))

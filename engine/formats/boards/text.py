@@ -103,7 +103,8 @@ def sort_lines(source: Source, lines: Sequence[Line]) -> SortedLines:
     found = SortedLines()
     spellings: set[str] = set()
     started = False
-    for number, raw in lines:
+    for number, typed in lines:
+        raw = typed.replace("\u00a0", " ")
         line = Line(number, "" if raw.startswith("```") else _uncommented(raw))
         name, rest = _labelled(line.text)
         if name:

@@ -11,20 +11,20 @@ from pauchok.engine.formats.deals.numbers import (
     read_number,
     split_note,
     starts_with_a_deal,
+    without_counts_and_dates,
 )
 from pauchok.engine.formats.deals.written import FORMS, WrittenNumbers
-from pauchok.engine.formats.sources import DATE, Line, Source, is_blank, is_title
+from pauchok.engine.formats.sources import Line, Source, is_blank, is_title
 from pauchok.engine.formats.tables import DEAL_HEADINGS, heading_key
 
 _GROUPED = re.compile(r"#?[1-9][0-9]{0,2}([, ])[0-9]{3}(?:\1[0-9]{3})*")
-_PLURAL = re.compile(r"\b(?:deals|games|seeds|раскладов|игр|партий)\b", re.IGNORECASE)
 _MISSING_VALUE = re.compile(r"#.*|nan|inf(inity)?|n/?a|null|none", re.IGNORECASE)
 _WIDEST_GUESSED_TABLE = 5
 
 
 def _holds_a_number(text: str) -> bool:
     """Or what may be one mistyped, such as l005, or a spreadsheet's word for a missing one."""
-    words = re.findall(r"[^\W_]+", text)
+    words = re.findall(r"[^\W_]+", without_counts_and_dates(text))
     numeric = any(w[0].isdigit() or 2 * sum(map(str.isdigit, w)) > len(w) for w in words)
     return numeric or bool(_MISSING_VALUE.fullmatch(text.strip()))
 
@@ -61,8 +61,6 @@ class _List:
     def _numbers_in(self, line: Line, text: str) -> Iterator[int]:
         while text:
             text, note = split_note(text)
-            if _PLURAL.search(note) and not self._numbers:
-                raise InputError("this could be a title or a deal. Put `# ` before a title.")
             grouped = _GROUPED.fullmatch(text)
             tokens = [text] if grouped and self._one_a_line else number_tokens(text)
             if grouped and len(tokens) > 1:
@@ -73,7 +71,7 @@ class _List:
             yield from map(read_number, tokens)
             _, *rest = re.split(r"[,;] *", note, maxsplit=1)
             text = rest[0] if rest and starts_with_a_deal(rest[0]) and not _has_counts(note) else ""
-            if not text and _holds_a_number(DATE.sub("", note)):
+            if not text and _holds_a_number(note):
                 self._source.warn(f"line {line.number}: skipped the note {quote(note)}.")
 
     def _check_doubts(self) -> None:
@@ -103,7 +101,9 @@ class _List:
                     self._numbers.add(number, line.number)
             except InputError as error:
                 foreign = not self._numbers and not starts_with_a_deal(text)
-                raise line.error(f"{error} {FORMS}" if foreign else error) from None
+                raise line.error(
+                    f"{error} Put `# ` before a title. {FORMS}" if foreign else error
+                ) from None
         if self._numbers:
             self._check_doubts()
         return self._numbers

@@ -12,8 +12,15 @@ from pauchok.engine.formats.deals.numbers import (
 )
 from pauchok.engine.formats.deals.written import WrittenNumbers
 from pauchok.engine.formats.sources import Source, on_line
-from pauchok.engine.formats.tables import DEAL_HEADINGS, Header, find_header, rows_under
+from pauchok.engine.formats.tables import (
+    DEAL_HEADINGS,
+    Header,
+    find_header,
+    heading_key,
+    rows_under,
+)
 
+_TOTALS = ("total", "totals", "grandtotal", "sum", "average", "mean", "итого", "всего", "среднее")
 _GROUPED = re.compile(r"#?[0-9]+([ ,][0-9]{3,5})+")
 
 
@@ -35,6 +42,9 @@ def read_table(source: Source, header: Header) -> WrittenNumbers:
     label = header.column("label") if others else None  # our own tables keep long numbers there
     numbers = WrittenNumbers(f"the column `{header.names[column]}`")
     for row in rows_under(source, header):
+        if heading_key(row.cell(0)) in _TOTALS:
+            source.skip(source.line(row.line), "a row of totals")
+            continue
         overflows = any(map(str.strip, row.cells[len(header.names) :]))
         try:
             if overflows and (column or row.cell(1).isdigit()):

@@ -10,8 +10,13 @@ from pauchok.engine.game.deal_numbers import parse_saved_deal_number
 _COMMENT = re.compile(r"(#(?![0-9]|ms[0-9]|N/A|[A-Z/0]+[!?])|//).*")
 _BULLET = re.compile(r"^(?:[-*•]|[0-9]{1,4}[.)]) +(?=\S)")
 _NAMED = re.compile(
-    r"(?:[^\W\d]+ )*?(?:game|deal|seed|расклад|игра|партия|номер|number|no\.?|№)"
+    r"(?:[^\W\d]+ )*?(?:(?:game|deal|seed)(?:s:)?|расклад|игра|партия|номер|number|no\.?|№)"
     r"(?: number| no\.?| id)?[ :=#№]*(?=[0-9]|ms)",
+    re.IGNORECASE,
+)
+_COUNT_OR_YEAR = re.compile(
+    r"\b[0-9]{1,7} (?=(?:[^\W\d]+ ){0,2}(?:deals|games|seeds|раскладов|игр|партий)\b)"
+    r"|\b(?:of|for|from|in|за)(?: [^\W\d]+)? 20[0-9]{2}\b",
     re.IGNORECASE,
 )
 _NOTE = re.compile(r'(?<=[0-9])(?:"?[-–—\s,;|:]+"?(?=[^\W\d]{2}|\()|(?=\())(?!ms[0-9])')
@@ -60,6 +65,13 @@ def number_tokens(text: str) -> list[str]:
     return re.findall(r'="[^"]*"|[^\s,;|"]+', text)
 
 
+def without_counts_and_dates(text: str) -> str:
+    """The numbers in `Top 10 deals of March 2026` are no deals."""
+    return _COUNT_OR_YEAR.sub("", DATE.sub("", text))
+
+
 def starts_with_a_deal(text: str) -> bool:
     """Does this line start as one of a list, or of a table under its header?"""
-    return bool(re.match(r"['=\"#]*(?:ms)?[0-9]", split_note(bare(DATE.sub("", text)))[0]))
+    return bool(
+        re.match(r"['=\"#]*(?:ms)?[0-9]", split_note(bare(without_counts_and_dates(text)))[0])
+    )

@@ -120,7 +120,7 @@ class WrittenOpenings:
             for game in games:
                 found[game] = decks.for_game(game, _dealing_places(game.variant))
             for line in () if games else lines:
-                self.source.skip(self.source.lines[line - 1], "another game's deal")
+                self.source.skip(self.source.line(line), "another game's deal")
         absent = set(choice.named_variants()) - {game.unchanged for game in found}
         if not found or absent:
             held = "; ".join(map(_title, self._decks))

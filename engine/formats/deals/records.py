@@ -5,6 +5,7 @@ from typing import Any
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.formats.cards import card_tokens
+from pauchok.engine.formats.deals.numbers import starts_with_a_deal
 from pauchok.engine.formats.deals.openings import WrittenOpenings
 from pauchok.engine.formats.deals.written import WrittenDecks, WrittenNumbers
 from pauchok.engine.formats.json_values import json_values, keyed, texts
@@ -41,7 +42,7 @@ def _add(written: Written, value: Any, line: int) -> None:
 
 
 def read_json(source: Source, start: int) -> Written:
-    source.skip_titles(start, lambda text: text.lstrip()[:1].isdigit())
+    source.skip_titles(start, starts_with_a_deal)
     written: Written | None = None
     for item in json_values(source, start):
         value = item.checked()

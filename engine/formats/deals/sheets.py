@@ -73,7 +73,8 @@ def first_deck(source: Source) -> int | None:
 def _header(source: Source, first: int) -> Header | None:
     """One with a heading that we know, or else the line above the decks if it numbers the cards."""
     headings = (*ID_HEADINGS, *CARD_HEADINGS, *DEAL_HEADINGS)
-    if header := find_header(source, headings, _is_row):
+    header = find_header(source, headings, _is_row)
+    if header and (header.columns(CARD_HEADINGS) or not is_comment(source.line(header.line).text)):
         return header
     for line in list(source.content(first - 1))[-1:]:
         for delimiter in DELIMITERS:
@@ -97,7 +98,7 @@ def _candidates(header: Header | None, line: Line) -> Iterator[Columns]:
     """The ways in which the rows might hold their cards, the likeliest first."""
     ids: list[int] = []
     if header and len(header.names) > 1:
-        ids = header.columns(ID_HEADINGS) or sorted(header.columns(DEAL_HEADINGS))[:1]
+        ids = header.columns(ID_HEADINGS)
         column = header.column(*CARD_HEADINGS)
         if places := _numbered_cards(header):
             yield Columns(header.delimiter, ids or [0] * (0 not in places), places)
@@ -143,8 +144,13 @@ def read_sheet(source: Source, first: int) -> WrittenDecks:
         source.skip_titles(start, _NUMBERED_ROW.match)
     lines = source.lines[start - 1 :]
     sample = [line for line in lines[:OPENING_LINES] if not is_blank(line.text)]
-    candidates = _candidates(header, source.lines[first - 1])
+    candidates = _candidates(header, source.line(first))
     columns = min(candidates, key=lambda each: _misfit(each, sample))
+    for line in filter(_is_ignored, lines):
+        if (
+            columns.delimiter.strip(" ") and columns.delimiter in line.text
+        ):  # it may be a spoilt row
+            source.skip(line, "a comment")
     decks = WrittenDecks()
     for count, row in enumerate(read_rows(lines, columns.delimiter, _is_ignored), 1):
         label = columns.label(row) if columns.ids else str(count)

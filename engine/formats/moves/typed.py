@@ -5,7 +5,7 @@ import re
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.formats.moves.written import WrittenMove
-from pauchok.engine.formats.sources import Source, is_blank, is_title, without_comment
+from pauchok.engine.formats.sources import Source, counted, is_blank, is_title, without_comment
 from pauchok.engine.game.notation import Move
 
 FORMS = "Moves may also be `3 to 5`, `move 3 5 2`, Freecell Solver's lines, a table or JSON."
@@ -30,7 +30,7 @@ _LIKE_A_MOVE = re.compile(
     r"""
     [0-9] \s? -? [>→]
     | \b[0-9]{1,2} (?: \s?-\s? | \s ) (?:[0-9]{1,2}|f)\b (?!\ssuit)     # 4-5, mvoe 4 5
-    | \b[0-9]{1,2} \s \w{1,4} \s (?:[0-9]{1,2}|f)\b (?!\ssuit|\smove)   # 4 ot 5
+    | \b[0-9]{1,2} \s (?!of)\w{1,4} \s (?:[0-9]{1,2}|f)\b (?!\s[a-z])  # 4 ot 5
     | \b(?:stack|column) \s [0-9]
     | \b(?:undo|deal)\b (?! \W* (?:number\s)? [0-9])                    # but not `for deal 7`
     | ^\W* (?:move|deal) \s [0-9]+ \W*$
@@ -83,4 +83,6 @@ def read_typed(source: Source) -> list[WrittenMove]:
         moves += found
     if not moves and any(source.content()):
         raise source.refusal(f"this is no move. Write 3>5, 3>5x2, 3>f or deal. {FORMS}")
+    if any(each.move and not each.move.is_deal for each in moves) and ">" not in source.text:
+        source.summary = f"Read {counted(len(moves), 'move')}, with columns from 1."
     return moves

@@ -1,9 +1,17 @@
-"""Shuffles as sites really write them. Each gives so many decks of the cards 0 to 51."""
+"""Shuffles as sites really write them, and how well `shuffler` tells them from a fair one.
+
+Each shuffle gives so many decks of the cards 0 to 51.
+"""
 
 import functools
 import random
 
 import numpy as np
+
+from pauchok.engine.game.cards import counted_suit, make_card
+from pauchok.engine.game.deals import OwnDeals
+from pauchok.engine.statistics.intervals import wilson
+from pauchok.engine.studies.shuffler.audit import Verdict, audit
 
 CARDS = 52
 
@@ -51,3 +59,23 @@ def riffles_and_a_cut(rng, count):
 
 def short_seed(rng, count, bits=16):
     return fair(rng, 2**bits)[rng.integers(2**bits, size=count)]
+
+
+def as_deals(decks, suits=4):
+    cards = [make_card(card % 13 + 1, counted_suit(card // 13 % 4, suits)) for card in range(104)]
+    return OwnDeals(list(map(str, range(len(decks)))), np.array(cards, np.uint8)[decks])
+
+
+def _accusations(shuffle, deals, files):
+    rng = np.random.default_rng(0)
+    return sum(audit(as_deals(shuffle(rng, deals))).verdict is Verdict.FAULTY for _ in range(files))
+
+
+def audits(settings):
+    """How often `shuffler` calls each shuffle faulty."""
+    for shuffle in (any_place, sattolo, random_comparator, riffles, short_seed):
+        caught = [f"{_accusations(shuffle, deals, 20)} at {deals:,}" for deals in (1000, 10_000)]
+        print(f"  {shuffle.__name__}, of 20 files: {', '.join(caught)} deals", flush=True)
+    for deals, files in ((1000, 1000), (10_000, 500)):
+        share, low, high = wilson(_accusations(fair, deals, files), files)
+        print(f"  fair, {files:,} files of {deals:,} deals: {share:.1%} ({low:.1%}–{high:.1%})")
