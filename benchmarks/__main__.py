@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import released, scale, solving, speed, strength, variants
+from benchmarks import released, scale, shuffles, solving, speed, strength, variants
 from tests.helpers import REFERENCE
 
 BENCHMARKS = {
@@ -23,6 +23,7 @@ BENCHMARKS = {
     "win-rates": variants.win_rates,
     "winnable": variants.winnable_shares,
     "grade": strength.grade,
+    "shuffler": shuffles.audits,
     "tune": strength.tune,
 }
 QUICK = list(BENCHMARKS)[:4]
