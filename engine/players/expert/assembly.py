@@ -104,8 +104,14 @@ def was_trained_on(game: Game) -> bool:
 
 
 def has_network(game: Game) -> bool:
-    """Does a shipped network judge this game well?"""
-    return was_trained_on(game)
+    """Does a shipped network judge this game well?
+
+    They carry over to other layouts, but know only building in any suit and groups that descend,
+    and they seek empty columns.
+    """
+    traits = traits_of(game)
+    usual_moves = traits.build == "any-suit" and traits.groups != "alternate-colours"
+    return usual_moves and not traits.any_cards and not traits.empty_column_blocks_stock
 
 
 def judge_bytes(judge: Judge) -> bytes:
