@@ -139,15 +139,19 @@ class Plan:
         settings = player_settings(self.sweep)
         return distinct(adjusted(p, each) if each else p for p in players for each in settings)
 
-    def plays(self, usual: int = DEFAULT_DEALS) -> list[Request[Play]]:
-        by_game = self.deals_by_game(usual)
+    def plays(self, usual: int = DEFAULT_DEALS, narrow: bool = False) -> list[Request[Play]]:
+        by_game = self.deals_by_game(usual, narrow)
         players = self.load_players()
+        task = Play
         if self.adjust_luck:
+            from pauchok.engine.running.play_with_luck import PlayWithLuck
+
+            task = PlayWithLuck
             check_fair(self.deals_from is not None, self.fair_shuffles)
             for player in players:
                 check_honest(player.name, player.mode)
         return [
-            Request(Play(game, player, self.seed, self.adjust_luck), deals)
+            Request(task(game, player, self.seed), deals)
             for game, deals in by_game.items()
             for player in players
         ]

@@ -19,9 +19,6 @@ from pauchok.engine.game.terms import UNKNOWN, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts
 from pauchok.engine.players.games import new_move_log, stream_seeds
-from pauchok.engine.players.judge.chances import Effort, Judge
-from pauchok.engine.players.judge.luck import luck_in
-from pauchok.engine.players.judge.seen import watch
 from pauchok.engine.players.referee import ENDINGS, Ending, Results
 from pauchok.engine.players.specs import AnyPlayer
 from pauchok.engine.solver.verdicts import REVISION, Answer, Solver
@@ -73,8 +70,8 @@ class Play:
     game: Game
     player: AnyPlayer
     seed: int
-    with_luck: bool = False
     kind = GAMES
+    with_luck = False
 
     @functools.cached_property
     def series(self) -> Series:
@@ -95,15 +92,10 @@ class Play:
         return PlayedGames(np.concatenate(results), openings, moves)
 
     def work(self, deals: Deals, stop: Bytes) -> Columns:
-        if not self.with_luck:
-            return result_columns(self._results(deals, stop))
-        results, openings, moves = self.played(deals, stop)
-        judge = Judge(self.game, Effort(), stop)
-        seen = (watch(self.game, *each) for each in zip(openings, moves, strict=True))
-        return result_columns(results) | {"luck": [luck_in(judge, each).total for each in seen]}
+        return result_columns(self._results(deals, stop))
 
     def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
-        return np.asarray(rows["luck"].is_null().to_numpy() & self.with_luck)
+        return np.zeros(len(rows), bool)
 
 
 def answer_row(answer: Answer) -> dict[str, Any]:

@@ -14,13 +14,14 @@ from pauchok.engine.players.expert.assembly import shipped_judge
 from pauchok.engine.players.expert.lookahead import Scout, new_scout
 from pauchok.engine.players.expert.network import new_network
 from pauchok.engine.players.judge.appraisal import appraise
+from pauchok.engine.players.judge.calibration import calibrated
 from pauchok.engine.players.judge.lines import Line, planned_lines, winning_line
 from pauchok.engine.players.judge.outcomes import (
     Outcomes,
     guess_last_cards,
     other_openings,
     outcomes_of,
-    view_after,
+    table_after,
 )
 from pauchok.engine.players.planner import WIN, new_planner
 from pauchok.engine.players.view import is_all_known
@@ -44,6 +45,9 @@ class Effort(NamedTuple):
     lines: int = 4
     line_search: int = 2000
     line_endgame: int = 100_000
+
+
+QUICK = Effort(samples=12, search=40, endgame=600, lines=2, line_search=400, line_endgame=20_000)
 
 
 def _new_scout(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> Scout:
@@ -71,7 +75,7 @@ class Judge:
         chances = np.zeros(len(views), np.float32)
         if len(views):
             appraise(scout, self.game.rules, views, np.zeros(1, np.uint64), chances)
-        return chances.astype(np.float64)
+        return calibrated(self.game, chances.astype(np.float64))
 
     def _chances(self, views: Bytes) -> NDArray[np.float64]:
         """With only the last cards hidden, half the chance is the solver's, on two guesses."""
@@ -114,7 +118,7 @@ class Judge:
         best = _NO_LINE
         for opinion, moves in planned_lines(self._deep.planner):
             if opinion > best.chance - _CLOSE:
-                before = view_after(self.game.rules, view, moves[:-1])
+                before = table_after(self.game.rules, view, moves[:-1])
                 found = Line(self.expected(before, moves[-1]), moves)
                 best = found if found.chance > best.chance or not best.moves else best
         return best

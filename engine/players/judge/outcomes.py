@@ -27,7 +27,7 @@ from pauchok.engine.game.table import (
     stock_size,
     top_card,
     unpack,
-    wipe_leftovers,
+    wipe_strays,
 )
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, entry, kernel
@@ -82,6 +82,7 @@ def _try_move(fields: Any, view: Table, move: int, table: Table, unseen: Bytes) 
 def _make_moves(fields: Any, table: Table, moves: Shorts) -> None:
     for index in range(len(moves)):
         apply_move(Rules(*fields), table, move_at(moves, index))
+        wipe_strays(table, Rules(*fields).columns)
 
 
 @entry
@@ -159,11 +160,10 @@ def outcomes_of(rules: Rules, view: Table, move: int, samples: int) -> Outcomes:
     return _equally_likely(_views_after(rules, view, move, _orders(cards.tobytes(), samples)))
 
 
-def view_after(rules: Rules, view: Table, moves: Sequence[int]) -> Table:
-    """For moves that show no card."""
-    table = view.copy()
+def table_after(rules: Rules, start: Table, moves: Sequence[int]) -> Table:
+    """The moves must be legal. From a view, they must show no card."""
+    table = start.copy()
     _make_moves(tuple(rules), table, np.array(moves, np.int16))
-    wipe_leftovers(table)
     return table
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import FLOOR, suit_of
-from pauchok.engine.game.position import unpacked
 from pauchok.engine.game.rules import (
     DEAL,
     FOUNDATION,
@@ -27,6 +26,7 @@ from pauchok.engine.game.rules import (
     target_of,
 )
 from pauchok.engine.game.table import (
+    MAX_COLUMNS,
     Table,
     empty_count,
     new_packed,
@@ -35,7 +35,8 @@ from pauchok.engine.game.table import (
     removed_count,
     stock_size,
     top_card,
-    wipe_leftovers,
+    unpack,
+    wipe_strays,
 )
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, entry, kernel
@@ -63,6 +64,12 @@ _FACTS = np.dtype(
 )
 
 
+@entry
+def _unpack_cleanly(record: Bytes, table: Table) -> None:
+    unpack(record, 0, table)
+    wipe_strays(table, MAX_COLUMNS)
+
+
 class SeenGame(NamedTuple):
     views: Bytes  # packed: the opening, then one after each move
     moves: list[int]
@@ -70,8 +77,9 @@ class SeenGame(NamedTuple):
     won: bool
 
     def view(self, moves_made: int) -> Table:
-        table = unpacked(self.views[moves_made])
-        wipe_leftovers(table)
+        """Equal views have equal bytes."""
+        table = new_table()
+        _unpack_cleanly(self.views[moves_made], table)
         return table
 
 
