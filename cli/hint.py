@@ -6,10 +6,11 @@ from typing import Any
 import click
 
 from pauchok.cli import options
+from pauchok.cli.language import lang
 from pauchok.engine.errors import whole_number
 
 
-@click.command(short_help="Rank the moves of a game in progress.")
+@click.command(short_help="Recommend a move in a game in progress.")
 @click.option(
     "--board", required=True, metavar="FILE", help="With ?? for unseen cards; - is standard input."
 )
@@ -19,8 +20,9 @@ from pauchok.engine.errors import whole_number
 @options.seed
 @options.jobs
 @options.output_format()
+@lang
 def hint(samples: str | None, form: str, **flags: Any) -> None:
-    """Rank the legal moves by their chance of a win, and give the line that `expert` would play.
+    """Recommend a move and the line that follows, and rank all moves by their chance of a win.
 
     It uses only what a person at the table sees.
 
@@ -34,7 +36,7 @@ def hint(samples: str | None, form: str, **flags: Any) -> None:
     from pauchok.engine.running.executors import checked_jobs
     from pauchok.engine.running.frames import records
     from pauchok.engine.studies.hint.advice import advise
-    from pauchok.reports.text import hint_text
+    from pauchok.reports.hint_text import hint_text
 
     count = None if samples is None else whole_number("--samples", samples, 1, 100_000)
     seed, jobs = options.plan_from(flags).seed, checked_jobs(flags["jobs"])
@@ -43,8 +45,8 @@ def hint(samples: str | None, form: str, **flags: Any) -> None:
         logging.getLogger("pauchok").warning(
             "Note: the board names face-down or stock cards. The hint does not use them."
         )
-    moves, line = advise(board, count, seed, jobs)
+    advice = advise(board, count, seed, jobs)
     if form == "json":
-        output.show_json({"moves": records(moves), "line": list(map(str, line))})
+        output.show_json({"moves": records(advice.moves), "line": list(map(str, advice.line))})
     else:
-        output.show(moves, form, lambda: hint_text(moves, line, board.won))
+        output.show(advice.moves, form, lambda: hint_text(board, advice))

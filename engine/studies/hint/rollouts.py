@@ -53,9 +53,11 @@ class Adviser(NamedTuple):
             position.push(move)
         return np.concatenate([packed(table_of(position)) for position in positions])
 
-    def rollouts(self, count: int, mapper: Callable[..., Iterable[Any]]) -> dict[Move, Wins]:
-        """For each legal move, which of the same sampled layouts an honest player then wins."""
-        samples, moves = self._samples(count), self.view.legal_moves()
+    def rollouts(
+        self, count: int, mapper: Callable[..., Iterable[Any]], moves: list[Move]
+    ) -> dict[Move, Wins]:
+        """For each move, which of the same sampled layouts an honest player then wins."""
+        samples = self._samples(count)
         seeds = np.random.PCG64(self.seed).jumped().random_raw(count)
 
         def wins(move: Move) -> Wins:
@@ -63,6 +65,13 @@ class Adviser(NamedTuple):
             return np.asarray(results["ending"] == Ending.WON)
 
         return dict(zip(moves, mapper(wins, moves), strict=True))
+
+    def wins_outright(self, line: list[Move]) -> bool:
+        """Does the line win, with no card to show on the way?"""
+        position = Position(self._game, table_of(self.view))
+        for move in line:
+            position.push(move)
+        return position.won
 
     def line(self, first: Move | None = None) -> list[Move]:
         """The expert's moves up to the next new card, perhaps after a first move that is given."""

@@ -1,0 +1,78 @@
+"""What `hint` prints: one recommendation first, and then every move."""
+
+import textwrap
+
+from pauchok.engine.game.notation import Move
+from pauchok.engine.game.position import Position
+from pauchok.engine.running.frames import records
+from pauchok.engine.studies.hint.advice import Advice, Outlook
+from pauchok.reports.language import gettext, ngettext
+from pauchok.reports.move_words import instruction, move_phrase, numbered_lines, walk
+from pauchok.reports.tables import text_table
+from pauchok.reports.wording import listed, percent, percent_range
+
+
+def _recommendation(board: Position, line: list[Move]) -> str:
+    if not line:
+        return gettext("No move was found that leads to a new card or a win.")
+    first = gettext(
+        "Play {move}. {instruction}", move=line[0], instruction=instruction(board, line[0])
+    )
+    if len(line) == 1:
+        return first
+    words = [instruction(before, move) for before, _, move in walk(board, line)]
+    return "\n".join([first, gettext("Then:"), numbered_lines(line[1:], words[1:], first=2)])
+
+
+def _moves_table(board: Position, advice: Advice) -> str:
+    rows = [
+        [
+            move_phrase(board, Move.parse(row["move"])),
+            percent(row["win_chance"]),
+            percent_range(row["ci_low"], row["ci_high"]),
+        ]
+        for row in records(advice.moves)
+    ]
+    return text_table([gettext("move"), gettext("chance of a win"), gettext("95% interval")], rows)
+
+
+def _level_sentence(advice: Advice) -> str:
+    if not advice.level:
+        return gettext("The first move is clearly the best.")
+    return gettext(
+        "The top moves are level: the layouts cannot tell {first} from {others}. The advice is "
+        "the expert's choice among them.",
+        first=advice.line[0],
+        others=listed(list(map(str, advice.level))),
+    )
+
+
+def _notes(advice: Advice) -> str:
+    method = ngettext(
+        "Each chance is a quick honest player's, on the same {count} layout of the unseen cards.",
+        "Each chance is a quick honest player's, on the same {count} layouts of the unseen cards.",
+        advice.moves["samples"].iloc[0],
+    )
+    level = [_level_sentence(advice)] if len(advice.moves) > 1 else []
+    return "\n".join(textwrap.fill(text, 100) for text in [*level, method])
+
+
+def hint_text(board: Position, advice: Advice) -> str:
+    """`board` may name hidden cards, but the text does not."""
+    if advice.outlook is Outlook.WON:
+        return gettext("The game is won.")
+    if advice.outlook is Outlook.NO_MOVES:
+        return gettext("No move is possible: the game is lost.")
+    if advice.outlook is Outlook.LOST:
+        return gettext("The game is lost: no play can win it, whatever the unseen cards are.")
+    line = _recommendation(board, advice.line)
+    if advice.outlook is Outlook.SURE_WIN:
+        return "\n".join([gettext("This line wins for certain."), line])
+    if advice.outlook is Outlook.NO_LAYOUT_WON:
+        bleak = ngettext(
+            "The game is probably lost: no move won in {count} layout of the unseen cards.",
+            "The game is probably lost: no move won in {count} layouts of the unseen cards.",
+            advice.moves["samples"].iloc[0],
+        )
+        return f"{bleak}\n{line}"
+    return "\n\n".join([line, _moves_table(board, advice), _notes(advice)])
