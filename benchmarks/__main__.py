@@ -2,7 +2,17 @@
 
 import argparse
 
-from benchmarks import released, scale, shuffles, solving, speed, strength, variants
+from benchmarks import (
+    luck,
+    released,
+    reviewing,
+    scale,
+    shuffles,
+    solving,
+    speed,
+    strength,
+    variants,
+)
 from tests.helpers import REFERENCE
 
 BENCHMARKS = {
@@ -24,6 +34,12 @@ BENCHMARKS = {
     "winnable": variants.winnable_shares,
     "grade": strength.grade,
     "shuffler": shuffles.audits,
+    "luck": luck.variance,
+    "luck-coverage": luck.coverage,
+    "calibration": reviewing.calibration,
+    "ranking": reviewing.ranking,
+    "blunders": reviewing.blunders,
+    "review-speed": reviewing.speed,
     "tune": strength.tune,
 }
 QUICK = list(BENCHMARKS)[:4]

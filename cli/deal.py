@@ -11,13 +11,13 @@ from pauchok.cli import options
 from pauchok.engine.errors import InputError
 
 if TYPE_CHECKING:
-    from pauchok.cli.positions import Start
+    from pauchok.engine.formats.starts import Start
 
 _BATCH = 1000
 
 
 def _many(flags: options.Flags) -> Iterator["Start"]:
-    from pauchok.cli.positions import Start
+    from pauchok.engine.formats.starts import Start
     from pauchok.engine.game.deals import OwnDeals
     from pauchok.engine.game.decks import opening_position
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pauchok.cli import options
+from pauchok.cli.language import lang
 from pauchok.engine.errors import InputError
 
 if TYPE_CHECKING:
-    from pauchok.cli.positions import Start
+    from pauchok.engine.formats.starts import Start
     from pauchok.engine.players.specs import AnyPlayer
 
 
@@ -24,7 +25,8 @@ def _fresh(number: str | None, flags: options.Flags) -> tuple["Start", "AnyPlaye
 
 
 def _stored(number: str | None, flags: options.Flags) -> tuple["Start", "AnyPlayer", int]:
-    from pauchok.cli.positions import Start, game_choice
+    from pauchok.cli.positions import game_choice
+    from pauchok.engine.formats.starts import Start
     from pauchok.engine.running.stored_games import find_game
 
     if number is None or any(flags[name] for name in ("board", "deals_from", "seed", "undos")):
@@ -41,7 +43,8 @@ def _stored(number: str | None, flags: options.Flags) -> tuple["Start", "AnyPlay
 @options.deals_from
 @options.stored
 @click.option("--boards", is_flag=True, help="Show the table after every move.")
-@options.output_format()
+@options.one_game_format
+@lang
 def play(number: str | None, boards: bool, form: str, **flags: Any) -> None:
     """Show one game in numbered steps, with the table at each deal and at the end.
 
@@ -49,14 +52,14 @@ def play(number: str | None, boards: bool, form: str, **flags: Any) -> None:
     Examples:
       pauchok play 7 --player greedy
       pauchok play 7 --variant spidike --format json
+      pauchok play 7 --format html > game.html
     """
     from pauchok.engine.game.deals import identity_of
     from pauchok.engine.players.single_games import BOARD_IDENTITY, play_position
-    from pauchok.reports.steps import game_text, steps_csv
+    from pauchok.reports.steps import ShownGame, game_html, game_text, steps_csv
 
     start, player, seed = _stored(number, flags) if flags["stored"] else _fresh(number, flags)
-    key = start.number or start.label
-    identity = BOARD_IDENTITY if key is None else identity_of(str(key))
+    identity = BOARD_IDENTITY if start.key is None else identity_of(str(start.key))
     record = play_position(player, start.position, seed, identity, start.name)
     if form == "json":
         labelled = {} if player.mode == "honest" else {"mode": player.mode}
@@ -68,6 +71,7 @@ def play(number: str | None, boards: bool, form: str, **flags: Any) -> None:
     elif form == "csv":
         click.echo(steps_csv(start.position, record.moves), nl=False)
     else:
-        how = "honest" if player.mode == "honest" else "with undo; this is its last try"
-        title = f"{start.name}, played by {player.name} ({how})"
-        click.echo(game_text(start.position, record.moves, title, record.ending, boards))
+        shown = ShownGame(
+            start.position, record.moves, start.key, record.ending, player.name, player.mode
+        )
+        click.echo(game_html(shown) if form == "html" else game_text(shown, boards))

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pauchok.cli import options
-from pauchok.engine.errors import InputError
+from pauchok.cli.language import lang
 
 
 @click.command(short_help="Check a list of moves against the rules.")
@@ -16,8 +16,9 @@ from pauchok.engine.errors import InputError
 @options.board
 @options.deals_from
 @click.option("--boards", is_flag=True, help="Show the table after every move.")
-@options.output_format()
-def replay(number: str | None, moves: str, boards: bool, form: str, **flags: Any) -> None:
+@options.one_game_format
+@lang
+def replay(number: str | None, boards: bool, form: str, **flags: Any) -> None:
     """Play moves such as 3>5, 3>5x2, 3>f and deal, and say whether they win.
 
     The file may also hold moves in words, Freecell Solver's solution, or the JSON or CSV that
@@ -27,15 +28,11 @@ def replay(number: str | None, moves: str, boards: bool, form: str, **flags: Any
     Example:
       pauchok solve 1 --format json | pauchok replay 1 --moves -
     """
-    from pauchok.cli.positions import find_start
-    from pauchok.engine.formats.moves import read_moves
-    from pauchok.engine.textfiles import STANDARD_INPUT
-    from pauchok.reports.steps import game_text, steps_csv
+    from pauchok.cli.positions import moves_from
+    from pauchok.reports.steps import ShownGame, game_html, game_text, steps_csv
 
-    if moves == STANDARD_INPUT and moves in (flags["board"], flags["deals_from"]):
-        raise InputError("only one file can come from standard input. Save the other.")
-    start = find_start(number, flags)
-    line = read_moves(moves, start.position, flags["encoding"]).moves
+    start, played = moves_from(number, flags)
+    line = played.moves
     position = start.position.copy()
     steps = []
     for move in line:
@@ -48,4 +45,5 @@ def replay(number: str | None, moves: str, boards: bool, form: str, **flags: Any
         click.echo(steps_csv(start.position, line), nl=False)
     else:
         ending = "won" if position.won else "unfinished" if legal else "no moves"
-        click.echo(game_text(start.position, line, start.name, ending, boards))
+        shown = ShownGame(start.position, line, start.key, ending)
+        click.echo(game_html(shown) if form == "html" else game_text(shown, boards))

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pauchok.cli import options
+from pauchok.cli.language import lang
 from pauchok.engine.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pauchok.cli.positions import Start
+    from pauchok.engine.formats.starts import Start
     from pauchok.engine.game.variants import Game
 
 
@@ -31,16 +32,12 @@ def _solve_board(start: "Start", flags: options.Flags, budget: str | None) -> "p
 
 def _solve_deal(start: "Start", flags: options.Flags, budget: str | None) -> "pd.DataFrame":
     from pauchok.cli import output
-    from pauchok.engine.game.deals import Deals, OwnDeals, single_deal
-    from pauchok.engine.game.decks import dealing_order_text, decks_of
     from pauchok.engine.game.position import game_of
     from pauchok.engine.running.tasks import Request, Solve
 
     game = game_of(start.position)
-    own = OwnDeals([str(start.label)], decks_of([dealing_order_text(start.position)]))
-    deals: Deals = single_deal(game, start.number) if start.number else own
     with options.runner_from(flags) as runner:
-        row = runner.frame([Request(Solve(game, _budget_for(game, budget)), deals)])
+        row = runner.frame([Request(Solve(game, _budget_for(game, budget)), start.deals)])
         output.save_summary(flags)
     return row.astype(object).assign(deal=start.number, label=start.label)
 
@@ -85,7 +82,8 @@ def _solve_many(flags: options.Flags, budget: str | None, form: str) -> None:
 @options.workers
 @options.out
 @options.plots
-@options.output_format()
+@options.one_game_format
+@lang
 def solve(number: str | None, budget: str | None, form: str, **flags: Any) -> None:
     """Search deal N, a board or a range of deals with every card known.
 
@@ -100,11 +98,12 @@ def solve(number: str | None, budget: str | None, form: str, **flags: Any) -> No
     """
     from pauchok.cli import output
     from pauchok.cli.positions import find_start
-    from pauchok.engine.game.position import game_of
-    from pauchok.engine.running.frames import VERDICT_COLUMNS
-    from pauchok.reports.text import verdict_text
+    from pauchok.engine.running.frames import VERDICT_COLUMNS, records
+    from pauchok.reports.steps import solution_html, solution_text
 
     if number is None and flags["board"] is None:
+        if form == "html":
+            raise InputError("a page shows one solution. Name a deal or a --board.")
         _solve_many(flags, budget, form)
         return
     if flags["deals"] or flags["first_deal"] or flags["plot"]:
@@ -113,4 +112,8 @@ def solve(number: str | None, budget: str | None, form: str, **flags: Any) -> No
         )
     start = find_start(number, flags)
     row = (_solve_board if number is None else _solve_deal)(start, flags, budget)
-    output.show(row[VERDICT_COLUMNS], form, lambda: verdict_text(game_of(start.position), row))
+    (verdict,) = records(row)
+    if form == "html":
+        click.echo(solution_html(start.position, verdict))
+    else:
+        output.show(row[VERDICT_COLUMNS], form, lambda: solution_text(start.position, verdict))

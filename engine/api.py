@@ -1,4 +1,4 @@
-"""`run`, `solve`, `compare`, `grade` and `load`, as `pauchok` offers them."""
+"""`run`, `solve`, `compare`, `grade`, `review` and `load`, as `pauchok` offers them."""
 
 import datetime
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from pauchok.engine.errors import unknown_name
+from pauchok.engine.game.notation import Move
 from pauchok.engine.running.frames import (
     GAME_COLUMNS,
     PUBLIC_COLUMNS,
@@ -199,6 +200,59 @@ def grade(
     order = Order.of(plan, budget=budget, levels=levels, pack=pack, calendar=calendar, days=days)
     with Runner(jobs, scheduler, out, progress) as runner:
         return order.fill(runner).rows
+
+
+def review(
+    deal: int | str | None = None,
+    moves: str | Path | Iterable[Move | str] | None = None,
+    *,
+    games: Place = None,
+    players: Players = None,
+    variants: Names = None,
+    suits: Suits = None,
+    rules: Names = None,
+    deals: int | None = None,
+    first_deal: int | None = None,
+    deals_from: Place = None,
+    encoding: str | None = None,
+    seed: int = 0,
+    budget: int | None = None,
+    skip_bad: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: Place = None,
+    progress: bool = False,
+) -> pd.DataFrame:
+    """Judge games move by move, and return one row a game, with a list of `steps`.
+
+    Give a `deal` number and its `moves`, as a list or a file; or a log of `games`; or `players`
+    to watch. The other arguments are those of the `review` command.
+    """
+    from pauchok.engine.studies.review import study, subjects
+
+    plan = Plan.of(
+        variants,
+        suits,
+        rules,
+        players,
+        deals=deals,
+        first_deal=first_deal,
+        deals_from=deals_from,
+        encoding=encoding,
+        seed=seed,
+    )
+    key = None if deal is None else str(deal)
+    subjects.check_choice(plan, key is not None, moves is not None, games is not None, skip_bad)
+    runner = Runner(jobs, scheduler, out, progress)
+    if games is not None:
+        logged, bots = subjects.read_games(games, plan, key, skip_bad)
+        reviews = study.review_log(runner, logged, bots if out else [], plan.seed, budget)
+    elif moves is not None:
+        logged = [subjects.given_game(plan, str(deal), moves)]
+        reviews = study.review_log(runner, logged, [], plan.seed, budget)
+    else:
+        reviews = study.review_plays(runner, subjects.watched(plan, key), budget)
+    return reviews.frame()
 
 
 def load(folder: str | Path, table: str | None = None) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pauchok.engine import __version__
 
 if TYPE_CHECKING:
-    from pauchok.engine.api import compare, grade, load, run, solve
+    from pauchok.engine.api import compare, grade, load, review, run, solve
     from pauchok.engine.errors import IllegalMoveError, InputError, PauchokError, PlayerError
     from pauchok.engine.game.notation import Move
     from pauchok.engine.game.position import Card, Position
@@ -36,6 +36,7 @@ __all__ = [
     "plot",
     "plot_differences",
     "plot_head_to_head",
+    "review",
     "run",
     "shuffler",
     "solve",
@@ -44,7 +45,7 @@ __all__ = [
 
 _HOMES = {
     "engine.errors": ("IllegalMoveError", "InputError", "PauchokError", "PlayerError"),
-    "engine.api": ("compare", "grade", "load", "run", "solve"),
+    "engine.api": ("compare", "grade", "load", "review", "run", "solve"),
     "engine.game.notation": ("Move",),
     "engine.game.position": ("Card", "Position"),
     "engine.players.plugins.interface": ("Player", "View"),

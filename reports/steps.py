@@ -1,24 +1,56 @@
-"""One game, move by move."""
+"""One game, move by move: as text, as CSV and as a page."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from pauchok.engine.game.cards import KING
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Position, game_of
+from pauchok.engine.game.terms import HONEST, UNDO, UNKNOWN, UNWINNABLE
+from pauchok.engine.game.variants import Game
+from pauchok.reports import move_words
+from pauchok.reports.language import deferred, gettext, ngettext
+from pauchok.reports.move_words import (
+    line_text,
+    move_story,
+    runs_removed,
+    turned_cards,
+)
 from pauchok.reports.tables import csv_lines
-from pauchok.reports.wording import counted
+from pauchok.reports.wording import game_title
 
 _ENDINGS = {
-    "won": "Won",
-    "no moves": "Lost: no move and no deal is possible",
-    "gave up": "Lost: the player gave up",
-    "move limit": "Lost: the move limit was reached",
-    "unfinished": "All moves are legal, and the game is not over",
+    "won": deferred("Won."),
+    "no moves": deferred("Lost: no move and no deal is possible."),
+    "gave up": deferred("Lost: the player gave up."),
+    "move limit": deferred("Lost: the move limit was reached."),
+    "unfinished": deferred("All moves are legal, and the game is not over."),
 }
 
 
-def _action(before: Position, after: Position, move: Move) -> str:
+def game_heading(game: Game, key: int | str | None, player: str | None = None) -> str:
+    deal = gettext("the board") if key is None else gettext("deal {key}", key=key)
+    heading = f"{game_title(game)}, {deal}"
+    return gettext("{game}, played by {player}", game=heading, player=player) if player else heading
+
+
+class ShownGame(NamedTuple):
+    start: Position
+    moves: Sequence[Move]
+    key: int | str | None  # the deal's number or id
+    ending: str
+    player: str | None = None
+    mode: str = HONEST
+
+    @property
+    def title(self) -> str:
+        heading = game_heading(game_of(self.start), self.key, self.player)
+        if self.mode == UNDO:
+            return gettext("{game} (with undo; this is its last try)", game=heading)
+        return gettext("{game} (honest)", game=heading) if self.player else heading
+
+
+def _csv_action(before: Position, after: Position, move: Move) -> str:
     if move.source is None:
         return f"{before.stock_size - after.stock_size} cards dealt, {after.stock_size} left"
     cards = before.face_up[move.source][-move.cards :]
@@ -29,27 +61,15 @@ def _action(before: Position, after: Position, move: Move) -> str:
     return f"{group} onto {landing[-1]}" if landing else f"{group} to an empty column"
 
 
-def step_text(before: Position, after: Position, move: Move) -> str:
-    events = [_action(before, after, move)]
-    if not move.to_foundation:
-        events += ["a whole run leaves"] * ((after.removed - before.removed) // KING)
-    hidden = zip(before.face_down, after.face_down, after.face_up, strict=True)
-    events += [f"turns up {cards[0]}" for old, new, cards in hidden if new < old]
-    return "; ".join(events)
-
-
-def walk(start: Position, moves: Sequence[Move]) -> Iterator[tuple[Move, Position, str]]:
-    """Each move, with the position after it and what happened."""
-    after = start
-    for move in moves:
-        before, after = after, after.copy()
-        after.push(move)
-        yield move, after, step_text(before, after, move)
-
-
 def steps_csv(start: Position, moves: Sequence[Move]) -> str:
-    steps = [[step, str(move), text] for step, (move, _, text) in enumerate(walk(start, moves), 1)]
-    return csv_lines([["step", "move", "what"], *steps])
+    """Programs read this, so its words are the same in every language."""
+    rows: list[list[object]] = [["step", "move", "what"]]
+    for step, (before, after, move) in enumerate(move_words.walk(start, moves), 1):
+        events = [_csv_action(before, after, move)]
+        events += ["a whole run leaves"] * runs_removed(before, after)
+        events += [f"turns up {card}" for card in turned_cards(before, after).values()]
+        rows.append([step, str(move), "; ".join(events)])
+    return csv_lines(rows)
 
 
 def _board(position: Position) -> str:
@@ -60,23 +80,72 @@ def _board(position: Position) -> str:
     return "\n" + textwrap.indent("\n".join(numbered), "      ") + "\n"
 
 
-def game_text(
-    start: Position, moves: Sequence[Move], title: str, ending: str, every_board: bool
-) -> str:
-    lines = [
-        f"{game_of(start).title}, {title}. Cards in <> and the stock are hidden in play.",
-        _board(start),
+def _result(game: ShownGame, end: Position) -> str:
+    turned_up = sum(game.start.face_down) - sum(end.face_down)
+    tally = [
+        ngettext("{count} move", "{count} moves", len(game.moves)),
+        ngettext("{count} card turned up", "{count} cards turned up", turned_up),
+        gettext("{count} removed", count=end.removed),
     ]
-    end = start
-    for step, (move, end, text) in enumerate(walk(start, moves), 1):
-        lines.append(f"{step:>4}. {move!s:<8} {text}")
-        if (every_board or move.is_deal or step == len(moves)) and not end.won:
+    return f"{gettext(_ENDINGS[game.ending])} {', '.join(tally)}."
+
+
+def game_text(game: ShownGame, every_board: bool) -> str:
+    hidden = gettext("Cards in <> and the stock are hidden in play.")
+    lines, end = [f"{game.title}. {hidden}", _board(game.start)], game.start
+    for step, (before, end, move) in enumerate(move_words.walk(game.start, game.moves), 1):
+        lines.append(f"{step:>4}. {move!s:<8} {move_story(before, end, move)}")
+        if (every_board or move.is_deal or step == len(game.moves)) and not end.won:
             lines.append(_board(end))
-    turned_up = counted(sum(start.face_down) - sum(end.face_down), "card")
-    lines.append(
-        f"{_ENDINGS[ending]}. {counted(len(moves), 'move')}, {turned_up} turned up, "
-        f"{end.removed} removed."
-    )
+    lines.append(_result(game, end))
     if legal := end.legal_moves():
-        lines.append(f"Still legal: {' '.join(map(str, legal))}")
+        lines.append(gettext("Still legal: {moves}", moves=" ".join(map(str, legal))))
     return "\n".join(lines)
+
+
+def game_html(game: ShownGame) -> str:
+    from pauchok.reports.stepper.page import game_page
+
+    end = game.start.copy()
+    for move in game.moves:
+        end.push(move)
+    return game_page(game.start, game.moves, game.title, [_result(game, end)])
+
+
+def _verdict_sentence(row: Mapping[str, Any]) -> str:
+    positions = ngettext("{count} position", "{count} positions", row["nodes"])
+    if row["verdict"] == UNKNOWN:
+        return gettext(
+            "With every card known: unknown ({positions}). A larger --budget may settle it.",
+            positions=positions,
+        )
+    if row["verdict"] == UNWINNABLE:
+        return gettext(
+            "With every card known: unwinnable, by an exhaustive search ({positions}).",
+            positions=positions,
+        )
+    return ngettext(
+        "With every card known: winnable in {count} move ({positions}).",
+        "With every card known: winnable in {count} moves ({positions}).",
+        len(row["moves"]),
+        positions=positions,
+    )
+
+
+def solution_text(start: Position, row: Mapping[str, Any]) -> str:
+    """From a row of verdicts."""
+    heading = game_heading(game_of(start), row["deal"] or row["label"])
+    line = line_text(start, list(map(Move.parse, row["moves"])))
+    return f"{heading}. {_verdict_sentence(row)}\n{line}".rstrip()
+
+
+def solution_html(start: Position, row: Mapping[str, Any]) -> str:
+    from pauchok.reports.stepper.page import game_page
+
+    heading = game_heading(game_of(start), row["deal"] or row["label"])
+    return game_page(start, list(map(Move.parse, row["moves"])), heading, [_verdict_sentence(row)])
+
+
+def walk(start: Position, moves: Sequence[Move]) -> Iterator[tuple[Move, Position, str]]:
+    for before, after, move in move_words.walk(start, moves):
+        yield move, after, move_story(before, after, move)

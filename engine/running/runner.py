@@ -21,7 +21,7 @@ from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.tasks import AnyRequest, Play, Request
 from pauchok.engine.running.unfitted import unfitted_note, unfitted_plays
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder
-from pauchok.engine.storage.store import Missing, Store
+from pauchok.engine.storage.store import Missing, Storable, Store
 from pauchok.engine.storage.tables import GAMES
 
 Taker = Callable[[int, pa.Table], None]  # gets a request's index, and some of its rows
@@ -157,12 +157,12 @@ class Runner:
         ):
             take(index, rows)
 
-    def keep(self, requests: Sequence[AnyRequest], tables: Sequence[pa.Table]) -> None:
-        """Store rows that other work has made already: a table for each request."""
+    def keep(self, made: Sequence[tuple[Storable, Deals, pa.Table]]) -> None:
+        """Store the rows that other work has made already for these tasks and deals."""
         if not self._store:
             return
-        self._store.admit(requests)
-        for (task, deals), rows in zip(requests, tables, strict=True):
+        self._store.admit([(task, deals) for task, deals, _ in made])
+        for task, deals, rows in made:
             missing = self._store.recall(task, deals, lambda _: None)
             writer = self._store.writer(task)
             for gap in missing.deals:

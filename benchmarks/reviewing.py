@@ -1,0 +1,146 @@
+"""Whether a review means something, and how long it takes."""
+
+import functools
+import json
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import pauchok
+from benchmarks.measuring import MAIN_FAMILIES, chosen, show, timed
+from pauchok.engine.game.deals import deal_range
+from pauchok.engine.game.notation import Move, encode_move
+from pauchok.engine.game.position import numbered_position, table_of
+from pauchok.engine.players.games import new_stop_flag
+from pauchok.engine.players.judge.chances import Effort, Judge
+from pauchok.engine.players.judge.losses import losses_in
+from pauchok.engine.players.judge.seen import watch
+from pauchok.engine.players.single_games import play_position
+from pauchok.engine.players.specs import parse_player
+from pauchok.engine.running.runner import Runner
+from pauchok.engine.running.tasks import Play, Request
+from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.statistics.intervals import Z, wilson
+from pauchok.engine.studies.hint.rollouts import Adviser
+from pauchok.engine.studies.review.tasks import Review
+
+EXPERT_DEALS = 600
+RANKED_DEALS = 100
+LADDER = ("random", "greedy", "planner", "expert")
+BLUNDERS = 50
+LOGGED_GAMES = 150
+TWO_SUITS = FAMILIES["spiderette-2"]
+
+
+@functools.cache
+def reviewed(game, player, deals):
+    """Without hindsight."""
+    with Runner() as runner:
+        task = Review(Play(game, parse_player(player), 0))
+        return runner.frame([Request(task, deal_range(1, deals))])
+
+
+def _forecasts(rows):
+    """The chance at the start and after each new card, beside the result less the later luck."""
+    for number, row in enumerate(rows.itertuples()):
+        later = np.cumsum([0, *row.lucks[::-1]])[::-1]
+        for made, chance in enumerate([row.start, *row.chances]):
+            if made == 0 or row.lucks[made - 1]:
+                yield number, chance, row.won - later[made] - chance
+
+
+def calibration(settings):
+    """the expert's results minus its chances, in five bands of chance, on deals 1–600"""
+    for game, target in chosen(settings, dict.fromkeys(MAIN_FAMILIES, 0.03)):
+        rows = _forecasts(reviewed(game, "expert", EXPERT_DEALS))
+        forecasts = pd.DataFrame(rows, columns=["game", "chance", "gap"])
+        gaps, texts = [], []
+        for _, band in forecasts.groupby(np.minimum(forecasts["chance"] * 5, 4).astype(int)):
+            gaps.append(band["gap"].mean())
+            by_game = (band["gap"] - gaps[-1]).groupby(band["game"]).sum()
+            half = Z * np.sqrt((by_game**2).sum()) / len(band)
+            texts.append(f"{100 * gaps[-1]:+.1f} ± {100 * half:.1f}")
+        show(game.title, ", ".join(texts), "within 3 points", max(map(abs, gaps)) <= target)
+
+
+def ranking(settings):
+    """how often twenty of deals 1–100 put random, greedy, planner and expert in order"""
+    rng = np.random.default_rng(0)
+    draws = np.array([rng.choice(RANKED_DEALS, 20, replace=False) for _ in range(2000)])
+    for game, target in chosen(settings, dict.fromkeys(MAIN_FAMILIES, 0.95)):
+        games = [reviewed(game, player, RANKED_DEALS) for player in LADDER[:-1]]
+        games.append(reviewed(game, "expert", EXPERT_DEALS)[:RANKED_DEALS])
+        errors, stakes = (np.array([own[name] for own in games]) for name in ("error", "at_stake"))
+        for name, wholes in (("error rate", stakes), ("points lost", np.ones_like(stakes))):
+            drawn = errors[:, draws].sum(axis=2) / wholes[:, draws].sum(axis=2)
+            in_order = np.diff(drawn, axis=0) < 0
+            means = ", ".join(f"{x:.1f}" for x in 100 * errors.sum(axis=1) / wholes.sum(axis=1))
+            right = in_order.all(axis=0).mean()
+            figure = (
+                f"{means}; in order {right:.0%}, without random {in_order[1:].all(0).mean():.0%}"
+            )
+            show(f"{game.title}, {name}", figure, f"{target:.0%}", right >= target)
+
+
+def _costs_much(position, played, other, seed):
+    """By rollouts, which do not use the judge: a first few, and then a check on fresh layouts."""
+    for stream, layouts in enumerate((16, 150)):
+        wins = Adviser.of(position, 2 * seed + stream).rollouts(layouts, map, [played, other])
+        if wins[played].mean() - wins[other].mean() < 0.15:
+            return False
+    return True
+
+
+def _with_a_blunder(number, moves, rng):
+    """The expert's game up to a random move that costs much, and the expert's play after it."""
+    for made in rng.permutation(len(moves))[:6].tolist():
+        position = numbered_position(TWO_SUITS, number)
+        for move in moves[:made]:
+            position.push(move)
+        others = [move for move in position.legal_moves() if move != moves[made]]
+        if others and _costs_much(
+            position, moves[made], other := others[rng.integers(len(others))], number
+        ):
+            position.push(other)
+            rest = play_position(parse_player("expert"), position, 0).moves
+            return made, [*moves[:made], other, *rest]
+    return None
+
+
+def blunders(settings):
+    """a random move that rollouts put 15 points behind, planted in two-suit games of the expert"""
+    rng, judge, found = np.random.default_rng(0), Judge(TWO_SUITS, Effort(), new_stop_flag()), []
+    for row in reviewed(TWO_SUITS, "expert", EXPERT_DEALS).itertuples():
+        if planted := _with_a_blunder(row.deal, list(map(Move.parse, row.moves)), rng):
+            place, moves = planted
+            opening = table_of(numbered_position(TWO_SUITS, row.deal))
+            losses = losses_in(
+                judge, watch(TWO_SUITS, opening, list(map(encode_move, moves)))
+            ).losses
+            found.append(np.argmax(losses) == place and losses[place] > 0)
+        if len(found) == BLUNDERS:
+            break
+    share = wilson(sum(found), len(found))
+    figure = f"{sum(found)} of {len(found)} ({share.low:.0%} to {share.high:.0%})"
+    show("named as the dearest move", figure, "nine in ten", share.value >= 0.9)
+
+
+def speed(settings):
+    """a log of two-suit games, with hindsight and the three bots beside it, stored"""
+    player = parse_player("planner:budget=30:noise=0.3")
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log.jsonl")
+        with log.open("w") as file:
+            for deal in range(1, LOGGED_GAMES + 1):
+                moves = play_position(player, numbered_position(TWO_SUITS, deal), 0, deal).moves
+                game = {"player": "weak", "deal": deal, "moves": list(map(str, moves))}
+                print(json.dumps(game), file=file)
+        pauchok.review(1, games=log, budget=1000, out=Path(folder, "warm-up"))
+        games, _, cpu = timed(pauchok.review, games=log, out=Path(folder, "out"))
+    minutes = 1000 * cpu / len(games) / 2 / 60
+    figure = f"{cpu / len(games):.2f} processor seconds a game: {minutes:.1f} minutes"
+    show(f"1,000 games on two cores, from {len(games)}", figure, "10 minutes", minutes <= 10)
+    lost = games[~games["won"]]
+    show("lost games with the losing move proved", f"{lost['lost_at'].count()} of {len(lost)}")

@@ -1,0 +1,1 @@
+"""Why was a game lost: bad luck or bad play, and at which move?"""

@@ -1,0 +1,1 @@
+"""Reviews in words, tables and a page."""

@@ -1,0 +1,121 @@
+"""What `review` prints: one game move by move, or players side by side."""
+
+import math
+import textwrap
+from collections.abc import Iterator
+
+from pauchok.engine.game.variants import Game
+from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.studies.review.games import GameReview
+from pauchok.engine.studies.review.measures import Habit, Mistake, Stage
+from pauchok.engine.studies.review.profiles import Profile
+from pauchok.engine.studies.review.study import Group, Reviews
+from pauchok.reports.language import gettext, number
+from pauchok.reports.move_words import move_phrase
+from pauchok.reports.review import labels, sentences
+from pauchok.reports.tables import text_table
+from pauchok.reports.wording import game_title, percent, percent_range, player_label, points
+
+_WIDTH = 100
+_FAINT = 0.0005  # rounds to no tenth of a point
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, _WIDTH, break_on_hyphens=False)
+
+
+def _steps_table(review: GameReview) -> str:
+    heading = [gettext("move"), "", gettext("chance"), gettext("cost"), gettext("luck")]
+    rows = [["", gettext("the start"), percent(review.start), "", "", ""]]
+    steps = zip(sentences.positions(review), review.steps, strict=False)
+    for count, (before, step) in enumerate(steps, 1):
+        cost = number(100 * step.loss, 1) if step.loss else ""
+        luck = points(round(step.luck, 3)) if abs(step.luck) > _FAINT else ""
+        better = move_phrase(before, step.better[0]) if step.better else ""
+        played = move_phrase(before, step.move)
+        rows.append([str(count), played, percent(step.chance), cost, luck, better])
+    return text_table([*heading, gettext("better")], rows)
+
+
+def _hindsight(review: GameReview) -> Iterator[str]:
+    label = gettext("With hindsight, seeing every card:")
+    yield _wrapped(f"{label} {sentences.hindsight_sentence(review)}")
+    if review.winning_line:
+        line = " ".join(map(str, review.winning_line))
+        yield _wrapped(f"{sentences.winning_line_heading(review)}: {line}")
+
+
+def game_review_text(review: GameReview) -> str:
+    key = gettext(
+        "Each chance is for good play from there on, and uses only what the player could see. "
+        "Cost and luck are in points of that chance."
+    )
+    parts = [sentences.title(review), _steps_table(review), _wrapped(key)]
+    if not review.won:
+        parts.append("\n".join(_hindsight(review)))
+    summary = [*sentences.overview(review), *(text for _, text in sentences.turning_points(review))]
+    return "\n\n".join([*parts, "\n".join(map(_wrapped, summary))])
+
+
+def _rate(share: Estimate) -> str:
+    if math.isnan(share.value):
+        return "–"
+    return f"{percent(share.value)} ({percent_range(share.low, share.high)})"
+
+
+def _points_lost(mean: Estimate) -> str:
+    return number(100 * mean.value, 1)
+
+
+def _points_with_range(mean: Estimate) -> str:
+    if math.isinf(mean.high):
+        return _points_lost(mean)
+    return f"{_points_lost(mean)} ({number(100 * mean.low, 1)}–{number(100 * mean.high, 1)})"
+
+
+def _indented(label: str) -> str:
+    return f"  {gettext(label)}"
+
+
+def _profile_cells(game: Game, profile: Profile) -> list[tuple[str, str]]:
+    """Each line's label, and this player's figure."""
+    losses = profile.losses
+    kinds = [m for m in Mistake if m != Mistake.TO_FOUNDATION or game.variant.one_by_one]
+
+    return [
+        (gettext("games"), number(profile.games)),
+        (gettext("win rate"), _rate(profile.win_rate)),
+        (gettext("with the luck taken out"), _rate(profile.adjusted)),
+        (gettext("error rate"), _rate(losses.share)),
+        (gettext("points lost a game"), _points_with_range(losses.total)),
+        (gettext("by stage"), ""),
+        *((_indented(labels.STAGES[s]), _points_lost(losses.by_stage[s])) for s in Stage),
+        (gettext("by kind of mistake"), ""),
+        *((_indented(labels.MISTAKES[m]), _points_lost(losses.by_kind[m])) for m in kinds),
+        (gettext("points left by giving up"), _points_lost(losses.left)),
+        (gettext("habits"), ""),
+        *((_indented(labels.HABITS[h]), percent(profile.habits[h].value)) for h in Habit),
+    ]
+
+
+def _group_table(group: Group) -> str:
+    columns = [_profile_cells(group.game, profile) for profile in group.profiles]
+    rows = [[cells[0][0], *(figure for _, figure in cells)] for cells in zip(*columns, strict=True)]
+    names = [player_label(profile.player, profile.mode) for profile in group.profiles]
+    return text_table([game_title(group.game), *names], rows)
+
+
+def players_text(reviews: Reviews) -> str:
+    notes = [
+        gettext(
+            "The players of one table had the same deals, and ranges are 95% intervals. A point is "
+            "one chance in a hundred of a win. The error rate is the share of that chance given "
+            "away between one new card and the next."
+        ),
+        gettext(
+            "The rate with the luck taken out holds only for unpicked, fair shuffles, and only if "
+            "no game was left out for going badly."
+        ),
+        *[gettext(sentences.ROUGH)] * bool(reviews.rough_games),
+    ]
+    return "\n\n".join([*map(_group_table, reviews.groups), "\n".join(map(_wrapped, notes))])

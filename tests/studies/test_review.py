@@ -1,0 +1,170 @@
+import json
+
+import pytest
+
+import pauchok
+from pauchok.engine.game.deals import deal_range
+from pauchok.engine.game.position import numbered_position, table_of
+from pauchok.engine.game.variants import Game
+from pauchok.engine.players.games import new_stop_flag
+from pauchok.engine.players.judge.chances import QUICK
+from pauchok.engine.players.single_games import play_position
+from pauchok.engine.players.specs import parse_player
+from pauchok.engine.running.runner import Runner
+from pauchok.engine.running.tasks import Play, Request
+from pauchok.engine.solver.verdicts import Solver
+from pauchok.engine.studies.review.measures import Habit
+from pauchok.engine.studies.review.profiles import habits_of, losses_of
+from pauchok.engine.studies.review.study import review_plays
+from pauchok.engine.studies.review.tasks import CountHabits, Review
+from tests.helpers import wins
+
+GAME = Game.of("spiderette", 2)
+KEYS = ["variant", "suits", "rules", "player", "mode", "deal", "label"]
+KEYS += ["won", "start", "luck", "error", "lost_at", "steps"]
+DEAL = pauchok.Move.parse("deal")
+SMALL = "--budget 50000 --quiet"
+
+
+def moves_of(player, deal):
+    played = play_position(parse_player(player), numbered_position(GAME, deal), 0, deal)
+    return list(map(str, played.moves))
+
+
+def write_log(path, games):
+    lines = (
+        json.dumps({"player": name, "deal": deal, "moves": moves}) for name, deal, moves in games
+    )
+    path.write_text("\n".join(lines))
+
+
+def test_a_game_is_reviewed_alike_from_its_moves_its_player_and_its_board(cli, tmp_path):
+    moves = moves_of("greedy", 7)
+    (tmp_path / "moves.txt").write_text(" ".join(moves))
+    (tmp_path / "board.txt").write_text(str(numbered_position(GAME, 7)))
+    (game,) = cli(f"review 7 --moves moves.txt --format json {SMALL}").json
+    assert list(game) == KEYS
+    assert [step["move"] for step in game["steps"]] == moves
+    assert list(game["steps"][0]) == ["move", "chance", "loss", "luck", "better"]
+    assert game["error"] == pytest.approx(sum(step["loss"] for step in game["steps"]))
+    assert game["luck"] == pytest.approx(sum(step["luck"] for step in game["steps"]))
+    for source in ("7 --player greedy", "--board board.txt --moves moves.txt"):
+        (other,) = cli(f"review {source} --format json {SMALL}").json
+        assert [other[key] for key in KEYS[7:]] == [game[key] for key in KEYS[7:]]
+    assert pauchok.review(7, moves, budget=50_000)["steps"].tolist() == [game["steps"]]
+
+
+def test_the_losing_move_is_proved_on_both_sides_and_its_line_wins():
+    found = 0
+    for deal in range(1, 7):
+        plays = [Request(Play(GAME, parse_player("greedy"), 0), deal_range(deal, 1))]
+        game = review_plays(Runner(1), plays, 100_000).only_game()
+        if game.lost_at:
+            position = game.opening.copy()
+            for move in game.moves[: game.lost_at - 1]:
+                position.push(move)
+            assert wins(position, game.winning_line)
+            position.push(game.moves[game.lost_at - 1])
+            assert Solver(GAME, 10**6, new_stop_flag()).settle(table_of(position)).winnable is False
+            found += 1
+    assert found >= 3
+
+
+def test_where_the_solver_cannot_tell_it_says_so(cli):
+    text = cli("review 7 --player greedy --budget 5 --quiet").out
+    assert "With hindsight" in text
+    assert "cannot tell" in text
+    assert cli("review 7 --player greedy --budget 5 --format json").json[0]["lost_at"] is None
+
+
+def test_a_planted_blunder_is_named_with_the_better_move():
+    """With a move in hand and the game in the balance, it deals."""
+    named = 0
+    for game in pauchok.review(players="planner", deals=8, budget=1).itertuples():
+        position, tempting = numbered_position(GAME, game.deal), []
+        for made, step in enumerate(game.steps):
+            if DEAL in position.legal_moves() and step["move"] != "deal":
+                tempting.append((step["chance"] * (1 - step["chance"]), made))
+            position.push(step["move"])
+        moves = [step["move"] for step in game.steps[: max(tempting)[1]]]
+        *earlier, blunder = pauchok.review(game.deal, [*moves, DEAL], budget=1)["steps"][0]
+        dearest = all(step["loss"] < blunder["loss"] for step in earlier)
+        named += dearest and blunder["better"] not in (None, "deal")
+    assert named >= 6
+
+
+def test_weaker_players_lose_more_and_have_worse_habits():
+    players = [Play(GAME, parse_player(name), 0) for name in ("random", "greedy", "planner")]
+    with Runner() as runner:
+        rows = [runner.frame([Request(Review(p, QUICK), deal_range(1, 20))]) for p in players]
+        counted = runner.frame([Request(CountHabits(players[0]), deal_range(1, 20))])
+    losses = list(map(losses_of, rows))
+    assert losses[0].share.value > losses[1].share.value > losses[2].share.value
+    for each in losses:
+        for parts in (each.by_stage, each.by_kind):
+            assert sum(part.value for part in parts.values()) == pytest.approx(each.total.value)
+    assert habits_of(counted) == habits_of(rows[0])
+    assert habits_of(rows[0])[Habit.EARLY_DEAL].low > habits_of(rows[1])[Habit.EARLY_DEAL].high
+
+
+def test_a_log_is_stored_resumed_and_compared_with_the_bots(cli, tmp_path):
+    first = moves_of("greedy", 1)
+    games = [("<b>ann", deal, moves_of("greedy", deal)) for deal in (2, 1)]
+    games += [("<b>ann", 1, [first[0], "undo", *first]), ("<b>ann", 2, moves_of("random", 2))]
+    write_log(tmp_path / "log.jsonl", games)
+    command = f"review --games log.jsonl --player greedy --out out {SMALL}"
+    result = cli(command)
+    assert "line 4" in result.err
+    assert "<b>ann (with undo)" in result.out
+    assert "points lost a game" in result.out
+
+    again = cli(command.removesuffix(" --quiet"), "--format json")
+    assert "0 to do" in again.err
+    assert [(g["player"], g["deal"], g["mode"]) for g in again.json] == [
+        ("<b>ann", deal, mode)
+        for deal, mode in ((2, "honest"), (1, "honest"), (1, "undo"), (2, "honest"))
+    ]
+    stored = pauchok.load("out").groupby(["player", "mode"])["luck"].agg(["size", "count"])
+    assert stored.to_numpy().tolist() == [[2, 2], [1, 0], [2, 2]]
+    (pair,) = cli("compare out <b>ann greedy --adjust-luck --fair-shuffles --format json").json
+    assert (pair["games"], pair["difference"], pair["adjusted"]) == (2, 0, pytest.approx(0))
+
+    write_log(tmp_path / "log.jsonl", [("<b>ann", 1, first[:3])])
+    assert "other moves" in cli.error(command)
+
+
+def test_an_illegal_game_is_named_and_may_be_skipped(cli, tmp_path):
+    write_log(tmp_path / "log.jsonl", [("ann", 1, ["4>5"]), ("bob", 1, ["4>5", "1>1"])])
+    refusal = cli.error("review --games log.jsonl")
+    assert all(part in refusal for part in ("line 2", "move 2", "--skip-bad"))
+    result = cli(f"review --games log.jsonl --skip-bad --format json {SMALL}")
+    assert [game["player"] for game in result.json] == ["ann"]
+    assert "line 2" in result.err
+
+
+def test_a_game_without_moves_and_a_long_deal_number_are_reviewed(cli, tmp_path):
+    write_log(tmp_path / "log.jsonl", [("ann", 10**20 - 1, [])])
+    (game,) = cli(f"review --games log.jsonl --format json {SMALL}").json
+    assert (game["deal"], game["steps"], game["error"]) == (10**20 - 1, [], 0)
+    assert pauchok.review(games="log.jsonl", budget=10)["deal"].tolist() == [10**20 - 1]
+    assert "<svg" in cli(f"review --games log.jsonl --format html {SMALL}").out
+
+
+def test_other_games_say_that_their_chances_are_rough(cli):
+    assert "rough" in cli(f"review 1 --player greedy --variant scorpion {SMALL}").out
+    assert "rough" not in cli(f"review 1 --player greedy {SMALL}").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("7", "say what to review"),
+        ("--moves m.txt", "needs the deal"),
+        ("7 --moves m.txt --player greedy", "not both"),
+        ("--games log.jsonl --deals 5", "its own deals"),
+        ("--player greedy --format html", "one game"),
+        ("--player greedy --skip-bad", "belongs to --games"),
+    ],
+)
+def test_flags_that_do_not_go_together_are_refused(cli, arguments, cause):
+    assert cause in cli.error(f"review {arguments}")
