@@ -6,10 +6,18 @@ from collections.abc import Mapping, Sequence
 from pauchok.engine.game.changes import key_label
 from pauchok.engine.game.definitions import PLAY_KEYS
 from pauchok.engine.game.variants import GameChoice, split_names, split_variants
+from pauchok.engine.search.features import FEATURES
 
 Sweep = Mapping[str, Sequence[object]]
 
 _GAME_KEYS = (*PLAY_KEYS, "rules", "suits", "variants")
+
+
+def _is_about_the_game(key: str, values: Sequence[object]) -> bool:
+    """`empty_column` is a game's key and a weight too. With numbers, it is the weight."""
+    if key in FEATURES:
+        return key in _GAME_KEYS and any(str(value).isalpha() for value in values)
+    return key in _GAME_KEYS
 
 
 def _combinations(sweep: Sweep) -> list[dict[str, object]]:
@@ -17,7 +25,8 @@ def _combinations(sweep: Sweep) -> list[dict[str, object]]:
 
 
 def player_settings(sweep: Sweep) -> list[dict[str, object]]:
-    return _combinations({key: values for key, values in sweep.items() if key not in _GAME_KEYS})
+    swept = {key: values for key, values in sweep.items() if not _is_about_the_game(key, values)}
+    return _combinations(swept)
 
 
 def _with_settings(choice: GameChoice, settings: Mapping[str, object]) -> GameChoice:
@@ -30,5 +39,5 @@ def _with_settings(choice: GameChoice, settings: Mapping[str, object]) -> GameCh
 
 
 def game_choices(choice: GameChoice, sweep: Sweep) -> list[GameChoice]:
-    swept = {key: values for key, values in sweep.items() if key in _GAME_KEYS}
+    swept = {key: values for key, values in sweep.items() if _is_about_the_game(key, values)}
     return [_with_settings(choice, settings) for settings in _combinations(swept)]

@@ -11,7 +11,7 @@ class Recipe(NamedTuple):
     parent: str | None  # the family whose weights it starts from; none, to start from the tips
     greedy_deals: int  # in a generation
     planner_deals: int
-    generations: int = 20
+    generations: int = 14
     budget: int = 50
 
 

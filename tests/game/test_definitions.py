@@ -169,6 +169,20 @@ def test_an_experiment_sweeps_a_games_keys_and_finds_its_file_beside_it(cli, tmp
     assert alone.json == [swept]
 
 
+def test_a_swept_empty_column_is_a_key_with_words_and_a_weight_with_numbers(cli, tmp_path):
+    found = []
+    for values in ("['any', 'kings']", "[0, 1.5]"):
+        plan = f"variant = 'wasp'\nplayer = 'greedy'\ndeals = 2\n[sweep]\nempty_column = {values}"
+        (tmp_path / "plan.toml").write_text(plan)
+        found += [(row["rules"], row["player"]) for row in cli("run plan.toml --format json").json]
+    assert found == [
+        ("standard", "greedy"),
+        ("kings-only", "greedy"),
+        ("standard", "greedy:empty_column=0"),
+        ("standard", "greedy:empty_column=1.5"),
+    ]
+
+
 def test_a_player_that_was_not_fitted_to_its_game_says_so_until_it_is_tuned(cli, tmp_path):
     (tmp_path / "my.toml").write_text(EIGHT)
     run = "run --deals 5 --quiet --variant"
