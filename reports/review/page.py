@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from pauchok.engine.game.position import Position
 from pauchok.engine.studies.review.games import NOTABLE_LOSS, NOTABLE_LUCK, GameReview, Step
-from pauchok.reports.language import gettext
+from pauchok.reports.language import gettext, ngettext
 from pauchok.reports.move_words import move_story, walk
 from pauchok.reports.review import sentences
 from pauchok.reports.stepper.frames import frames
 from pauchok.reports.stepper.page import TEMPLATES
 from pauchok.reports.templating import environment
-from pauchok.reports.wording import whole_percent
+from pauchok.reports.wording import signed
 
 
 class Mark(NamedTuple):
@@ -35,16 +35,30 @@ def _marks(number: int, before: Position, step: Step) -> list[Mark]:
     return marks
 
 
+def _chance_note(chance: float) -> str:
+    return gettext("Chance of a win: {chance}.", chance=sentences.chance_text(chance))
+
+
+def _note(before: Position, step: Step) -> str:
+    parts = [_chance_note(step.chance)]
+    if sentences.in_points(step.luck):
+        parts.append(gettext("Luck, in points: {luck}.", luck=signed(100 * step.luck, 0)))
+    if cost := sentences.in_points(step.loss):
+        parts.append(
+            ngettext("The move cost {count} point.", "The move cost {count} points.", cost)
+        )
+        parts.append(sentences.better_sentence(before, step))
+    return " ".join(parts)
+
+
 def review_page(review: GameReview) -> str:
     positions, shown = sentences.positions(review), frames(review.opening, review.moves)
     chances = [review.start, *(step.chance for step in review.steps)]
-    for frame, chance in zip(shown, chances, strict=True):
-        frame["note"] = gettext("Chance of a win: {chance}.", chance=whole_percent(chance))
+    shown[0]["note"] = _chance_note(review.start)
     marks = []
     for number, step in enumerate(review.steps, 1):
         marks += _marks(number, positions[number - 1], step)
-    for mark in marks:
-        shown[mark.step]["note"] += f" {mark.text}"
+        shown[number]["note"] = _note(positions[number - 1], step)
     line = walk(positions[review.last_winnable or 0], review.winning_line)
     template = environment(Path(__file__).parent / "templates", TEMPLATES).get_template(
         "review.html"

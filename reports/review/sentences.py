@@ -29,6 +29,11 @@ def in_points(chance: float) -> int:
     return round(100 * abs(chance))
 
 
+def chance_text(chance: float) -> str:
+    """The judge is not precise enough for a second decimal, even near 0 or 100."""
+    return whole_percent(round(chance, 3))
+
+
 def title(review: GameReview) -> str:
     player = None if review.player == NAMELESS else review.player
     return game_heading(game_of(review.opening), review.key, player)
@@ -85,7 +90,7 @@ def _result_sentence(review: GameReview) -> str:
             "Stopped after {count} move, with the chance of a win still at {chance}.",
             "Stopped after {count} moves, with the chance of a win still at {chance}.",
             moves,
-            chance=whole_percent(review.last_chance),
+            chance=chance_text(review.last_chance),
         )
     return ngettext("Lost after {count} move.", "Lost after {count} moves.", moves)
 
@@ -107,9 +112,7 @@ def _cards_sentence(cards: float) -> str:
 def overview(review: GameReview) -> list[str]:
     """Short paragraphs: the result and its cause, then what limits the review."""
     balance = [
-        gettext(
-            "At the start the chance of a win was {chance}.", chance=whole_percent(review.start)
-        ),
+        gettext("At the start the chance of a win was {chance}.", chance=chance_text(review.start)),
         _cards_sentence(review.cards),
         ngettext(
             "The moves cost {count} point.",
@@ -138,7 +141,7 @@ def turning_points(review: GameReview) -> list[tuple[int, str]]:
 
 
 def _open_question(winnable: int | None, unwinnable: int | None) -> str:
-    sentences = [gettext("The solver cannot tell at which move the win was lost.")]
+    sentences = [gettext("The solver cannot tell at which move, if any, the win was lost.")]
     if winnable == 0:
         sentences.append(gettext("The game could be won at the start."))
     elif winnable is not None:

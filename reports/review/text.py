@@ -33,7 +33,7 @@ def _steps_table(review: GameReview) -> str:
         luck = points(round(step.luck, 3)) if abs(step.luck) > _FAINT else ""
         better = move_phrase(before, step.better[0]) if step.better else ""
         played = move_phrase(before, step.move)
-        rows.append([str(count), played, percent(step.chance), cost, luck, better])
+        rows.append([str(count), played, percent(round(step.chance, 3)), cost, luck, better])
     return text_table([*heading, gettext("better")], rows)
 
 
