@@ -75,6 +75,6 @@ def keyed(value: Any) -> dict[str, Any]:
 
 
 def texts(value: Any, what: str) -> list[str]:
-    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+    if not isinstance(value, list) or not set(map(type, value)) <= {str}:
         raise InputError(f'{what} must be a list of cards, such as ["9H", "TS"].')
     return value

@@ -33,7 +33,7 @@ class Layout(NamedTuple):
 
 
 def _columns(value: Any) -> list[list[str]]:
-    if not isinstance(value, list) or not all(isinstance(column, list) for column in value):
+    if not isinstance(value, list) or not set(map(type, value)) <= {list}:
         raise InputError('the columns must be lists of cards, such as ["9H", "TS"].')
     texts(list(itertools.chain(*value)), "a column")
     return value
@@ -49,11 +49,14 @@ def _face_down(value: Any, columns: list[list[str]]) -> tuple[int, ...] | None:
         return None
     if not isinstance(value, list) or len(value) != len(columns):
         raise InputError("face_down needs a count for each column. Fix it.")
-    return tuple(_count(str(each)) for each in value)
+    return tuple(map(_count, map(str, value)))
 
 
 def _given(row: dict[str, Any], *keys: str) -> str | None:
-    return next((str(row[key]) for key in keys if row.get(key) is not None), None)
+    for key in keys:
+        if row.get(key) is not None:
+            return str(row[key])
+    return None
 
 
 def _own_layout(row: dict[str, Any]) -> Layout:

@@ -89,7 +89,7 @@ def _read_labelled(found: SortedLines, name: str, text: str, line: int) -> None:
 
 def _check_first(line: Line) -> None:
     """Another program's form shows on its first line."""
-    plain = " ".join(line.text.split())
+    plain = " ".join(word for word in re.split(r"[\s,;|]", line.text) if word not in BLANK_CELLS)
     if is_row_header(line.text):
         return
     try:

@@ -59,6 +59,10 @@ class _List:
         return True
 
     def _numbers_in(self, line: Line, text: str) -> Iterator[int]:
+        if text.isdigit():  # the usual line, kept quick
+            self._widths.add(1)
+            yield read_number(text)
+            return
         while text:
             text, note = split_note(text)
             grouped = _GROUPED.fullmatch(text)
