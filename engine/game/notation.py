@@ -1,7 +1,10 @@
 """Moves as text."""
 
+import functools
+import operator
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game import rules
@@ -13,15 +16,48 @@ _MOVE_SPELLINGS = str.maketrans({"×": "x", "*": "x", "х": "x", "→": ">"})
 _LARGEST_COUNT = 127
 
 
-class Move(NamedTuple):
+class _MoveFields(NamedTuple):
+    source: int | None
+    target: int | None
+    cards: int = 1
+
+
+def _encoded(source: int | None, target: int | None, cards: int) -> int:
+    """A number past any table's size becomes one that the rules refuse for that reason."""
+    if source is None:
+        return rules.DEAL
+    beyond = rules.FOUNDATION - 1
+    start, end = (column if 0 <= column < beyond else beyond for column in (source, target or 0))
+    count = cards if 1 <= cards <= _LARGEST_COUNT else _LARGEST_COUNT
+    return rules.make_move(start, rules.FOUNDATION if target is None else end, count)
+
+
+class Move(_MoveFields):
     """A move. Columns count from 0 here, and from 1 in its text: `str(Move(2, 4, 2))` is `3>5x2`.
 
     A deal has no source, and a move to a foundation has no target.
     """
 
-    source: int | None
-    target: int | None
-    cards: int = 1
+    _code: int  # as kernels know it
+
+    def __new__(cls, source: int | None, target: int | None, cards: int = 1) -> Self:
+        try:
+            columns = [None if each is None else operator.index(each) for each in (source, target)]
+            move = super().__new__(cls, columns[0], columns[1], operator.index(cards))
+        except TypeError:
+            raise InputError(
+                f"a Move takes whole numbers, not {quote((source, target, cards))}. Write "
+                'Move(2, 4), or Move.parse("3>5").'
+            ) from None
+        if source is None and target is not None:
+            raise InputError('a Move with a target needs a source. A deal is Move.parse("deal").')
+        move._code = _encoded(*move)
+        return move
+
+    @classmethod
+    def _make(cls, fields: Iterable[Any]) -> Self:  # type: ignore[override]
+        """`_replace` calls this, and would otherwise skip `__new__`."""
+        return cls(*fields)
 
     @property
     def is_deal(self) -> bool:
@@ -39,6 +75,8 @@ class Move(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Move":
+        if not isinstance(text, str):
+            raise InputError(f'{quote(repr(text))} is not a move. Give a Move, or text like "3>5".')
         plain = "".join(text.lower().translate(_MOVE_SPELLINGS).replace("->", ">").split())
         if plain == "deal":
             return cls(None, None, 0)
@@ -49,15 +87,10 @@ class Move(NamedTuple):
 
 
 def encode_move(move: Move) -> int:
-    """A number past any table's size becomes one that the rules refuse for that reason."""
-    if move.source is None:
-        return rules.DEAL
-    beyond = rules.FOUNDATION - 1
-    source, target = (c if 0 <= c < beyond else beyond for c in (move.source, move.target or 0))
-    count = move.cards if 1 <= move.cards <= _LARGEST_COUNT else _LARGEST_COUNT
-    return rules.make_move(source, rules.FOUNDATION if move.target is None else target, count)
+    return move._code
 
 
+@functools.cache
 def decode_move(code: int) -> Move:
     if code == rules.DEAL:
         return Move(None, None, 0)

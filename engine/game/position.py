@@ -3,10 +3,14 @@
 import functools
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pauchok.engine.errors import IllegalMoveError, InputError
 from pauchok.engine.game import rules as kernels
+from pauchok.engine.game import stepping
 from pauchok.engine.game.cards import (
     RANK_LETTERS,
     SUIT_LETTERS,
@@ -18,12 +22,15 @@ from pauchok.engine.game.cards import (
     suit_of,
 )
 from pauchok.engine.game.deal_numbers import parse_deal_number
-from pauchok.engine.game.notation import Move, decode_move, encode_move
+from pauchok.engine.game.notation import Move, encode_move
 from pauchok.engine.game.openings import lay_out
+from pauchok.engine.game.pictures import table_svg
 from pauchok.engine.game.rules import Rules, Ruling
 from pauchok.engine.game.shuffles import shuffled_decks
+from pauchok.engine.game.stepping import CODES, MOVES_BY_CODE, all_moves, move_numbers
 from pauchok.engine.game.table import (
     STOCK,
+    TABLE_SIZE,
     Table,
     foundation_top,
     new_packed,
@@ -35,7 +42,10 @@ from pauchok.engine.game.table import (
     unpack,
 )
 from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes, Shorts, entry
+from pauchok.engine.kernels.jit import Bytes, entry
+
+if TYPE_CHECKING:
+    from pauchok.engine.players.plugins.interface import View
 
 _BROKEN_RULES = {
     Ruling.STOCK_IS_OUT: "the stock is out, and there is no redeal",
@@ -56,7 +66,6 @@ _MATCH_WORDS = {
     "same-colour": " in one colour",
     "alternate-colours": " in alternate colours",
 }
-_decoded = functools.cache(decode_move)
 
 
 def _broken_rule(ruling: Ruling, rules: Rules) -> str:
@@ -65,20 +74,6 @@ def _broken_rule(ruling: Ruling, rules: Rules) -> str:
     if ruling == Ruling.WRONG_SUIT:
         return f"columns build down only{_MATCH_WORDS[rules.build]}"
     return _BROKEN_RULES[ruling]
-
-
-# A plain tuple crosses into compiled code many times faster than a named one.
-@entry
-def _list_moves(fields: Any, table: Table, moves: Shorts) -> int:
-    return kernels.legal_moves(Rules(*fields), table, moves)
-
-
-@entry
-def _try_move(fields: Any, table: Table, move: int) -> int:
-    ruling = kernels.rule_on(Rules(*fields), table, move)
-    if ruling == Ruling.LEGAL:
-        kernels.apply_move(Rules(*fields), table, move)
-    return ruling.value
 
 
 @entry
@@ -122,10 +117,21 @@ class Tableau:
     """What a position and a player's view have in common: the cards on show and the moves."""
 
     def __init__(self, game: Game, table: Table) -> None:
-        self._game, self._table = game, table
+        self._game = game
+        self._cells = bytearray(table.data) + stepping.rule_bytes(game.rules)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Another process may not have met this game's moves yet."""
+        vars(self).update(state)
+        stepping.rule_bytes(self.rules)
+
+    @property
+    def _table(self) -> Table:
+        return np.frombuffer(self._cells, np.uint8, TABLE_SIZE)
 
     def _piles(self) -> list[list[int]]:
-        return [pile_cards(self._table, column) for column in range(self.rules.columns)]
+        table = self._table
+        return [pile_cards(table, column) for column in range(self.rules.columns)]
 
     @property
     def rules(self) -> Rules:
@@ -160,9 +166,46 @@ class Tableau:
         return self.removed == self.rules.cards
 
     def legal_moves(self) -> list[Move]:
-        codes = kernels.new_moves()
-        count = _list_moves(tuple(self.rules), self._table, codes)
-        return list(map(_decoded, codes[:count].tolist()))
+        moves: list[Move] = []
+        stepping.list_moves(self._cells, CODES, MOVES_BY_CODE, moves)
+        return moves
+
+    @property
+    def all_moves(self) -> tuple[Move, ...]:
+        """Every move that this game could allow. A move's place here is its number."""
+        return all_moves(self.rules)
+
+    def move_number(self, move: Move | str) -> int:
+        move = move if isinstance(move, Move) else Move.parse(move)
+        if encode_move(move) not in move_numbers(self.rules):
+            raise InputError(f"{move} is never legal in this game, so it has no number.")
+        return move_numbers(self.rules)[encode_move(move)]
+
+    def legal_mask(self) -> NDArray[np.bool_]:
+        """For each of `all_moves`, whether it is legal now."""
+        numbers = move_numbers(self.rules)
+        mask = np.zeros(len(numbers), np.bool_)
+        mask[[numbers[encode_move(move)] for move in self.legal_moves()]] = True
+        return mask
+
+    def _cards(self) -> tuple[tuple[int, ...], ...]:
+        stock = pile_cards(self._table, STOCK)
+        return tuple(map(tuple, [*self._piles(), stock, _foundation_tops(self._game, self._table)]))
+
+    def __eq__(self, other: object) -> bool:
+        """The same game with the same cards in the same places, however it was reached."""
+        if not isinstance(other, Tableau) or type(other) is not type(self):
+            return NotImplemented
+        return self._game == other._game and self._cards() == other._cards()
+
+    def __hash__(self) -> int:
+        return hash(self._cards())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self._game.title}:\n{self}\n>"
+
+    def _repr_svg_(self) -> str:
+        return table_svg(self._piles(), self.stock_size, _foundation_tops(self._game, self._table))
 
     def __str__(self) -> str:
         """The board, in the notation that `--board` reads."""
@@ -181,7 +224,7 @@ class Position(Tableau):
 
     def __init__(self, game: Game, table: Table) -> None:
         super().__init__(game, table)
-        self._earlier: list[tuple[Table, Move]] = []
+        self._earlier: list[tuple[bytearray, Move]] = []
 
     @classmethod
     def deal(
@@ -196,26 +239,32 @@ class Position(Tableau):
 
     def push(self, move: Move | str) -> None:
         """Make a move, or raise `IllegalMoveError` with the rule it breaks."""
-        move = Move.parse(move) if isinstance(move, str) else move
-        after = self._table.copy()
-        ruling = _try_move(tuple(self.rules), after, encode_move(move))
-        if ruling != Ruling.LEGAL:
+        if not isinstance(move, Move):
+            move = Move.parse(move)
+        after = self._cells.copy()
+        if ruling := stepping.try_move(after, move._code):
             reason = _broken_rule(Ruling(ruling), self.rules)
             raise IllegalMoveError(f"{move} is illegal: {reason}.")
-        self._earlier.append((self._table, move))
-        self._table = after
+        self._earlier.append((self._cells, move))
+        self._cells = after
 
     def pop(self) -> Move:
         """Take the last move back, and return it."""
         if not self._earlier:
             raise InputError("there is no move to take back.")
-        self._table, move = self._earlier.pop()
+        self._cells, move = self._earlier.pop()
         return move
 
     def copy(self) -> Self:
-        twin = type(self)(self._game, self._table)  # a push replaces the table, never edits it
+        twin = type(self)(self._game, self._table)
         twin._earlier = list(self._earlier)
         return twin
+
+    def view(self) -> "View":
+        """What a player sees of this position."""
+        from pauchok.engine.players.plugins.interface import view_of
+
+        return view_of(self._game, self._table)
 
 
 def game_of(position: Tableau) -> Game:

@@ -5,8 +5,10 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pauchok.engine.game.cards import FACES
+from pauchok.engine.errors import InputError, quote
+from pauchok.engine.game.cards import FACES, RANKS, SUIT_LETTERS
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Card, Position, Tableau, card_of
 from pauchok.engine.game.rules import Rules
@@ -14,6 +16,8 @@ from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, entry
 from pauchok.engine.players.view import count_unseen, hide, sample_view
+
+_HIDDEN = -1
 
 
 @entry
@@ -24,6 +28,10 @@ def _hide(fields: Any, table: Table, shown: Table) -> None:
 @entry
 def _count_unseen(fields: Any, shown: Table, counts: Bytes) -> None:
     count_unseen(Rules(*fields), shown, counts)
+
+
+def _card_number(card: Card) -> int:
+    return SUIT_LETTERS.index(card.suit) * RANKS + card.rank
 
 
 class View(Tableau):
@@ -38,7 +46,24 @@ class View(Tableau):
 
     def sample(self, rng: random.Random) -> Position:
         """A full position that looks like this view, with the unseen cards dealt at random."""
+        if not hasattr(rng, "getrandbits"):
+            raise InputError(f"sample takes a random.Random, not {quote(repr(rng))}.")
         return Position(self._game, sample_view(self.rules, self._table, rng.getrandbits(64)))
+
+    def to_array(self) -> NDArray[np.int8]:
+        """A row for each column, from its buried card; then the stock and the foundations' tops.
+
+        A card is 13 × its suit (C, S, H, D from 0) + its rank. A hidden one is −1, and none is 0.
+        """
+        rows = [
+            [_HIDDEN] * hidden + list(map(_card_number, shown))
+            for hidden, shown in zip(self.face_down, self.face_up, strict=True)
+        ]
+        rows += [[_HIDDEN] * self.stock_size, list(map(_card_number, self.foundations))]
+        cells = np.zeros((len(rows), self.rules.cards), np.int8)
+        for index, row in enumerate(rows):
+            cells[index, : len(row)] = row
+        return cells
 
 
 def view_of(game: Game, table: Table) -> View:
