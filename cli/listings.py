@@ -6,6 +6,7 @@ import click
 
 from pauchok.cli import options
 from pauchok.cli.language import lang
+from pauchok.engine.errors import InputError
 
 if TYPE_CHECKING:
     from pauchok.engine.game.variants import Variant
@@ -23,23 +24,34 @@ def _show(rows: list[dict[str, Any]], form: str, footer: str) -> None:
 
 
 @click.command(short_help="List the players, their options and their features.")
+@click.argument("files", nargs=-1, metavar="[IDEAS.py | PLAYER.toml]...")
+@click.option("--player", "specs", multiple=True, metavar="SPEC", help="The same as an argument.")
 @click.option("--features", is_flag=True, help="List the features that a TOML player can weigh.")
 @options.output_format()
-def players(features: bool, form: str) -> None:
+def players(files: tuple[str, ...], specs: tuple[str, ...], features: bool, form: str) -> None:
     """List the built-in and installed players with their default options.
+
+    With --features, name a file of features or a TOML player to list your own as well.
 
     \b
     Example:
-      pauchok players --features
+      pauchok players --features ideas.py
     """
     from pauchok.engine.players.registry import KINDS
-    from pauchok.engine.players.specs import installed_players
+    from pauchok.engine.players.specs import installed_players, own_features
     from pauchok.engine.search.features import FEATURES
 
     if features:
-        rows = [{"feature": name, "meaning": meaning} for name, meaning in FEATURES.items()]
-        _show(rows, form, "Weigh them under [weights] in a TOML file, or as in planner:in_suit=0.")
+        meanings = FEATURES | {each.name: each.meaning for each in own_features([*files, *specs])}
+        rows = [{"feature": name, "meaning": meaning} for name, meaning in meanings.items()]
+        footer = (
+            "Weigh them under [weights] in a TOML file, or as in planner:in_suit=0.\n"
+            "With your own: pauchok players --features ideas.py"
+        )
+        _show(rows, form, footer)
         return
+    if files or specs:
+        raise InputError("a file is read for its features. Add --features, or leave it out.")
     listed: list[dict[str, Any]] = [
         {
             "name": name,

@@ -1,25 +1,36 @@
 """A built-in or TOML player: a kind from the registry, with its options and weights."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from pauchok.engine.errors import PlayerError
 from pauchok.engine.game.terms import HONEST, UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
+from pauchok.engine.players.features.compiling import address_of
+from pauchok.engine.players.features.diagnosis import what_went_wrong
+from pauchok.engine.players.features.scoring import FeatureFailed, OwnFeatures, new_own_features
+from pauchok.engine.players.features.snapshots import Snapshot
 from pauchok.engine.players.games import new_stop_flag, play_openings
+from pauchok.engine.players.names import Swept
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 from pauchok.engine.players.registry import KINDS, Setup, solver_data
 from pauchok.engine.players.round_undo import RoundUndoer
 from pauchok.engine.players.tries import HonestSelf, play_all
 from pauchok.engine.players.undo import Undoer
-from pauchok.engine.search.scores import build_scores, to_points
+from pauchok.engine.search.scores import UNIT, build_scores, to_points
 from pauchok.engine.search.weights import family_of, fingerprint, shipped_weights
 from pauchok.engine.solver.verdicts import Solver
 
 _LEAST_UNDO_BUDGET = 30_000  # the solver needs about this many positions for an opening
+
+
+def is_rebuildable(record: PlayerRecord) -> bool:
+    """A record holds no code, so it will not do for a player that has some of the user's."""
+    return record.kind in KINDS and "features" not in record.settings
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,8 @@ class CompiledPlayer:
     inherit: bool = True  # weights not given are the built-in ones, rather than zero
     spec: str = ""  # what to type for it
     fitted_to: str = ""  # the fingerprint of the game that `tune` fitted it to
+    features: Mapping[str, Snapshot] = field(default_factory=dict)  # the user's, weighted or not
+    swept: Swept | None = None
 
     @classmethod
     def from_record(cls, record: PlayerRecord) -> "CompiledPlayer":
@@ -56,7 +69,23 @@ class CompiledPlayer:
         """Options at their defaults are left out, so that a new option changes no record."""
         defaults = KINDS[self.kind].defaults
         options = {name: value for name, value in self.options.items() if value != defaults[name]}
-        return {"options": options, "weights": dict(self.weights), "inherit": self.inherit}
+        settings = {"options": options, "weights": dict(self.weights), "inherit": self.inherit}
+        digests = {feature.name: feature.digest for feature in self._weighted_features}
+        return settings | ({"features": digests} if digests else {})
+
+    @property
+    def _weighted_features(self) -> list[Snapshot]:
+        return [feature for name, feature in self.features.items() if self.weights.get(name)]
+
+    def compile_features(self) -> list[int]:
+        """Their addresses. A feature that cannot be compiled is refused."""
+        return list(map(address_of, self._weighted_features))
+
+    def _own_features(self, game: Game) -> OwnFeatures:
+        """Points are not rounded here, since a feature with large values has a tiny weight."""
+        largest = max(map(abs, self.weights_in(game).values()), default=1)
+        points = [self.weights[each.name] / largest * UNIT for each in self._weighted_features]
+        return new_own_features(game.rules, list(zip(self.compile_features(), points, strict=True)))
 
     def with_weights(self, weights: Mapping[str, float]) -> "CompiledPlayer":
         return dataclasses.replace(self, weights=weights, inherit=False)
@@ -88,19 +117,51 @@ class CompiledPlayer:
         """Fresh kernel state, for one thread."""
         kind = KINDS[self.kind]
         options = {**kind.defaults, **self.options}
-        return kind.new_state(Setup(game, options, self.weights_in(game), stop))
+        return kind.new_state(
+            Setup(game, options, self.weights_in(game), self._own_features(game), stop)
+        )
 
     def play(
         self,
         game: Game,
         openings: Bytes,
         seeds: Words,
-        names: Any = None,
+        names: Callable[[int], str] = str,
         stop: Bytes | None = None,
         moves: Shorts | None = None,
     ) -> Results:
+        """`names` says which deal a game of the batch is."""
         stop = new_stop_flag() if stop is None else stop
         state = self.new_state(game, stop)
+        try:
+            return self._play(state, game, openings, seeds, stop, moves)
+        except FeatureFailed:
+            deal = names(self._first_to_fail(game, openings, seeds, stop))
+            raise self._explained(state.own, f"{deal} of {game.title}") from None
+
+    def _first_to_fail(self, game: Game, openings: Bytes, seeds: Words, stop: Bytes) -> int:
+        state = self.new_state(game, stop)
+        for index in range(len(openings) - 1):
+            try:
+                self._play(state, game, openings[index : index + 1], seeds[index : index + 1], stop)
+            except FeatureFailed:
+                return index
+        return len(openings) - 1
+
+    def _explained(self, own: OwnFeatures, place: str) -> PlayerError:
+        feature = self._weighted_features[own.terms["failed"].argmax()]
+        cause = what_went_wrong(feature, own.probe)
+        return PlayerError(f"on {place}, the feature {feature.name} of player {self.name} {cause}")
+
+    def _play(
+        self,
+        state: Any,
+        game: Game,
+        openings: Bytes,
+        seeds: Words,
+        stop: Bytes,
+        moves: Shorts | None = None,
+    ) -> Results:
         if self.mode == HONEST:
             return play_openings(state, game, openings, seeds, stop, moves)
         return play_all(

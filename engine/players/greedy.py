@@ -15,6 +15,7 @@ from pauchok.engine.game.rules import (
     head_card,
     head_level,
     move_at,
+    new_moves,
     run_length,
     source_of,
     table_moves,
@@ -24,6 +25,13 @@ from pauchok.engine.game.rules import (
 from pauchok.engine.game.table import Table, empty_count, height, stock_size, top_card
 from pauchok.engine.kernels.jit import Shorts, Words, at, implements, kernel
 from pauchok.engine.kernels.streams import draw_below
+from pauchok.engine.players.features.scoring import (
+    OwnFeatures,
+    new_own_features,
+    own_score,
+    own_score_after,
+    prepare_features,
+)
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.pruning import is_idle_split
 from pauchok.engine.search.scores import Scores, is_one_way, move_gain
@@ -37,6 +45,13 @@ class Greedy(NamedTuple):
     scores: Scores
     noise: int
     moves: Shorts
+    own: OwnFeatures
+
+
+def new_greedy(
+    rules: Rules, scores: Scores, noise: int = 0, own: OwnFeatures | None = None
+) -> Greedy:
+    return Greedy(scores, noise, new_moves(), own or new_own_features(rules))
 
 
 class Aim(NamedTuple):
@@ -103,6 +118,7 @@ def _best_moves(
     best = sideways = RESIGN
     best_gain = sideways_gain = _NO_GAIN
     empties = empty_count(view, rules.columns)
+    own_now = own_score(state.own, rules, view)
     count = table_moves(rules, view, state.moves)
     if empties > 1:
         count = _thin_moves_to_empty(rules, view, state.moves, count)
@@ -113,6 +129,7 @@ def _best_moves(
         if is_idle_split(rules, view, move) or source_of(move) == aim.resting:
             continue
         gain = move_gain(state.scores, rules, view, empties, move)
+        gain += own_score_after(state.own, rules, view, move) - own_now
         luck = draw_below(stream, state.noise) if state.noise else 0
         if aim.filling or _is_worthwhile(state, rules, view, move, gain):
             if gain + luck > best_gain:
@@ -125,6 +142,7 @@ def _best_moves(
 @implements(choose_line, Greedy)
 def _climb(state: Greedy, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
     length, sideways_left, aim = 0, _SIDEWAYS, Aim(False, NOWHERE)
+    prepare_features(state.own, rules, view)
     while length < _LONGEST_LINE:
         if aim.filling and can_deal(rules, view):
             line[at(length)] = DEAL

@@ -1,7 +1,7 @@
 """A compiled player's options and weights, checked."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pauchok.engine.errors import InputError, quote, unknown_name, whole_number
@@ -43,23 +43,24 @@ def check_option(name: str, value: object) -> Any:
     return whole_number(name, value, *ranges[name])
 
 
-def check_weights(weights: Mapping[str, object]) -> dict[str, float]:
+def check_weights(weights: Mapping[str, object], own: Collection[str] = ()) -> dict[str, float]:
+    """`own` names the user's features."""
     for name in weights:
-        if name not in FEATURES:
-            raise unknown_name("weight", name, FEATURES)
+        if name not in FEATURES and name not in own:
+            raise unknown_name("weight", name, [*FEATURES, *own])
     return {name: _real_number(f"the weight {name}", value) for name, value in weights.items()}
 
 
 def sort_settings(
-    kind: str, settings: Mapping[str, object]
+    kind: str, settings: Mapping[str, object], own: Collection[str] = ()
 ) -> tuple[dict[str, Any], dict[str, float]]:
     """Split `name=value` settings into options and weights."""
     known = KINDS[kind]
+    choices = [*known.defaults, *([*FEATURES, *own] if known.weighted else ())]
     for name in settings:
         if name == "undos" and name not in known.defaults:
             raise InputError(f"{kind} does not plan, so it cannot undo. Use planner or expert.")
-        if name not in known.defaults and not (known.weighted and name in FEATURES):
-            choices = [*known.defaults, *(FEATURES if known.weighted else ())]
+        if name not in choices:
             raise unknown_name(f"option of {kind}", name, choices)
     options = {n: check_option(n, value) for n, value in settings.items() if n in known.defaults}
-    return options, check_weights({n: v for n, v in settings.items() if n not in options})
+    return options, check_weights({n: v for n, v in settings.items() if n not in options}, own)

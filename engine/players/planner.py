@@ -48,6 +48,13 @@ from pauchok.engine.players.ends import (
     outline_of,
     would_keep,
 )
+from pauchok.engine.players.features.scoring import (
+    OwnFeatures,
+    new_own_features,
+    own_score,
+    own_score_after,
+    prepare_features,
+)
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.keys import is_new, key_after, position_key
 from pauchok.engine.search.pruning import empties_after, is_idle_split
@@ -106,6 +113,7 @@ class Planner(NamedTuple):
     tree: Tree
     ends: Ends
     one_way: Bytes  # by visit: has its line made a one-way move?
+    own: OwnFeatures
     varied: bool = False  # keep only ends that differ by more than reversible shuffling
 
 
@@ -117,11 +125,13 @@ def new_planner(
     dealing: Dealing = Dealing.BEST,
     judge: Any = None,
     candidates: int = 1,
+    own: OwnFeatures | None = None,
 ) -> Planner:
     visits = OVERTIME * budget
     tree, one_way = new_tree(rules, visits), np.zeros(visits + 1, np.uint8)
     judge = Unaided() if judge is None else judge
-    return Planner(scores, judge, budget, noise, int(dealing), tree, new_ends(candidates), one_way)
+    ends, own = new_ends(candidates), own or new_own_features(rules)
+    return Planner(scores, judge, budget, noise, int(dealing), tree, ends, one_way, own)
 
 
 @generic
@@ -147,12 +157,18 @@ def _correct_nothing(judge: Unaided, rules: Rules, table: Table) -> tuple[int, i
 
 
 @kernel
+def _score(planner: Planner, rules: Rules, table: Table) -> int:
+    return score_table(planner.scores, rules, table) + own_score(planner.own, rules, table)
+
+
+@kernel
 def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
     """Queue the new positions one move on. Returns the one-way moves that need no empty column."""
     tree, table = planner.tree, planner.tree.table
     key, empties = position_key(tree.keys, rules, table, False), empty_count(table, rules.columns)
     is_new(tree.keys, key)
     hasty = planner.dealing == Dealing.EARLY and can_deal(rules, table)
+    own_now = own_score(planner.own, rules, table)
     waiting = 0
     for index in range(table_moves(rules, table, tree.moves)):
         move = move_at(tree.moves, index)
@@ -162,6 +178,7 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
         waiting += room >= empties and is_one_way(rules, table, move)
         if is_new(tree.keys, key_after(tree.keys, table, key, move)):
             gain = move_gain(planner.scores, rules, table, empties, move)
+            gain += own_score_after(planner.own, rules, table, move) - own_now
             if gain > 0 or not hasty:
                 # A queue for each count of empty columns, or they would never be filled to deal.
                 queue = min(room, _MOST_EMPTIES)
@@ -237,7 +254,7 @@ def _step_to(planner: Planner, rules: Rules, node: int) -> tuple[int, bool]:
     removed = removed_count(table)
     shows = apply_move(rules, table, move) > 0
     if not rules.one_by_one and removed_count(table) != removed:
-        score = score_table(planner.scores, rules, table)
+        score = _score(planner, rules, table)
     visit = keep_visit(tree, rules, node, score)
     planner.one_way[at(visit)] = one_way or planner.one_way[at(tree.visits[at(visit)]["origin"])]
     return visit, shows
@@ -262,7 +279,8 @@ def search(planner: Planner, rules: Rules, view: Table, stream: Words) -> None:
     clear_ends(planner.ends)
     copy_table(view, tree.table)
     prepare_judge(planner.judge, rules, view)
-    visit, shows, zero = keep_root(tree, rules, score_table(planner.scores, rules, view)), False, 0
+    prepare_features(planner.own, rules, view)
+    visit, shows, zero = keep_root(tree, rules, _score(planner, rules, view)), False, 0
     while True:
         if is_won(rules, tree.table):
             offer_end(planner.ends, WIN, visit, False, _NO_OUTLINE)

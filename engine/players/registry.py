@@ -17,7 +17,8 @@ from pauchok.engine.players.expert.assembly import (
     was_trained_on,
 )
 from pauchok.engine.players.expert.player import Expert
-from pauchok.engine.players.greedy import Greedy
+from pauchok.engine.players.features.scoring import OwnFeatures
+from pauchok.engine.players.greedy import Greedy, new_greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
@@ -31,6 +32,7 @@ class Setup(NamedTuple):
     game: Game
     options: Mapping[str, Any]
     weights: Mapping[str, float]
+    own: OwnFeatures
     stop: Bytes
 
     @property
@@ -72,13 +74,13 @@ def _new_random(setup: Setup) -> RandomPlayer:
 
 
 def _new_greedy(setup: Setup) -> Greedy:
-    return Greedy(setup.scores, setup.noise, new_moves())
+    return new_greedy(setup.game.rules, setup.scores, setup.noise, setup.own)
 
 
 def _new_planner(setup: Setup) -> Planner:
     dealing = Dealing[setup.options["deal"].upper()]
     budget = setup.options["budget"]
-    return new_planner(setup.game.rules, setup.scores, budget, setup.noise, dealing)
+    return new_planner(setup.game.rules, setup.scores, budget, setup.noise, dealing, own=setup.own)
 
 
 def _new_expert(setup: Setup) -> Expert:

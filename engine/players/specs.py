@@ -12,12 +12,16 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.options import check_weights, sort_settings
+from pauchok.engine.players.features.definitions import features_named, read_features
+from pauchok.engine.players.features.snapshots import Snapshot
+from pauchok.engine.players.names import checked_name, with_settings
+from pauchok.engine.players.options import sort_settings
 from pauchok.engine.players.plugins.loading import ENTRY_POINT_GROUP, Code
 from pauchok.engine.players.plugins.player import MOVE_TIMEOUT, PythonPlayer
 from pauchok.engine.players.registry import KINDS
+from pauchok.engine.players.toml_players import player_from
 from pauchok.engine.search.weights import FORMAT_VERSION
-from pauchok.engine.textfiles import check_format_version, is_one_line, read_text, read_toml
+from pauchok.engine.textfiles import check_format_version, read_text, read_toml
 
 AnyPlayer = CompiledPlayer | PythonPlayer
 
@@ -41,11 +45,10 @@ class Named(NamedTuple):
 
 PlayerSpec = str | Path | type | Chooser | Named | AnyPlayer
 
-LONGEST_NAME = 200
 _SOURCE_LIMIT = 4 * 2**20
 _FILE = re.compile(r"(.+?\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _NAMED = re.compile(r"([^:=/\\]+)=(.+)", re.DOTALL)
-_TOML_KEYS = ("name", "base", "inherit", "weights", "fitted_to", "format_version")
+_PYTHON_TOML_KEYS = ("name", "base", "format_version")
 
 
 def installed_players() -> dict[str, str]:
@@ -64,54 +67,20 @@ def _settings(parts: Iterable[str]) -> dict[str, str]:
     return settings
 
 
-def _named(base: str, settings: Mapping[str, object]) -> str:
-    return ":".join([base, *(f"{name}={value}" for name, value in settings.items())])
-
-
 def _adjusted(player: CompiledPlayer, written: Mapping[str, str]) -> CompiledPlayer:
     settings = {name.lower(): value for name, value in written.items()}
-    options, weights = sort_settings(player.kind, settings)
-    return dataclasses.replace(
+    features = features_named(settings, player.features)
+    options, weights = sort_settings(player.kind, settings, features)
+    changed = dataclasses.replace(
         player,
-        name=_named(player.name, settings),
+        features=features,
+        name=with_settings(player.name, settings),
         options={**player.options, **options},
         weights={**player.weights, **weights},
-        spec=_named(player.spec, settings),
+        spec=with_settings(player.spec, settings),
     )
-
-
-def _checked_name(name: object) -> str:
-    if not isinstance(name, str) or not is_one_line(name.strip(), LONGEST_NAME):
-        raise InputError(f"name must be one line of text, of at most {LONGEST_NAME} characters.")
-    return name.strip()
-
-
-def _from_toml_tables(tables: dict[str, Any], stem: str) -> CompiledPlayer:
-    kind, name = str(tables.get("base", "planner")).strip().lower(), tables.get("name", stem)
-    bases = [base for base, known in KINDS.items() if known.weighted]
-    if kind not in bases:
-        raise unknown_name("base", kind, bases)
-    for key in tables:
-        if key not in _TOML_KEYS and key not in KINDS[kind].defaults:
-            raise unknown_name("key", key, [*_TOML_KEYS, *KINDS[kind].defaults])
-    weights, inherit = tables.get("weights", {}), tables.get("inherit", False)
-    if not isinstance(weights, dict) or not isinstance(inherit, bool):
-        raise InputError("weights must be a [weights] table, and inherit true or false.")
-    if not weights and not inherit and "weights" not in tables:
-        raise InputError("it has no weights. Add a [weights] table, or inherit = true.")
-    options, _ = sort_settings(kind, {k: v for k, v in tables.items() if k not in _TOML_KEYS})
-    labelled = {"undos": options["undos"]} if options.get("undos") else {}
-    name, fitted_to = _named(_checked_name(name), labelled), str(tables.get("fitted_to", ""))
-    return CompiledPlayer(name, kind, options, check_weights(weights), inherit, fitted_to=fitted_to)
-
-
-def _from_toml(path: Path) -> CompiledPlayer:
-    tables = read_toml(path)
-    check_format_version(tables.get("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
-    try:
-        return _from_toml_tables(tables, path.stem)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    changed.compile_features()
+    return changed
 
 
 def _typed(value: str) -> Any:
@@ -126,18 +95,18 @@ def _python_player(
     name: str, code: Code, settings: Mapping[str, str], timeout: float
 ) -> PythonPlayer:
     options = {key: _typed(value) for key, value in settings.items()}
-    return PythonPlayer(_named(name, settings), code, options, timeout).tried_out()
+    return PythonPlayer(with_settings(name, settings), code, options, timeout).tried_out()
 
 
 def _from_object(player: type | Chooser, timeout: float) -> PythonPlayer:
-    import cloudpickle
+    from pauchok.engine.players.plugins.pickling import pickled_with_code
 
     cls = player if isinstance(player, type) else type(player)
     name = cls.__name__
     if not hasattr(player, "choose"):
         raise InputError(f"{name} needs a method choose(self, view, moves, rng).")
     try:
-        pickled = cloudpickle.dumps(player)
+        pickled = pickled_with_code(player)
     except Exception as error:
         raise InputError(
             f"{name} cannot be sent to the process that runs it ({error}). Open files and the like "
@@ -150,9 +119,33 @@ def _from_object(player: type | Chooser, timeout: float) -> PythonPlayer:
     return _python_player(name, Code(name, sources={name: source}, pickled=pickled), {}, timeout)
 
 
+def _is_python(spec: str) -> bool:
+    file, name = _FILE.fullmatch(spec.strip()), spec.split(":")[0].strip().lower()
+    if file:
+        return file[1].lower().endswith(".py")
+    return name not in KINDS and name in map(str.lower, installed_players())
+
+
+def _from_toml(path: Path, timeout: float) -> AnyPlayer:
+    tables = read_toml(path)
+    check_format_version(tables.get("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
+    try:
+        if not _is_python(str(tables.get("base", "planner"))):
+            return player_from(tables, path)
+        if others := [key for key in tables if key not in _PYTHON_TOML_KEYS]:
+            raise InputError(
+                f"a Python player has no key {others[0]}. Write its options in base, as in "
+                'base = "mine.py:Mine:depth=3".'
+            )
+        player = _parse_player(tables["base"], timeout, path.parent)
+        return dataclasses.replace(player, name=checked_name(tables.get("name", path.stem)))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
 def _from_file(path: Path, parts: list[str], timeout: float) -> AnyPlayer:
     if path.suffix.lower() == ".toml":
-        return _adjusted(_from_toml(path), _settings(parts))
+        return adjusted(_from_toml(path, timeout), _settings(parts))
     source, class_name = read_text(path, _SOURCE_LIMIT), parts[0].strip()
     if not class_name.isidentifier():
         raise InputError(f"name the class in {path}, as in {path}:Mine.")
@@ -190,13 +183,15 @@ def _parse_player(spec: str | Path | type | Chooser, timeout: float, folder: Pat
 def parse_player(
     spec: PlayerSpec, timeout: float = MOVE_TIMEOUT, folder: Path = Path()
 ) -> AnyPlayer:
-    """A built-in name, a TOML file, `file.py:Class` or an entry point, with options and perhaps
-    `NAME=` before it; or a class or an instance."""
+    """A built-in name, a TOML file, `file.py:Class`, an entry point, a class or an instance.
+
+    Text may have options after it, and `NAME=` before it.
+    """
     if isinstance(spec, CompiledPlayer | PythonPlayer):
         return spec
     if isinstance(spec, Named):
         player = parse_player(spec.spec, timeout, folder)
-        name = _checked_name(spec.name)
+        name = checked_name(spec.name)
         return dataclasses.replace(player, name=name, spec=f"{name}={player.spec}")
     if isinstance(spec, str) and not _is_a_file(spec, folder) and (named := _NAMED.fullmatch(spec)):
         return parse_player(Named(named[1], named[2]), timeout, folder)
@@ -221,6 +216,8 @@ def split_players(specs: object, folder: Path = Path()) -> list[PlayerSpec]:
         return [part for part in specs.split(",") if part.strip()]
     if isinstance(specs, PlayerSpec):
         return [specs]
+    if isinstance(specs, Mapping) and not specs:
+        raise InputError("the dict of players is empty. Give it a name and a player.")
     if isinstance(specs, Mapping):
         return [Named(name, _one_spec(spec)) for name, spec in specs.items()]
     if isinstance(specs, Iterable):
@@ -239,12 +236,23 @@ def adjusted(player: AnyPlayer, settings: Mapping[str, object]) -> AnyPlayer:
         )
     options = {**player.options, **{key: _typed(value) for key, value in written.items()}}
     return PythonPlayer(
-        _named(player.name, written),
+        with_settings(player.name, written),
         player.code,
         options,
         player.timeout,
-        _named(player.spec, written),
+        with_settings(player.spec, written),
     ).tried_out()
+
+
+def own_features(specs: Iterable[str]) -> list[Snapshot]:
+    """Those of these Python files and TOML players."""
+    found: list[Snapshot] = []
+    for spec in specs:
+        if spec.lower().endswith(".py"):
+            found += read_features(Path(spec)).values()
+        elif isinstance(player := parse_player(spec), CompiledPlayer):
+            found += player.features.values()
+    return found
 
 
 def distinct(players: Iterable[AnyPlayer]) -> list[AnyPlayer]:

@@ -8,7 +8,7 @@ from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.game.decks import decks_of, opening_position
 from pauchok.engine.game.position import Position, numbered_position
 from pauchok.engine.game.variants import GameChoice
-from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.specs import AnyPlayer, names_a_file, parse_player
@@ -26,9 +26,14 @@ class StoredGame(NamedTuple):
 
 
 def _player_for(spec: str, records: dict[str, PlayerRecord]) -> AnyPlayer:
-    """A manifest is data, so a Python player is loaded only from what the user names."""
-    if spec in records and records[spec].kind in KINDS:
+    """A manifest is data, so Python code is loaded only from what the user names."""
+    if spec in records and is_rebuildable(records[spec]):
         return CompiledPlayer.from_record(records[spec])
+    if spec in records and records[spec].kind in KINDS and not names_a_file(spec):
+        raise InputError(
+            f"{spec} has features of your own, which stored results never run. Give its TOML "
+            "file with --player."
+        )
     player = parse_player(spec) if spec in records or names_a_file(spec) else None
     if player is None or player.name not in records:
         raise unknown_name("stored player", player.name if player else spec, records)

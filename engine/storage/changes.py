@@ -22,7 +22,8 @@ def _shown(value: Any) -> str:
 def _changes(old: Any, new: Any, path: tuple[str, ...]) -> Iterator[str]:
     if isinstance(old, Mapping) and isinstance(new, Mapping):
         for key in {**old, **new}:
-            yield from _changes(old.get(key), new.get(key), (*path, key))
+            missing: Any = {} if not path and key in _CODE_EDITS else None
+            yield from _changes(old.get(key, missing), new.get(key, missing), (*path, key))
     elif old != new and path and path[0] in _CODE_EDITS:
         yield _CODE_EDITS[path[0]].format(" ".join(path[1:]))
     elif old != new:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Longs
 from pauchok.engine.players.games import fitness, numbered_openings, play_openings, stream_seeds
-from pauchok.engine.players.greedy import Greedy
+from pauchok.engine.players.greedy import new_greedy
 from pauchok.engine.players.planner import new_planner
 from pauchok.engine.players.referee import Ending
 from pauchok.engine.search.features import features_for
@@ -101,7 +100,7 @@ def measure_fitness(
         state = (
             new_planner(game.rules, scores, budget)
             if kind == "planner"
-            else Greedy(scores, 0, new_moves())
+            else new_greedy(game.rules, scores)
         )
         results = play_openings(state, game, openings, seeds)
         work_done = results["turned_up"] + results["removed"]

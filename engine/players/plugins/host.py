@@ -7,8 +7,6 @@ import queue
 import random
 import sys
 import threading
-import traceback
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -20,6 +18,7 @@ from pauchok.engine.game.rules import Rules, new_moves
 from pauchok.engine.game.table import Table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry
+from pauchok.engine.players.plugins.imports import describe_error
 from pauchok.engine.players.plugins.interface import view_of
 from pauchok.engine.players.plugins.loading import Code, for_one_game, identified, load_player
 from pauchok.engine.players.plugins.process import BUSY, GAME, STEP, open_heartbeat
@@ -38,16 +37,6 @@ def _record(fields: Any, table: Table, move: int, results: Results, game: int) -
 @entry
 def _finish(fields: Any, table: Table, scratch: Shorts, results: Results, game: int) -> None:
     record_ending(Rules(*fields), table, scratch, results[game])
-
-
-def _describe(error: BaseException) -> str:
-    """The error on one line, with the last place in the user's own code."""
-    ours = str(Path(__file__).parents[3])
-    frames = [
-        f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(ours)
-    ]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return " ".join(f"raised {type(error).__name__}: {error}{place}".split())
 
 
 def _checked(choice: object, game: Game, table: Table) -> Move:
@@ -81,7 +70,9 @@ class Host:
             return function(*arguments)
         except BaseException as error:
             ours = isinstance(error, InputError) and function is load_player
-            raise Misbehaviour(f"cannot be used: {error}" if ours else _describe(error)) from None
+            raise Misbehaviour(
+                f"cannot be used: {error}" if ours else describe_error(error)
+            ) from None
         finally:
             self._heartbeat[BUSY] += 1
 

@@ -3,10 +3,12 @@
 import dis
 import sys
 import sysconfig
+import traceback
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import CodeType
 
+_ENGINE = Path(__file__).parents[2]
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 _IMPORTING_FUNCTIONS = {"import_module", "__import__"}
 
@@ -30,6 +32,16 @@ def is_library(module_name: str) -> bool:
     names = getattr(sys.modules[module_name], "__dict__", {})
     place = names.get("__file__") or next(iter(names.get("__path__", ())), None)
     return place is None or _is_installed(Path(place))
+
+
+def describe_error(error: BaseException) -> str:
+    """The error on one line, with the last place in the user's own code."""
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        file = Path(frame.f_code.co_filename)
+        if not file.is_relative_to(_ENGINE):
+            place = f" ({file.name}, line {line})"
+    return " ".join(f"raised {type(error).__name__}: {error}{place}".split())
 
 
 def own_folders() -> list[Path]:

@@ -9,6 +9,7 @@ from pauchok.engine.errors import PlayerError
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
+from pauchok.engine.players.names import Swept
 from pauchok.engine.players.plugins.loading import Code
 from pauchok.engine.players.plugins.pool import Loaded, put_idle, take_idle
 from pauchok.engine.players.plugins.process import HostFailure, HostProcess
@@ -26,6 +27,7 @@ class PythonPlayer:
     options: Mapping[str, Any]
     timeout: float = MOVE_TIMEOUT
     spec: str = ""  # what to type for it
+    swept: Swept | None = None
     kind = "python"
     mode = HONEST
     stream = 0

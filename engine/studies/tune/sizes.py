@@ -3,6 +3,7 @@
 from pauchok.engine.game.variants import FIRST_VARIANTS, Game
 
 TEST_DEALS_PER_DEAL = 5
+PYTHON_SHARE = 0.05  # of the usual deals, for a player written in Python
 _FIRST_GAMES_DEALS = 1000
 _SMALL_GAME_DEALS = 500
 _FEWEST_DEALS = 10

@@ -1,100 +1,118 @@
-"""Fitting a user's weights by CMA-ES, on training deals that a whole generation shares."""
+"""Fitting a player by CMA-ES, on training deals that a whole generation shares."""
 
-import dataclasses
-import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.errors import InputError
+from pauchok.engine.errors import InputError, whole_number
 from pauchok.engine.game.deals import NumberedDeals
 from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
-from pauchok.engine.game.terms import UNDO
-from pauchok.engine.game.variants import Game
-from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.game.variants import Game, split_names
 from pauchok.engine.players.games import fitness
-from pauchok.engine.players.options import check_weights
-from pauchok.engine.players.registry import KINDS
+from pauchok.engine.players.options import LARGEST_BUDGET
+from pauchok.engine.players.plugins.player import PythonPlayer
 from pauchok.engine.players.specs import AnyPlayer
 from pauchok.engine.running.frames import to_frame
+from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner, progress_bar
 from pauchok.engine.running.tasks import Play, Request, legend_of
-from pauchok.engine.search.features import features_for
-from pauchok.engine.search.weights import fingerprint, weights_text
 from pauchok.engine.storage.changes import check_same
 from pauchok.engine.storage.tables import GAMES
 from pauchok.engine.studies.compare.contests import Comparison
 from pauchok.engine.studies.compare.pairs import compare_games
 from pauchok.engine.studies.tune.progress import Progress
-from pauchok.engine.studies.tune.sizes import is_first_game
+from pauchok.engine.studies.tune.sizes import PYTHON_SHARE, TEST_DEALS_PER_DEAL, usual_deals
+from pauchok.engine.studies.tune.subjects import Subject, subject_of
 from pauchok.engine.training.evolution import Evolution, Weights
-from pauchok.engine.training.linear import typical_size
+from pauchok.engine.writing import check_output_file, write_text
+
+GENERATIONS = 60
+TRAINING_BUDGET = 100
 
 
-def tunable(player: AnyPlayer) -> CompiledPlayer:
-    if not isinstance(player, CompiledPlayer) or not KINDS[player.kind].weighted:
-        raise InputError(
-            f"{player.name} has no weights to tune. Give a TOML player, planner or greedy."
-        )
-    if player.mode == UNDO:
-        raise InputError("tuning is for honest play. Tune without undos, and add them afterwards.")
-    return player
+class Fit(NamedTuple):
+    player: AnyPlayer
+    values: Weights  # its weights, or its options that were tuned
+
+
+def _count(flag: str, value: object, default: int, most: int) -> int:
+    return default if value is None else whole_number(flag, value, 1, most)
+
+
+def _progress_file(target: Path) -> Path:
+    return target.with_suffix(".progress.json")
 
 
 @dataclass(frozen=True)
 class Tuning:
-    player: CompiledPlayer
+    subject: Subject
     game: Game
-    only: Sequence[str]  # the weights that may change; none means all
+    generations: int
     deals: int  # in a generation
-    budget: int  # while training
+    test_deals: int
     seed: int
 
-    def __post_init__(self) -> None:
-        check_weights(dict.fromkeys(self.only, 0))
+    @classmethod
+    def of(
+        cls,
+        plan: Plan,
+        only: object = None,
+        generations: object = None,
+        budget: object = None,
+        test_deals: object = None,
+    ) -> "Tuning":
+        """Check values as a user gave them. The plan's deals are those of one generation."""
+        if len(plan.players) != 1:
+            raise InputError("name one player to tune, as in: pauchok tune my.toml")
+        if plan.given:
+            raise InputError("tuning picks its own deals. Give a count.")
+        game, (player,) = plan.games.one_game(), plan.load_players()
+        usual = usual_deals(game)
+        usual = max(1, round(usual * PYTHON_SHARE)) if isinstance(player, PythonPlayer) else usual
+        positions = _count("--budget", budget, TRAINING_BUDGET, LARGEST_BUDGET)
+        subject = subject_of(player, game, split_names(only), positions)
+        return cls(
+            subject,
+            game,
+            _count("--generations", generations, GENERATIONS, 10**5),
+            _count("--deals", plan.deals, usual, 10**6),
+            _count(
+                "--test-deals", test_deals, TEST_DEALS_PER_DEAL * usual, FIRST_TRAINING_DEAL - 1
+            ),
+            plan.seed,
+        )
 
     def _new_progress(self) -> Progress:
-        free = dict.fromkeys(self.only or features_for(self.game), 0.0)
-        start = free | self.player.weights_in(self.game)
         setup = {
             "game": dict(self.game.variant.keys),
-            "only": list(self.only),
+            "only": list(self.subject.only),
             "deals": self.deals,
-            "budget": self.budget,
             "seed": self.seed,
-            "base": self.player.kind,
-            "options": dict(self.player.options),
-            "weight": start,
+            **self.subject.setup,
+            "weight": self.subject.start,
         }
         return Progress(self.game.identity | setup, [])
 
-    def _progress(self, path: Path) -> Progress:
+    def _progress(self, target: Path | None) -> Progress:
         """What is saved, if it is this tuning's. Features added since it began stay out of it."""
-        fresh, saved = self._new_progress(), Progress.read(path)
-        if saved is None:
+        fresh = self._new_progress()
+        if target is None or (saved := Progress.read(_progress_file(target))) is None:
             return fresh
         then, now = {"game": fresh.setup["game"]} | saved.setup, fresh.setup
         weights = {name: w for name, w in now["weight"].items() if w or name in then["weight"]}
-        what = f"since {path} was begun, the tuning"
+        what = f"since {_progress_file(target)} was begun, the tuning"
         check_same(what, then, now | {"weight": weights}, "Use another --out.")
         return Progress(then, saved.fitness)
-
-    def _trial(self, weights: Weights) -> CompiledPlayer:
-        options = dict(self.player.options)
-        if "budget" in KINDS[self.player.kind].defaults:
-            options["budget"] = min(self.budget, self.player.option("budget"))
-        return dataclasses.replace(self.player, options=options).with_weights(weights)
 
     def _generation(self, runner: Runner, evolution: Evolution, start: Weights) -> float:
         """Returns the generation's mean win rate."""
         first = FIRST_TRAINING_DEAL + len(evolution.history) * self.deals
         deals = NumberedDeals(range(first, first + self.deals))
-        trials = [
-            Play(self.game, self._trial(start | each), self.seed) for each in evolution.propose()
-        ]
-        tables = runner.tables([Request(trial, deals) for trial in trials], passing=True)
+        trials = [self.subject.trial(start | each) for each in evolution.propose()]
+        requests = [Request(Play(self.game, trial, self.seed), deals) for trial in trials]
+        tables = runner.tables(requests, passing=True)
         columns = [
             [table[name].to_numpy() for name in ("won", "turned_up", "removed")] for table in tables
         ]
@@ -104,59 +122,50 @@ class Tuning:
         return float(np.mean([won for won, *_ in columns]))
 
     def _evolution(self, start: Weights, fitness: list[list[float]]) -> Evolution:
-        free = {name: start[name] for name in self.only or start}
-        # Fewer deals are played in other games, so the steps there are smaller.
-        scale = max(map(abs, start.values())) if is_first_game(self.game) else typical_size(start)
-        return Evolution(free, self.seed, fitness, scale)
+        free = {name: start[name] for name in self.subject.only or start}
+        return Evolution(free, self.seed, fitness, self.subject.scale(start))
 
-    def _tuned(self, weights: Weights) -> CompiledPlayer:
-        tuned = self.player.with_weights(weights)
-        name = f"{self.player.name} tuned"
-        return dataclasses.replace(tuned, name=name, fitted_to=fingerprint(self.game))
-
-    def check_output(self, target: Path, record: Path) -> None:
+    def _check_output(self, target: Path) -> None:
         """Refuse to replace a file unless some generation of this tuning wrote just that."""
+        check_output_file(target, (".toml",))
+        setup, fitness = self._progress(target)
+        self.subject.texts(setup["weight"], target.parent)  # not every player can be written
         if not target.exists():
             return
-        setup, fitness = self._progress(record)
-        evolution, text = self._evolution(setup["weight"], []), target.read_bytes()
+        evolution = self._evolution(setup["weight"], [])
+        written = target.read_bytes().decode(errors="replace")
         for trials in fitness:
             evolution.propose()
             evolution.learn(trials)
-            tuned = self._tuned(setup["weight"] | evolution.best)
-            unmarked = dataclasses.replace(tuned, fitted_to="")  # as format 1's tuning wrote it
-            if text in (player_text(tuned).encode(), player_text(unmarked).encode()):
+            if written in self.subject.texts(setup["weight"] | evolution.best, target.parent):
                 return
         cause = "has been edited" if fitness else "is already there, and tuning did not make it"
         raise InputError(f"{target} {cause}. Move it away, or use another --out.")
 
-    def run(self, runner: Runner, generations: int, record: Path) -> CompiledPlayer:
-        """Go on from `record` until there have been this many generations."""
-        setup, fitness = self._progress(record)
+    def run(self, runner: Runner, target: Path | None) -> Fit:
+        """With a target, the tuned player is written there, and tuning resumes from beside it."""
+        if target:
+            self._check_output(target)
+        setup, fitness = self._progress(target)
         start = setup["weight"]
-        evolution = self._evolution(start, fitness[:generations])
+        evolution = self._evolution(start, fitness[: self.generations])
         done = len(evolution.history)
-        with progress_bar("tuning", generations, " generations", runner.progress, done) as bar:
-            while len(evolution.history) < generations:
+        with progress_bar("tuning", self.generations, " generations", runner.progress, done) as bar:
+            while len(evolution.history) < self.generations:
                 win_rate = self._generation(runner, evolution, start)
-                Progress(setup, evolution.history).write(record)
+                if target:
+                    Progress(setup, evolution.history).write(_progress_file(target))
                 bar.set_postfix_str(f"wins {win_rate:.1%}", refresh=False)
                 bar.update()
-        return self._tuned(start | evolution.best)
+        best = start | evolution.best
+        if target:
+            write_text(target, self.subject.texts(best, target.parent)[0])
+        return Fit(self.subject.tuned(best), self.subject.values(best))
 
-    def gain(self, runner: Runner, tuned: CompiledPlayer, count: int) -> Comparison:
+    def gain(self, runner: Runner, tuned: AnyPlayer) -> Comparison:
         """The tuned player against its start, at its own budget, on deals not trained on."""
-        deals = NumberedDeals(range(1, count + 1))
-        requests = [
-            Request(Play(self.game, player, self.seed), deals) for player in (tuned, self.player)
-        ]
+        deals = NumberedDeals(range(1, self.test_deals + 1))
+        players = (tuned, self.subject.player)
+        requests = [Request(Play(self.game, player, self.seed), deals) for player in players]
         games = to_frame(GAMES, runner.tables(requests, passing=True))
         return Comparison(compare_games(games), legend_of(requests))
-
-
-def player_text(player: CompiledPlayer) -> str:
-    settings = {"name": player.name, "base": player.kind, **player.options}
-    settings |= {"fitted_to": player.fitted_to} if player.fitted_to else {}
-    return weights_text(
-        player.weights, {k: json.dumps(v, ensure_ascii=False) for k, v in settings.items()}
-    )
