@@ -13,6 +13,7 @@ from pauchok.cli.language import lang
 if TYPE_CHECKING:
     from pauchok.engine.running.plans import Plan
     from pauchok.engine.running.tasks import Play, Request
+    from pauchok.engine.studies.compare.ablation import Ablation
     from pauchok.engine.studies.compare.contests import Comparison
 
 PlayFlags = Callable[[str], list[str]]  # what `play` needs to show a player's game of a deal again
@@ -60,6 +61,21 @@ def _present(comparison: "Comparison", play_flags: PlayFlags, flags: options.Fla
     _save_figures(comparison, flags)
 
 
+def _ablate(ablation: "Ablation", flags: options.Flags) -> None:
+    from pauchok.cli import output
+    from pauchok.engine.studies.compare.pairs import public_columns
+    from pauchok.reports.comparison_ablation import ablation_text, plot_ablation
+
+    with options.runner_from(flags) as runner:
+        output.check_plot_file(flags)
+        comparison = ablation.play(runner)
+        table = public_columns(comparison.pairs)
+        output.show(table, flags["form"], lambda: ablation_text(comparison))
+        output.save_table(flags, "ablation", table)
+        output.save_summary(flags)
+        output.save_figures(flags, {"ablation": lambda: plot_ablation(comparison)})
+
+
 @click.command(short_help="Compare players on the same deals.")
 @click.argument("sources", nargs=-1, metavar="[DIR | PLAYER]...")
 @options.games
@@ -67,6 +83,7 @@ def _present(comparison: "Comparison", play_flags: PlayFlags, flags: options.Fla
 @options.deals
 @click.option("--until-decided", is_flag=True, help="Play until a sequential test decides.")
 @click.option("--margin", metavar="1%", help="A difference too small to matter. [1%]")
+@click.option("--ablate", is_flag=True, help="Take each of one player's features away in turn.")
 @options.luck
 @options.workers
 @options.out
@@ -74,7 +91,7 @@ def _present(comparison: "Comparison", play_flags: PlayFlags, flags: options.Fla
 @lang
 @options.output_format()
 def compare(
-    sources: tuple[str, ...], until_decided: bool, margin: str | None, **flags: Any
+    sources: tuple[str, ...], until_decided: bool, margin: str | None, ablate: bool, **flags: Any
 ) -> None:
     """Compare two or more players deal by deal, with paired intervals and exact tests.
 
@@ -86,9 +103,11 @@ def compare(
       pauchok compare --player greedy,planner --suits 2 --deals 500
       pauchok compare planner planner:budget=100 --variant spidike --until-decided
       pauchok compare results
+      pauchok compare my.toml --ablate --suits 2 --plot worth.png
     """
     from pauchok.cli import output
     from pauchok.engine.studies.compare import contests
+    from pauchok.engine.studies.compare.ablation import Ablation
 
     folders = [source for source in sources if os.path.isdir(source)]  # noqa: PTH112
     flags["players"] = (*(source for source in sources if source not in folders), *flags["players"])
@@ -96,6 +115,9 @@ def compare(
         folders = [flags["out"]]
     plan = options.plan_from(flags)
     within = contests.checked_margin(margin, until_decided, bool(folders))
+    if ablate:
+        _ablate(Ablation.of(plan, until_decided, bool(folders)), flags)
+        return
     runner = options.runner_from(flags)
     stored = contests.compare_folders(folders, plan, runner) if folders else None
     requests = [] if folders else contests.contest(plan, within)

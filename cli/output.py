@@ -68,7 +68,7 @@ def save_summary(flags: Flags) -> None:
         note(f"Saved {stored.folder / 'summary.csv'}")
 
 
-def rates_figure(summary: pd.DataFrame, legend: Legend) -> Any:
+def rates_figure(summary: pd.DataFrame, legend: Legend, title: str = "") -> Any:
     from pauchok.reports.plots.rates import plot_shares
 
-    return plot_shares(summary, legend)
+    return plot_shares(summary, legend, title)

@@ -1,11 +1,37 @@
 """`pauchok run`"""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pauchok.cli import options
 from pauchok.cli.language import lang
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pauchok.engine.running.plans import Plan
+    from pauchok.engine.running.tasks import Play, Request
+
+
+def _figures(
+    plan: "Plan", requests: Sequence["Request[Play]"], summary: "pd.DataFrame"
+) -> dict[str, Callable[[], Any]]:
+    from pauchok.cli import output
+    from pauchok.engine.running.tasks import legend_of
+    from pauchok.engine.studies.curves import curves_of
+
+    bars = {"win-rates": lambda: output.rates_figure(summary, legend_of(requests), plan.title)}
+    if (curves := curves_of(plan.sweep, requests, summary)) is None:
+        return bars
+
+    def draw_curves() -> Any:
+        from pauchok.reports.plots.curves import plot_curves
+
+        return plot_curves(curves, plan.title)
+
+    return {"sweep": draw_curves} | bars
 
 
 @click.command(short_help="Play many deals, and give each player's win rate.")
@@ -32,12 +58,12 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
       pauchok run --variant spidike --rule mixed-runs --precision 1%
     """
     from pauchok.cli import output
-    from pauchok.engine.running.tasks import legend_of
     from pauchok.engine.studies.rates import parse_share, rate_requests, win_rates
     from pauchok.reports.text import rates_table
 
     half_width = None if precision is None else parse_share("--precision", precision)
-    requests = rate_requests(options.plan_from(flags, experiment), half_width)
+    plan = options.plan_from(flags, experiment)
+    requests = rate_requests(plan, half_width)
     with options.runner_from(flags) as runner:
         output.check_plot_file(flags)
         summary = win_rates(runner, requests, half_width)
@@ -45,6 +71,4 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
         output.save_summary(flags)
         if requests[0].task.with_luck:
             output.save_table(flags, "adjusted", summary)
-        output.save_figures(
-            flags, {"win-rates": lambda: output.rates_figure(summary, legend_of(requests))}
-        )
+        output.save_figures(flags, _figures(plan, requests, summary))

@@ -61,11 +61,11 @@ class Gap(NamedTuple):
         half = errors * self.error
         return Estimate(*np.clip([self.mean, self.mean - half, self.mean + half], -1, 1).tolist())
 
-    def interval(self) -> Estimate:
+    def interval(self, alpha: float = ALPHA) -> Estimate:
         """Student's."""
         from scipy.special import stdtrit
 
-        return self._within(float(stdtrit(max(self.deals - 1, 1), 1 - ALPHA / 2)))
+        return self._within(float(stdtrit(max(self.deals - 1, 1), 1 - alpha / 2)))
 
     def p_value(self) -> float:
         from scipy.special import stdtr

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from statistics import NormalDist
 
-from pauchok.engine.statistics.intervals import ALPHA, Estimate, Z
+from pauchok.engine.statistics.intervals import ALPHA, Estimate
 
 POWER = 0.8
 
@@ -22,15 +22,18 @@ def interval_around(centre: float, is_rejected: Callable[[float], bool]) -> Esti
     return Estimate(centre, edge(-1.0), edge(1.0))
 
 
-def paired_difference(only_first: int, only_second: int, games: int) -> Estimate:
+def paired_difference(
+    only_first: int, only_second: int, games: int, alpha: float = ALPHA
+) -> Estimate:
     """Tango's score interval for the first player's win rate minus the second's."""
+    z = NormalDist().inv_cdf(1 - alpha / 2)
 
     def is_rejected(gap: float) -> bool:
         linear = -only_first - only_second + (2 * games - only_first + only_second) * gap
         root = math.sqrt(max(linear**2 + 8 * games * only_second * gap * (1 - gap), 0))
         second_alone = (root - linear) / (4 * games)
         variance = games * (2 * second_alone + gap * (1 - gap))
-        return (only_first - only_second - games * gap) ** 2 > Z**2 * variance
+        return (only_first - only_second - games * gap) ** 2 > z**2 * variance
 
     return interval_around((only_first - only_second) / games, is_rejected)
 

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from pauchok.engine.errors import InputError
 from pauchok.engine.running.frames import by_game_id, records, require_columns
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.legend import NO_LEGEND, Legend
@@ -59,15 +60,11 @@ def plot_forest(panels: Mapping[str, Sequence[ForestRow]], axis_label: str) -> F
     return figure
 
 
-def _one_line(name: str) -> str:
-    return name if len(name) <= 30 else f"{name[:11]}…{name[-18:]}"
-
-
 def draw_differences(comparison: pd.DataFrame, legend: Legend) -> Figure:
     panels = {
         title_in(legend, game): [
             ForestRow(
-                f"{_one_line(pair['first'])}\n− {_one_line(pair['second'])}",
+                "\n− ".join(style.short_label(pair[side]) for side in ("first", "second")),
                 Estimate(pair["difference"], pair["ci_low"], pair["ci_high"]),
                 pair["better"] is not None,
             )
@@ -90,7 +87,7 @@ def _draw_matrix(axes: Axes, pairs: pd.DataFrame, players: list[str], strongest:
             (first, second, pair["difference"]),
             (second, first, -pair["difference"] or 0.0),
         ):
-            gaps[row, column] = max(gap, 0)
+            gaps[row, column] = gap
             text = points(gap) if pair["better"] else f"({points(gap)})"
             axes.text(
                 column,
@@ -99,19 +96,20 @@ def _draw_matrix(axes: Axes, pairs: pd.DataFrame, players: list[str], strongest:
                 ha="center",
                 va="center",
                 size=8.5,
-                color="white" if gap > 0.6 * strongest else style.INK,
+                color="white" if abs(gap) > 0.7 * strongest else style.INK,
             )
     axes.imshow(
         gaps,
-        cmap=mpl.colormaps["Greys"].with_extremes(bad="white"),
-        vmin=-0.08 * strongest,
-        vmax=1.2 * strongest,
+        # Blue against red, which any common colour blindness tells apart. Grey is no pair.
+        cmap=mpl.colormaps["RdBu"].with_extremes(bad=style.FAINT),
+        vmin=-1.15 * strongest,
+        vmax=1.15 * strongest,
         aspect="auto",
     )
     numbers = range(len(players))
     axes.set_yticks(
         numbers,
-        [f"{_one_line(name)}  [{n + 1}]" for n, name in enumerate(players)],
+        [f"{style.short_label(name)}  [{n + 1}]" for n, name in enumerate(players)],
         parse_math=False,
     )
     axes.set_xticks(numbers, [f"[{n + 1}]" for n in numbers])
@@ -123,11 +121,12 @@ def _draw_matrix(axes: Axes, pairs: pd.DataFrame, players: list[str], strongest:
 def draw_head_to_head(comparison: pd.DataFrame, legend: Legend) -> Figure:
     games = list(by_game_id(comparison))
     players = [list(dict.fromkeys([*rows["first"], *rows["second"]])) for _, rows in games]
-    sizes, strongest = list(map(len, players)), max(comparison["difference"].abs().max(), 0.01)
-    figure = style.new_figure(
-        0.36 * sum(sizes) + 0.6 * len(games) + 0.6, max(style.WIDTH, _CELL * max(sizes) + 3)
-    )
-    panels = figure.subplots(len(games), squeeze=False, height_ratios=sizes)[:, 0]
+    strongest = max(comparison["difference"].abs().max(), 0.01)
+    labels = [list(map(style.short_label, names)) for names in players]
+    heights = [max(0.36 * len(own), style.ROW_HEIGHT * style.rows_needed(own)) for own in labels]
+    width = max(style.WIDTH, _CELL * max(map(len, players)) + 3)
+    figure = style.new_figure(sum(heights) + 0.6 * len(games) + 0.6, width)
+    panels = figure.subplots(len(games), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (game, rows), names in zip(panels, games, players, strict=True):
         _draw_matrix(axes, rows, names, strongest)
         axes.set_title(title_in(legend, game))
@@ -137,13 +136,19 @@ def draw_head_to_head(comparison: pd.DataFrame, legend: Legend) -> Figure:
     return figure
 
 
+def _require_pairs(comparison: pd.DataFrame) -> None:
+    require_columns(comparison, COMPARISON_COLUMNS, "pauchok.compare")
+    if comparison.empty:
+        raise InputError("there are no rows to plot. Give the frame that pauchok.compare returns.")
+
+
 def plot_differences(comparison: pd.DataFrame) -> Figure:
     """A forest plot of what `compare` returns."""
-    require_columns(comparison, COMPARISON_COLUMNS, "pauchok.compare")
+    _require_pairs(comparison)
     return draw_differences(comparison, NO_LEGEND)
 
 
 def plot_head_to_head(comparison: pd.DataFrame) -> Figure:
     """A matrix of each player's lead over each other, from what `compare` returns."""
-    require_columns(comparison, COMPARISON_COLUMNS, "pauchok.compare")
+    _require_pairs(comparison)
     return draw_head_to_head(comparison, NO_LEGEND)

@@ -9,7 +9,14 @@ from matplotlib.figure import Figure
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import GameId
-from pauchok.engine.running.frames import game_id_of, records, summary
+from pauchok.engine.running.frames import (
+    CEILING_COLUMNS,
+    SUMMARY_COLUMNS,
+    game_id_of,
+    records,
+    require_columns,
+    summary,
+)
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.legend import NO_LEGEND, Legend
 from pauchok.reports.language import gettext, number
@@ -97,14 +104,24 @@ def plot_ladder(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend = NO
     return figure
 
 
-def plot_shares(shares: pd.DataFrame, legend: Legend) -> Figure:
+@style.styled()
+def plot_shares(shares: pd.DataFrame, legend: Legend, title: str = "") -> Figure:
     """Win rates or winnable shares, as `summary` gives them."""
     if "win_rate" in shares:
-        return plot_ladder(shares, shares[:0], legend)
-    return plot_ladder(shares[:0], shares, legend)
+        figure = plot_ladder(shares, shares[:0], legend)
+    else:
+        figure = plot_ladder(shares[:0], shares, legend)
+    style.set_title(figure, title)
+    return figure
 
 
 def plot(results: pd.DataFrame) -> Figure:
     """Plot what `run`, `solve` or `load` returns, or its `summary`."""
-    is_summary = {"win_rate", "share"} & set(getattr(results, "columns", ()))
-    return plot_shares(results if is_summary else summary(results), NO_LEGEND)
+    columns = results.columns if isinstance(results, pd.DataFrame) else ()
+    if "win_rate" in columns:
+        require_columns(results, SUMMARY_COLUMNS, "pauchok.summary")
+    elif "share" in columns:
+        require_columns(results, CEILING_COLUMNS, "pauchok.summary")
+    else:
+        results = summary(results)
+    return plot_shares(results, NO_LEGEND)

@@ -6,6 +6,7 @@ Each stands for one kind of play in every figure, and no figure relies on colour
 
 import contextlib
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator
@@ -32,6 +33,8 @@ OWN_PLAYER, WITH_UNDO, ALL_KNOWN, IMPOSSIBLE = "#D55E00", "#CC79A7", "#009E73", 
 WIDTH = 5.6  # inches: any wider, and the text is too small on a phone
 ROW_HEIGHT = 0.25
 _LABEL_LENGTH = 28
+_LONGEST_WORD = 36
+_TITLE_LENGTH = 52
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.parse_math": False,  # users' names stay text
@@ -63,11 +66,20 @@ def player_colour(kind: str, mode: str = "") -> str:
 
 
 def short_label(text: str, length: int = _LABEL_LENGTH) -> str:
-    """At most two lines. A long name loses its middle, since options differ at the end."""
-    if len(text) > 2 * length:
-        text = f"{text[: length - 1]}…{text[-length:]}"
-    lines = textwrap.wrap(text, length)
-    return "\n".join(lines if len(lines) <= 2 else (text[:length], text[length:]))
+    """In short lines, with nothing left out. A line ends at a space or before an option."""
+    lines = [""]
+    for piece in re.split(r"(?<= )|(?=:\S)", text):
+        if lines[-1] and len(lines[-1] + piece.rstrip()) > length:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(part for line in lines for part in textwrap.wrap(line, _LONGEST_WORD))
+
+
+def set_title(figure: Figure, title: str) -> None:
+    """An experiment's own title, for which the figure grows."""
+    if lines := textwrap.wrap(title, _TITLE_LENGTH):
+        figure.set_figheight(figure.get_figheight() + ROW_HEIGHT * len(lines))
+        figure.suptitle("\n".join(lines), size=11, weight="bold", parse_math=False)
 
 
 def tick_text(value: float, _: object) -> str:
@@ -95,7 +107,8 @@ def label_rows(axes: Axes, labels: list[str], title: str) -> None:
 
 
 def rows_needed(labels: list[str]) -> float:
-    return len(labels) * (1.45 if any("\n" in label for label in labels) else 1)
+    lines = max((label.count("\n") + 1 for label in labels), default=1)
+    return len(labels) * max(1, 0.2 + 0.63 * lines)
 
 
 def figure_bytes(figure: Figure, form: str) -> bytes:

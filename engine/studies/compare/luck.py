@@ -10,8 +10,7 @@ import pandas as pd
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.deals import Deals, NumberedDeals, OwnDeals
 from pauchok.engine.game.decks import decks_of
-from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.registry import KINDS
+from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
 from pauchok.engine.running.frames import DEAL, SERIES, game_id_of
 from pauchok.engine.running.luck import ADJUSTED_COLUMNS, check_fair, check_honest
 from pauchok.engine.running.runner import Runner
@@ -29,11 +28,16 @@ def adjusted_gap(first: Any, second: Any) -> Gap:
     return Gap.between(*(adjusted_results(rows["won"], rows["luck"]) for rows in (first, second)))
 
 
-def adjusted_tests(gaps: Sequence[Gap], planned_tests: int | None) -> pd.DataFrame:
+def adjusted_tests(
+    gaps: Sequence[Gap], planned_tests: int | None, jointly: bool = False
+) -> pd.DataFrame:
     """ADJUSTED_COLUMNS and a p-value for each gap, tested as the plain differences are."""
     if planned_tests:
         p_values = [min(1.0, planned_tests * gap.anytime_p_value()) for gap in gaps]
         estimates = [gap.anytime_interval(ALPHA / planned_tests) for gap in gaps]
+    elif jointly:
+        p_values = [min(1.0, len(gaps) * gap.p_value()) for gap in gaps]
+        estimates = [gap.interval(ALPHA / len(gaps)) for gap in gaps]
     else:
         p_values = holm([gap.p_value() for gap in gaps])
         estimates = [gap.interval() for gap in gaps]
@@ -69,13 +73,15 @@ def _deals_in(rows: pd.DataFrame) -> Iterator[Deals]:
 
 
 def _play_again(series: Series) -> Play:
-    """A manifest is data, so no Python player is loaded from it."""
+    """A manifest is data, so no user's code is loaded from it."""
+    from pauchok.engine.running.play_with_luck import PlayWithLuck
+
     record = series.player
     assert record
-    player = CompiledPlayer.from_record(record) if record.kind in KINDS else None
+    player = CompiledPlayer.from_record(record) if is_rebuildable(record) else None
     if player is None or player.record(series.game) != record:
         raise _no_luck_error(record.name)
-    return Play(series.game, player, series.seed or 0, with_luck=True)
+    return PlayWithLuck(series.game, player, series.seed or 0)
 
 
 def with_luck(games: pd.DataFrame, stored: Sequence[Series], runner: Runner) -> pd.DataFrame:

@@ -62,10 +62,11 @@ def _describe_pair(game: GameId, first: pd.DataFrame, second: pd.DataFrame) -> d
     return pair
 
 
-def _pairs(games: pd.DataFrame, adjust_luck: bool) -> Iterator[dict[str, Any]]:
+def _pairs(games: pd.DataFrame, adjust_luck: bool, against_first: bool) -> Iterator[dict[str, Any]]:
     for game, rows in by_game_id(games):
         players = [own for _, own in rows.groupby("player", sort=False)]
-        for both in itertools.combinations(players, 2):
+        rivals = itertools.combinations(players, 2)
+        for both in itertools.islice(rivals, len(players) - 1) if against_first else rivals:
             first, second = paired_rows(*both)
             if len(first):
                 adjusted = {"adjusted_gap": adjusted_gap(first, second)} if adjust_luck else {}
@@ -88,11 +89,14 @@ def _better(pair: dict[str, Any], difference: float, p_value: float) -> str | No
     return str(pair["first" if difference > 0 else "second"]) if p_value <= ALPHA else None
 
 
-def _test(pairs: list[dict[str, Any]], planned_tests: int | None) -> None:
+def _test(pairs: list[dict[str, Any]], planned_tests: int | None, jointly: bool) -> None:
     scores = [Score(pair["only_first"], pair["only_second"], pair["games"]) for pair in pairs]
     if planned_tests:
         p_values = [min(1.0, planned_tests * anytime_p_value(score)) for score in scores]
         estimates = [anytime_interval(score, ALPHA / planned_tests) for score in scores]
+    elif jointly:
+        p_values = [min(1.0, len(pairs) * mcnemar(s.only_first, s.only_second)) for s in scores]
+        estimates = [paired_difference(*score, ALPHA / len(pairs)) for score in scores]
     else:
         p_values = holm([mcnemar(score.only_first, score.only_second) for score in scores])
         estimates = [paired_difference(*score) for score in scores]
@@ -106,9 +110,9 @@ def _test(pairs: list[dict[str, Any]], planned_tests: int | None) -> None:
         pair["deals_for_a_point"] = deals_to_show(0.01, max(apart, 0.01), len(pairs))
 
 
-def _test_adjusted(pairs: list[dict[str, Any]], planned_tests: int | None) -> None:
+def _test_adjusted(pairs: list[dict[str, Any]], planned_tests: int | None, jointly: bool) -> None:
     """A sequential comparison is stopped by this test, so its verdict is the only one."""
-    tests = adjusted_tests([pair.pop("adjusted_gap") for pair in pairs], planned_tests)
+    tests = adjusted_tests([pair.pop("adjusted_gap") for pair in pairs], planned_tests, jointly)
     for pair, test in zip(pairs, records(tests), strict=True):
         pair |= test
         pair["adjusted_better"] = _better(pair, test["adjusted"], test["adjusted_p_value"])
@@ -121,26 +125,30 @@ def public_columns(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def compare_games(
-    games: pd.DataFrame, planned_tests: int | None = None, adjust_luck: bool = False
+    games: pd.DataFrame,
+    planned_tests: int | None = None,
+    adjust_luck: bool = False,
+    against_first: bool = False,
 ) -> pd.DataFrame:
     """One row a pair: COMPARISON_COLUMNS, then details.
 
     Give `planned_tests` if the games were stopped by a look at the results: the tests are then
-    sequential ones, which share the 5% equally.
+    sequential ones, which share the 5% equally. With `against_first`, only each game's first
+    player meets the others, and the intervals too share the 5% (Bonferroni).
     """
     require_columns(games, GAME_COLUMNS, "pauchok.run")
     if adjust_luck:
         require_luck(games)
-    pairs = list(_pairs(games, adjust_luck))
+    pairs = list(_pairs(games, adjust_luck, against_first))
     if not pairs:
         raise _nothing_to_pair(games)
     if any(pair["first_mode"] != pair["second_mode"] for pair in pairs):
         logging.getLogger("pauchok").warning(
             "Note: this pairs play with undo against honest play, which is a different game."
         )
-    _test(pairs, planned_tests)
+    _test(pairs, planned_tests, against_first)
     if adjust_luck:
-        _test_adjusted(pairs, planned_tests)
+        _test_adjusted(pairs, planned_tests, against_first)
     frame = pd.DataFrame(pairs)
     frame["better"] = pd.Series([pair["better"] for pair in pairs], dtype=object)
     return frame[[*COMPARISON_COLUMNS, *(c for c in frame.columns if c not in COMPARISON_COLUMNS)]]
