@@ -1,24 +1,30 @@
-"""`run`, `solve`, `compare`, `grade`, `review` and `load`, as `pauchok` offers them."""
+"""`run`, `solve`, `compare`, `grade`, `review`, `tune` and `load`, as `pauchok` offers them."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
-from pauchok.engine.errors import unknown_name
+from pauchok.engine.errors import InputError, checked_path, unknown_name
 from pauchok.engine.game.notation import Move
+from pauchok.engine.game.position import Position, Tableau
+from pauchok.engine.game.variants import GameChoice
+from pauchok.engine.players.specs import AnyPlayer, PlayerSpec
 from pauchok.engine.running.frames import (
     GAME_COLUMNS,
     PUBLIC_COLUMNS,
     VERDICT_COLUMNS,
 )
+from pauchok.engine.running.given_deals import checked_position, numbered_as_given
 from pauchok.engine.running.luck import has_luck
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.reading import stored_frame
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import MAIN_TABLES
+from pauchok.engine.studies.compare.ablation import Ablation
 from pauchok.engine.studies.compare.contests import (
     checked_margin,
     compare_folders,
@@ -33,7 +39,8 @@ from pauchok.engine.studies.rates import games_played, parse_share, rate_request
 Names = str | Iterable[str] | None
 Variants = str | Path | Iterable[str | Path] | None
 Suits = int | str | Iterable[int] | None
-Players = str | Path | type | Iterable[str | Path | type] | None
+Players = PlayerSpec | Iterable[PlayerSpec] | Mapping[str, PlayerSpec] | None
+DealList = int | Iterable[int | str] | Iterable[Position] | None
 Place = str | Path | None
 
 
@@ -43,7 +50,7 @@ def run(
     players: Players = None,
     *,
     rules: Names = None,
-    deals: int | None = None,
+    deals: DealList = None,
     first_deal: int | None = None,
     deals_from: Place = None,
     encoding: str | None = None,
@@ -59,7 +66,9 @@ def run(
 ) -> pd.DataFrame:
     """Play variants × suits × players × deals, and return one row a game.
 
-    The arguments and their defaults are those of the `run` command. A player may also be a class.
+    The arguments and their defaults are those of the `run` command.
+    A player may also be a class or an instance, `players` a dict of names to players, and `deals`
+    a list of deal numbers or positions.
     With `adjust_luck` each game has its `luck`, which `summary` and `compare` can take out.
     """
     plan = Plan.of(
@@ -79,16 +88,16 @@ def run(
     half_width = None if precision is None else parse_share("precision", precision)
     requests = rate_requests(plan, half_width)
     with Runner(jobs, scheduler, out, progress) as runner:
-        games = games_played(runner, requests, half_width)
+        games = numbered_as_given(games_played(runner, requests, half_width), plan.given)
     return games[[*GAME_COLUMNS, "luck"] if adjust_luck else GAME_COLUMNS]
 
 
 def solve(
-    variants: Variants = None,
+    variants: Variants | Position = None,
     suits: Suits = None,
     *,
     rules: Names = None,
-    deals: int | None = None,
+    deals: DealList = None,
     first_deal: int | None = None,
     deals_from: Place = None,
     encoding: str | None = None,
@@ -98,7 +107,15 @@ def solve(
     out: Place = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Search each deal with every card known, and return one row a deal with its verdict."""
+    """Search each deal with every card known, and return one row a deal with its verdict.
+
+    `solve(position)` is short for `solve(deals=[position])`.
+    """
+    if isinstance(variants, Tableau):
+        if deals is not None:
+            raise InputError("give solve either a position or deals.")
+        deals = [checked_position(variants, GameChoice())]
+        variants = None
     plan = Plan.of(
         variants,
         suits,
@@ -111,7 +128,7 @@ def solve(
     )
     requests = plan.solves(budget)
     with Runner(jobs, scheduler, out, progress) as runner:
-        return runner.frame(requests)[VERDICT_COLUMNS]
+        return numbered_as_given(runner.frame(requests), plan.given)[VERDICT_COLUMNS]
 
 
 def compare(
@@ -121,13 +138,14 @@ def compare(
     variants: Variants = None,
     suits: Suits = None,
     rules: Names = None,
-    deals: int | None = None,
+    deals: DealList = None,
     first_deal: int | None = None,
     deals_from: Place = None,
     encoding: str | None = None,
     seed: int = 0,
     until_decided: bool = False,
     margin: float | str | None = None,
+    ablate: bool = False,
     adjust_luck: bool = False,
     fair_shuffles: bool = False,
     jobs: int | None = None,
@@ -138,6 +156,7 @@ def compare(
     """Compare every pair of players on the same deals, and return one row a pair and game.
 
     Give `results`, a frame from `run` or a stored folder; or give `players`, to play them now.
+    With `ablate`, one player meets itself without each of its features.
     """
     plan = Plan.of(
         variants,
@@ -154,6 +173,10 @@ def compare(
     )
     within = checked_margin(margin, until_decided, stored=results is not None)
     runner = Runner(jobs, scheduler, out, progress)
+    if ablate:
+        ablation = Ablation.of(plan, until_decided, stored=results is not None)
+        with runner:
+            return public_columns(ablation.play(runner).pairs)
     if results is None:
         requests = contest(plan, within)
         with runner:
@@ -168,7 +191,7 @@ def grade(
     suits: Suits = None,
     *,
     rules: Names = None,
-    deals: int | None = None,
+    deals: DealList = None,
     first_deal: int | None = None,
     deals_from: Place = None,
     encoding: str | None = None,
@@ -199,7 +222,7 @@ def grade(
     )
     order = Order.of(plan, budget=budget, levels=levels, pack=pack, calendar=calendar, days=days)
     with Runner(jobs, scheduler, out, progress) as runner:
-        return order.fill(runner).rows
+        return numbered_as_given(order.fill(runner).rows, plan.given)
 
 
 def review(
@@ -211,7 +234,7 @@ def review(
     variants: Names = None,
     suits: Suits = None,
     rules: Names = None,
-    deals: int | None = None,
+    deals: DealList = None,
     first_deal: int | None = None,
     deals_from: Place = None,
     encoding: str | None = None,
@@ -255,11 +278,48 @@ def review(
     return reviews.frame()
 
 
+class Tuned(NamedTuple):
+    player: AnyPlayer  # for `run`, `compare` or `play`
+    values: dict[str, float]  # its weights, or the options that were tuned
+    gain: pd.DataFrame  # over the starting player, as `compare` gives it
+
+
+def tune(
+    player: PlayerSpec,
+    *,
+    variant: Place = None,
+    suits: int | None = None,
+    rules: Names = None,
+    only: Names = None,
+    generations: int | None = None,
+    deals: int | None = None,
+    budget: int | None = None,
+    test_deals: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: Place = None,
+    progress: bool = False,
+) -> Tuned:
+    """Fit a player's weights or numeric options, as the `tune` command does.
+
+    With `out`, a TOML file, the tuned player is written there and tuning can be resumed.
+    """
+    from pauchok.engine.studies.tune.tuning import Tuning
+
+    plan = Plan.of(variant, suits, rules, player, deals=deals, seed=seed)
+    tuning = Tuning.of(plan, only, generations, budget, test_deals)
+    target = None if out is None else checked_path("out", out)
+    with Runner(jobs, scheduler, None, progress) as runner:
+        fit = tuning.run(runner, target)
+        return Tuned(fit.player, fit.values, public_columns(tuning.gain(runner, fit.player).pairs))
+
+
 def load(folder: str | Path, table: str | None = None) -> pd.DataFrame:
     """A stored folder's `games` or `verdicts`: by default the games, if it has any."""
-    stored = Stored(folder)
+    stored = Stored(checked_path("folder", folder))
     name = table or stored.main_kind.name
-    if name not in MAIN_TABLES:
+    if str(name) not in MAIN_TABLES:
         raise unknown_name("table", name, MAIN_TABLES)
     rows = stored_frame(stored, MAIN_TABLES[name])
     return rows[PUBLIC_COLUMNS[name] + ["luck"] * has_luck(rows)]

@@ -2,8 +2,10 @@
 
 import decimal
 import difflib
+import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 QUOTE_LIMIT = 40
 
@@ -64,3 +66,9 @@ def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
     raise InputError(
         f"{name} must be a whole number from {lowest:,} to {highest:,}, not {quote(value)}."
     )
+
+
+def checked_path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{name} must be a path, not {quote(repr(value))}.")
+    return Path(value)

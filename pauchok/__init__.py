@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 from pauchok.engine import __version__
 
 if TYPE_CHECKING:
-    from pauchok.engine.api import compare, grade, load, review, run, solve
+    from pauchok.engine.api import compare, grade, load, review, run, solve, tune
     from pauchok.engine.errors import IllegalMoveError, InputError, PauchokError, PlayerError
     from pauchok.engine.game.notation import Move
     from pauchok.engine.game.position import Card, Position
+    from pauchok.engine.one_game import hint, play
+    from pauchok.engine.players.features.definitions import feature
     from pauchok.engine.players.plugins.interface import Player, View
     from pauchok.engine.running.frames import summary
     from pauchok.reports.plots.pairs import plot_differences, plot_head_to_head
@@ -31,8 +33,11 @@ __all__ = [
     "View",
     "__version__",
     "compare",
+    "feature",
     "grade",
+    "hint",
     "load",
+    "play",
     "plot",
     "plot_differences",
     "plot_head_to_head",
@@ -41,11 +46,14 @@ __all__ = [
     "shuffler",
     "solve",
     "summary",
+    "tune",
 ]
 
 _HOMES = {
     "engine.errors": ("IllegalMoveError", "InputError", "PauchokError", "PlayerError"),
-    "engine.api": ("compare", "grade", "load", "review", "run", "solve"),
+    "engine.api": ("compare", "grade", "load", "review", "run", "solve", "tune"),
+    "engine.one_game": ("hint", "play"),
+    "engine.players.features.definitions": ("feature",),
     "engine.game.notation": ("Move",),
     "engine.game.position": ("Card", "Position"),
     "engine.players.plugins.interface": ("Player", "View"),

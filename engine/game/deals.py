@@ -12,6 +12,7 @@ import pyarrow as pa
 from pauchok.engine.errors import InputError, whole_number
 from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.decks import deck_texts
+from pauchok.engine.game.openings import lay_out
 from pauchok.engine.game.shuffles import LAST_RANGE_DEAL, shuffled_decks
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, Words
@@ -35,6 +36,9 @@ class NumberedDeals:
 
     def decks(self, game: Game) -> Bytes:
         return shuffled_decks(game, self._array())
+
+    def openings(self, game: Game) -> Bytes:
+        return lay_out(game, self.decks(game))
 
     def identities(self) -> Words:
         return self._array().astype(np.uint64)
@@ -61,10 +65,10 @@ class OwnDeals:
         return len(self.labels)
 
     def __getitem__(self, part: slice) -> "OwnDeals":
-        return OwnDeals(self.labels[part], self.cards[part])
+        return type(self)(self.labels[part], self.cards[part])
 
     def pick(self, indices: Sequence[int]) -> "OwnDeals":
-        return OwnDeals([self.labels[index] for index in indices], self.cards[list(indices)])
+        return type(self)([self.labels[index] for index in indices], self.cards[list(indices)])
 
     @functools.cached_property
     def firsts(self) -> Longs:
@@ -79,6 +83,9 @@ class OwnDeals:
     def decks(self, game: Game) -> Bytes:
         return self.cards
 
+    def openings(self, game: Game) -> Bytes:
+        return lay_out(game, self.cards)
+
     def identities(self) -> Words:
         return np.array(list(map(identity_of, self.labels)), np.uint64)
 
@@ -91,6 +98,20 @@ class OwnDeals:
             "label": pa.array(self.labels, pa.string()),
             "cards": pa.array(deck_texts(self.cards), pa.string()),
         }
+
+
+class GamesInProgress(OwnDeals):
+    """Positions to play on from. Here `cards` holds packed tables, and there are no decks."""
+
+    def decks(self, game: Game) -> Bytes:
+        raise InputError("this needs openings, and some of these positions are games in progress.")
+
+    def openings(self, game: Game) -> Bytes:
+        return self.cards
+
+    def columns(self) -> dict[str, pa.Array]:
+        blank = {"deal": pa.nulls(len(self), pa.int64()), "cards": pa.nulls(len(self), pa.string())}
+        return blank | {"label": pa.array(self.labels, pa.string())}
 
 
 Deals = NumberedDeals | OwnDeals

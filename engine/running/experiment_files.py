@@ -15,6 +15,7 @@ from pauchok.engine.textfiles import check_format_version, read_toml
 
 FORMAT_VERSION = 1
 MOST_SWEPT = 1000
+LONGEST_TITLE = 500
 
 # What both a file and a flag can set: the arguments of `Plan.of`.
 SETTINGS = (
@@ -56,6 +57,10 @@ def _checked_settings(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             raise unknown_name("key", key, [*SETTINGS, "sweep", "title"])
         if isinstance(value, dict) or value == []:
             raise InputError(f"{key} needs a value, or a list of values.")
+    if isinstance(table.get("deals"), list):
+        raise InputError(
+            "deals is a count. List deal numbers in a file, and name it in deals_from."
+        )
     settings = {**table, "folder": folder}
     if "variants" in table:
         settings["variants"] = _variants_in(folder, table["variants"])
@@ -77,7 +82,7 @@ def read_plan(path: str | Path, flags: Mapping[str, object]) -> Plan:
     encoding = None if "deals_from" in flags else flags.get("encoding")
     table = read_toml(path, None if encoding is None else str(encoding))
     check_format_version(table.pop("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
-    table.pop("title", None)
+    title = " ".join(str(table.pop("title", "")).split())[:LONGEST_TITLE]
     try:
         if not table:
             raise InputError("it sets nothing. Add players, variants or deals.")
@@ -87,4 +92,4 @@ def read_plan(path: str | Path, flags: Mapping[str, object]) -> Plan:
         raise in_source(str(path), error) from None
     overridden = flags.keys() & {"variants", "suits"}
     sweep = {key: values for key, values in sweep.items() if key not in overridden}
-    return replace(Plan.of(**_overridden(settings, flags)), sweep=sweep)
+    return replace(Plan.of(**_overridden(settings, flags)), sweep=sweep, title=title)

@@ -91,6 +91,7 @@ def summary(results: pd.DataFrame) -> pd.DataFrame:
     Games that have their luck also get the rates with the luck taken out.
     """
     if "verdict" in getattr(results, "columns", ()):
+        require_columns(results, GAME, "pauchok.solve")
         shares = [
             ceiling_row(game._asdict(), rows["verdict"].value_counts().to_dict())
             for game, rows in by_game_id(results)

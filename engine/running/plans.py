@@ -1,7 +1,7 @@
 """An experiment: games, deals, players and a seed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pauchok.engine.errors import InputError, quote, whole_number
@@ -10,6 +10,7 @@ from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS, Deals, deal_range
 from pauchok.engine.game.shuffles import LAST_RANGE_DEAL
 from pauchok.engine.game.variants import Game, GameChoice, split_names, split_variants
+from pauchok.engine.players.names import Swept
 from pauchok.engine.players.options import MOST_UNDOS
 from pauchok.engine.players.plugins.player import MOVE_TIMEOUT
 from pauchok.engine.players.specs import (
@@ -20,6 +21,7 @@ from pauchok.engine.players.specs import (
     parse_players,
     split_players,
 )
+from pauchok.engine.running.given_deals import GivenDeals, deals_given, given_deals
 from pauchok.engine.running.luck import check_fair, check_honest
 from pauchok.engine.running.repeats import once_each
 from pauchok.engine.running.sweeps import Sweep, game_choices, player_settings
@@ -45,9 +47,13 @@ def _count(flag: str, value: object, default: int, lowest: int, highest: int) ->
 
 
 def _switch(name: str, value: object) -> bool:
-    if value not in (True, False):
+    if not isinstance(value, Hashable) or value not in (True, False):
         raise InputError(f"{name} must be true or false, not {quote(value)}.")
     return bool(value)
+
+
+def _swept(player: AnyPlayer, settings: Mapping[str, object]) -> AnyPlayer:
+    return replace(adjusted(player, settings), swept=Swept(player.name, settings))
 
 
 def checked_seed(seed: object) -> int:
@@ -59,6 +65,7 @@ class Plan:
     games: GameChoice = field(default_factory=GameChoice)
     players: tuple[PlayerSpec, ...] = ()
     deals: int | None = None  # None leaves the number to the study
+    given: GivenDeals = ()  # deal numbers or positions, in place of a range
     first_deal: int | None = None
     deals_from: Path | None = None
     encoding: str | None = None  # of that file
@@ -69,6 +76,7 @@ class Plan:
     fair_shuffles: bool = False  # the user's word that deals from a file were not picked
     sweep: Sweep = field(default_factory=dict)
     folder: Path = Path()  # where the players' files are
+    title: str = ""
 
     @classmethod
     def of(
@@ -92,28 +100,35 @@ class Plan:
         """Check values as a user gave them: from flags, arguments or a file. None is not given."""
         if deals_from is not None and first_deal is not None:
             raise InputError("--first-deal is for a range, and --deals-from for a file. Keep one.")
-        if fair_shuffles and not adjust_luck:
+        given = given_deals(deals)
+        if given and (deals_from is not None or first_deal is not None):
+            raise InputError("a list of deals takes the place of first_deal and deals_from.")
+        adjusts = _switch("adjust_luck", adjust_luck)
+        if _switch("fair_shuffles", fair_shuffles) and not adjusts:
             raise InputError("--fair-shuffles belongs to --adjust-luck. Add that, or leave it out.")
         return cls(
             games=GameChoice(split_variants(variants), split_names(suits), split_names(rules)),
             players=tuple(split_players(players, folder)),
-            deals=None if deals is None else whole_number("--deals", deals, 1, MOST_DEALS),
+            deals=None if deals is None or given else whole_number("--deals", deals, 1, MOST_DEALS),
+            given=given,
             first_deal=None if first_deal is None else parse_deal_number(first_deal),
             deals_from=None if deals_from is None else Path(str(deals_from)),
             encoding=None if encoding is None else str(encoding),
             seed=checked_seed(seed),
             undos=_count("--undos", undos, 0, 0, MOST_UNDOS),
             move_timeout=_count("--move-timeout", move_timeout, MOVE_TIMEOUT, 1, LONGEST_TIMEOUT),
-            adjust_luck=_switch("adjust_luck", adjust_luck),
-            fair_shuffles=_switch("fair_shuffles", fair_shuffles),
+            adjust_luck=adjusts,
+            fair_shuffles=bool(fair_shuffles),
             folder=folder,
         )
 
     @property
     def chooses_deals(self) -> bool:
-        return (self.deals, self.first_deal, self.deals_from) != (None, None, None)
+        return any((self.deals, self.given, self.first_deal, self.deals_from))
 
     def _deals_of(self, choice: GameChoice, usual: int, narrow: bool) -> Mapping[Game, Deals]:
+        if self.given:
+            return deals_given(self.given, choice, narrow)
         if self.deals_from is not None:
             found = read_deals(self.deals_from, choice, narrow, self.encoding)
             return {game: deals[: self.deals] for game, deals in found.items()}
@@ -137,7 +152,7 @@ class Plan:
         """Each player under each combination of the swept options and weights."""
         players = parse_players(self.players, self.undos, self.move_timeout, self.folder)
         settings = player_settings(self.sweep)
-        return distinct(adjusted(p, each) if each else p for p in players for each in settings)
+        return distinct(_swept(p, each) if each else p for p in players for each in settings)
 
     def plays(self, usual: int = DEFAULT_DEALS, narrow: bool = False) -> list[Request[Play]]:
         by_game = self.deals_by_game(usual, narrow)
@@ -147,7 +162,7 @@ class Plan:
             from pauchok.engine.running.play_with_luck import PlayWithLuck
 
             task = PlayWithLuck
-            check_fair(self.deals_from is not None, self.fair_shuffles)
+            check_fair(bool(self.deals_from or self.given), self.fair_shuffles)
             for player in players:
                 check_honest(player.name, player.mode)
         return [

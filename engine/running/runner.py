@@ -13,7 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from tqdm import tqdm
 
-from pauchok.engine.game.deals import Deals, OwnDeals
+from pauchok.engine.errors import InputError, checked_path
+from pauchok.engine.game.deals import Deals, GamesInProgress, OwnDeals
 from pauchok.engine.running.chunks import Pacer, run_in_order
 from pauchok.engine.running.counts import Counter
 from pauchok.engine.running.executors import Executor, Threads, checked_jobs
@@ -87,7 +88,7 @@ class Runner:
         self._unfitted: list[Play] = []
         self._pacer = Pacer(self._executor.chunk_seconds)
         try:
-            self._store = None if self.out is None else Store(Path(self.out))
+            self._store = None if self.out is None else Store(checked_path("out", self.out))
         except BaseException:
             self._executor.close()
             raise
@@ -126,6 +127,8 @@ class Runner:
     def _run_stored(
         self, store: Store, requests: Sequence[AnyRequest], take: Taker, title: str
     ) -> None:
+        if any(isinstance(request.deals, GamesInProgress) for request in requests):
+            raise InputError("games in progress cannot be stored. Leave `out` out.")
         store.admit(requests)
         missing = [
             store.recall(task, deals, functools.partial(take, index))

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from pauchok.engine.game.deals import Deals
 from pauchok.engine.game.notation import decode_move
-from pauchok.engine.game.openings import lay_out
 from pauchok.engine.game.position import unpacked
 from pauchok.engine.game.table import Table
 from pauchok.engine.game.terms import UNKNOWN, UNWINNABLE, WINNABLE
@@ -78,7 +77,7 @@ class Play:
         return Series(GAMES.name, self.game, self.player.record(self.game), self.seed)
 
     def _results(self, deals: Deals, stop: Bytes, log: Shorts | None = None) -> Results:
-        openings = lay_out(self.game, deals.decks(self.game))
+        openings = deals.openings(self.game)
         seeds = stream_seeds(self.seed, deals.identities(), self.player.stream)
         return self.player.play(self.game, openings, seeds, deals.name, stop, log)
 
@@ -88,7 +87,7 @@ class Play:
         for index in range(len(deals)):
             results.append(self._results(deals[index : index + 1], stop, log))
             moves.append(log[0, : results[-1]["move_count"][0]].tolist())
-        openings = list(map(unpacked, lay_out(self.game, deals.decks(self.game))))
+        openings = list(map(unpacked, deals.openings(self.game)))
         return PlayedGames(np.concatenate(results), openings, moves)
 
     def work(self, deals: Deals, stop: Bytes) -> Columns:
@@ -117,7 +116,7 @@ class Solve:
     def work(self, deals: Deals, stop: Bytes) -> Columns:
         solver = Solver(self.game, self.budget, stop)
         effort = {"budget": self.budget, "revision": REVISION}
-        openings = lay_out(self.game, deals.decks(self.game))
+        openings = deals.openings(self.game)
         rows = [answer_row(solver.settle(unpacked(opening))) | effort for opening in openings]
         return {name: [row[name] for row in rows] for name in rows[0]}
 
