@@ -3,6 +3,7 @@
 import argparse
 
 from benchmarks import (
+    features,
     luck,
     released,
     reviewing,
@@ -41,6 +42,9 @@ BENCHMARKS = {
     "blunders": reviewing.blunders,
     "review-speed": reviewing.speed,
     "tune": strength.tune,
+    "features": features.speed,
+    "folk-advice": features.folk_advice,
+    "stepping": features.stepping,
 }
 QUICK = list(BENCHMARKS)[:4]
 

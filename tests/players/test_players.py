@@ -31,6 +31,7 @@ from tests.helpers import (
 
 BUILT_IN = [f"{kind}:budget=500" if "budget" in KINDS[kind].defaults else kind for kind in KINDS]
 USERS = [
+    f"{EXAMPLES}/folk-advice.toml:budget=100:landing_places=1",
     f"{EXAMPLES}/tips.toml",
     f"{EXAMPLES}/tidy.py:Tidy",
     f"{EXAMPLES}/rollout.py:Rollout:samples=1:depth=1",

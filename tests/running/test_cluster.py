@@ -56,8 +56,13 @@ def address(tmp_path_factory):
         yield found
 
 
-def test_rows_equal_a_local_runs_with_house_rules_and_a_users_player(address):
-    players = ["random", "greedy", f"{EXAMPLES}/tidy.py:Tidy"]
+def test_rows_equal_a_local_runs_with_house_rules_and_users_code(address):
+    players = [
+        "random",
+        "greedy",
+        f"{EXAMPLES}/tidy.py:Tidy",
+        f"{EXAMPLES}/folk-advice.toml:budget=20",
+    ]
     asked = {"suits": 2, "players": players, "rules": "mixed-runs", "deals": 12, "seed": 5}
     pd.testing.assert_frame_equal(pauchok.run(**asked, scheduler=address), pauchok.run(**asked))
 

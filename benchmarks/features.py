@@ -1,0 +1,169 @@
+"""Users' features and the Python side, beside their targets."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from itertools import pairwise
+from pathlib import Path
+
+import pauchok
+from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, show
+from benchmarks.released import CHECKOUT, environment_for, released_tree
+from pauchok.engine.players.plugins.pool import close_hosts
+from pauchok.engine.search.weights import FAMILIES
+
+TURNS = 5
+IDEAS = '''
+import pauchok
+
+@pauchok.feature
+def twin_tops(table):
+    """Pairs of columns that end in the same rank."""
+    twins = 0
+    for left in range(table.columns):
+        for right in range(left):
+            if table.height(left) and table.height(right):
+                twins += table.rank(left, -1) == table.rank(right, -1)
+    return twins
+'''
+WEIGHTS = {"turn_up": 2, "in_suit": 1, "off_suit": 0.5, "twin_tops": -0.3}
+
+# Runs in either version, and prints the microseconds of one `legal_moves`, `push` and `pop`.
+_STEPPING = """
+import random, time, pauchok
+rng, positions = random.Random(0), [pauchok.Position.deal(deal) for deal in range(1, 101)]
+for position in positions:
+    for _ in range(rng.randrange(40)):
+        if moves := position.legal_moves():
+            position.push(rng.choice(moves))
+positions = [position for position in positions if position.legal_moves()] * 100
+def once():
+    started = time.process_time()
+    for position in positions:
+        position.push(position.legal_moves()[0])
+        position.pop()
+    return (time.process_time() - started) / len(positions) * 1e6
+print(min(once() for _ in range(15)))
+"""
+
+
+def _score(columns, face_down):
+    links = [pair for cards in columns for pair in pairwise(cards)]
+    suited = [lower.suit == upper.suit for lower, upper in links if lower.rank == upper.rank + 1]
+    tops = [cards[-1].rank for cards in columns if cards]
+    counts = {
+        "turn_up": -face_down,
+        "in_suit": sum(suited),
+        "off_suit": len(suited) - sum(suited),
+        "twin_tops": sum(tops[:place].count(rank) for place, rank in enumerate(tops)),
+    }
+    return sum(WEIGHTS[name] * count for name, count in counts.items())
+
+
+class SameInPython(pauchok.Player):
+    """The move that raises the score under WEIGHTS most. With none, it deals."""
+
+    def choose(self, view, moves, rng):
+        cards, hidden = view.face_up, view.face_down
+        now = _score(cards, sum(hidden))
+
+        def gain(move):
+            after = list(cards)
+            after[move.target] = cards[move.target] + cards[move.source][-move.cards :]
+            after[move.source] = cards[move.source][: -move.cards]
+            turns = hidden[move.source] > 0 and not after[move.source]
+            return _score(after, sum(hidden) - turns) - now
+
+        best = max((move for move in moves if not move.is_deal), key=gain, default=None)
+        if best and gain(best) > 1e-9:
+            return best
+        if moves[-1].is_deal:
+            return "deal"
+        return best if view.stock_size and not cards[best.target] else None
+
+
+def _write_players(folder):
+    (folder / "ideas.py").write_text(IDEAS)
+    head = 'features = ["ideas.py"]\n[weights]\n'
+    (folder / "planner.toml").write_text(f"inherit = true\n{head}twin_tops = -0.3")
+    weights = "".join(f"{name} = {weight}\n" for name, weight in WEIGHTS.items())
+    (folder / "greedy.toml").write_text(f'base = "greedy"\n{head}{weights}')
+
+
+def _planner_speed(game, folder):
+    seconds = {"planner": 0.0, folder / "planner.toml": 0.0}
+    for turn in range(TURNS):
+        for player in seconds:
+            seconds[player] += play(
+                game, player, 100, first_deal=1 + 100 * turn, jobs=1
+            ).cpu_seconds
+    plain, own = seconds.values()
+    figure = f"{100 * TURNS / own:,.0f} games/s, {plain / own:.2f} of its speed without"
+    show(f"{game.title}, planner with the feature", figure, "a third", plain / own >= 1 / 3)
+
+
+def _host_seconds(deals):
+    """The processor seconds of the Python class's process, start-up included, and its games."""
+    close_hosts()
+    before = os.times()
+    games = pauchok.run("spiderette", 2, SameInPython, deals=deals, jobs=1)
+    close_hosts()
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4]), games
+
+
+def _greedy_speed(folder):
+    compiled = play(FAMILIES["spiderette-2"], folder / "greedy.toml", 30_000, jobs=1)
+    start_up = min(_host_seconds(1)[0] for _ in range(2))
+    seconds, games = _host_seconds(1001)
+    fast, slow = 30_000 / compiled.cpu_seconds, 1000 / (seconds - start_up)
+    moves = [each["move_count"].mean() for each in (compiled.value, games)]
+    show("greedy with the feature", f"{fast:,.0f} games/s of {moves[0]:.0f} moves")
+    show("the same as a Python class", f"{slow:,.0f} games/s of {moves[1]:.0f} moves")
+    show("the ratio", f"{fast / slow:.0f}×", "200×", fast / slow >= 200)
+
+
+def _wait_after_an_edit(folder):
+    waits = []
+    for factor in range(2, 5):
+        (folder / "ideas.py").write_text(IDEAS.replace("return twins", f"return {factor} * twins"))
+        waits.append(command(f"run --player {folder}/planner.toml --suits 2 --deals 1")[0])
+    wait = statistics.median(waits)
+    show("a whole run of one deal after an edit", f"{wait:.1f} s", "5 s", wait < 5)
+
+
+def speed(settings):
+    """a user's feature, on one core"""
+    with tempfile.TemporaryDirectory() as name:
+        _write_players(Path(name))
+        for game, _ in chosen(settings, dict.fromkeys(MAIN_FAMILIES)):
+            _planner_speed(game, Path(name))
+        _greedy_speed(Path(name))
+        _wait_after_an_edit(Path(name))
+
+
+def stepping(settings):
+    """legal_moves, push and pop from Python, against the first release"""
+    times = {released_tree(): [], CHECKOUT: []}
+    for _ in range(3):
+        for tree, found in times.items():
+            call = [sys.executable, "-P", "-c", _STEPPING]
+            found.append(float(subprocess.check_output(call, env=environment_for(tree))))
+    before, now = map(min, times.values())
+    figure = f"{now:.2f} µs against {before:.2f}, so {before / now:.1f}×"
+    show("one of each", figure, "5×", before / now >= 5)
+
+
+def folk_advice(settings):
+    """what the example features are worth, each alone, at the weights in their file"""
+    advised = CHECKOUT / "examples" / "folk-advice.toml"
+    for game, _ in chosen(settings, dict.fromkeys(MAIN_FAMILIES)):
+        for feature, other in pairwise(["untidy_columns", "landing_places", "untidy_columns"]):
+            players = [f"{advised}:budget=100:{other}=0", "planner:budget=100"]
+            pairs = pauchok.compare(
+                players=players, variants=game.variant.name, suits=game.suits, deals=10_000
+            )
+            gap, low, high = 100 * pairs.iloc[0][["difference", "ci_low", "ci_high"]]
+            show(f"{game.title}, {feature}", f"{gap:+.1f} points ({low:+.1f} to {high:+.1f})")
