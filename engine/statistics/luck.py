@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.statistics.intervals import ALPHA, Estimate, wilson
+from pauchok.engine.statistics.intervals import ALPHA, Estimate, Z, wilson
 
 Values = NDArray[np.float64]
 
-# Added to each sum of squares, as if one more game had gone wholly against its luck. Such games
+# Added to each sum of squares, as if a game or two had gone wholly against its luck. Such games
 # are rare, so a small sample often lacks them and would understate the spread.
-_SURPRISE = 1.0
+_SURPRISE = 1.5
 _PRIOR_DEALS = 100  # makes the sequential interval tightest at about a thousand deals
 
 
@@ -35,13 +35,22 @@ def _sum_of_squares(values: Values) -> float:
     return float(np.sum((values - values.mean()) ** 2)) + _SURPRISE
 
 
+def _student_quantile(freedom: int, alpha: float = ALPHA) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(freedom, 1), 1 - alpha / 2))
+
+
 def adjusted_rate(won: Any, luck: Any) -> Estimate:
-    """Wilson's interval, for as many plain games as would give the same variance."""
-    results = adjusted_results(won, luck)
+    """Wilson's interval, for as many plain games as would give the same variance.
+
+    That variance and the slope are both estimates, so a small sample's gain is discounted.
+    """
+    results, games = adjusted_results(won, luck), len(won)
     rate = float(np.clip(results.mean(), 0, 1))
-    plain_squares = len(results) * rate * (1 - rate) + _SURPRISE
-    games = len(results) * max(1.0, plain_squares / _sum_of_squares(results))
-    return wilson(rate * games, games)._replace(value=rate)
+    gain = (games * rate * (1 - rate) + _SURPRISE) / _sum_of_squares(results)
+    worth = games * max(1.0, gain * (Z / _student_quantile(games - 2)) ** 2)
+    return wilson(rate * worth, worth)._replace(value=rate)
 
 
 class Gap(NamedTuple):
@@ -62,10 +71,7 @@ class Gap(NamedTuple):
         return Estimate(*np.clip([self.mean, self.mean - half, self.mean + half], -1, 1).tolist())
 
     def interval(self, alpha: float = ALPHA) -> Estimate:
-        """Student's."""
-        from scipy.special import stdtrit
-
-        return self._within(float(stdtrit(max(self.deals - 1, 1), 1 - alpha / 2)))
+        return self._within(_student_quantile(self.deals - 1, alpha))
 
     def p_value(self) -> float:
         from scipy.special import stdtr
