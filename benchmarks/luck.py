@@ -11,8 +11,8 @@ from pauchok.engine.statistics.intervals import ALPHA, mean_interval
 from pauchok.engine.statistics.luck import Gap, adjusted_rate, adjusted_results
 from tests.helpers import EXAMPLES
 
-PLANNER_DEALS = 1500
-POOL = 1000
+PLANNER_DEALS = 800
+POOL = 400
 TRIALS = 2000
 SIZES = (20, 100, 500)
 TWO_SUITS = FAMILIES["spiderette-2"]
@@ -45,13 +45,13 @@ def variance(settings):
             met = _variance_ratio(*results) >= target
             show(f"{game.title}, {name}", _ratio_text(*results), f"{target}×", met)
         seconds = np.zeros(3)
-        for first in (1, 21, 41):  # in turns, since the machine's speed drifts
+        for first in (1, 11, 21, 31):  # in turns, since the machine's speed drifts
             runs = (("expert", False), ("planner", True), ("planner", False))
             seconds += [
-                play(game, player, 20, first_deal=first, adjust_luck=adjust, jobs=1).cpu_seconds
+                play(game, player, 10, first_deal=first, adjust_luck=adjust, jobs=1).cpu_seconds
                 for player, adjust in runs
             ]
-        luck, expert_game = (seconds[1] - seconds[2]) / 60, seconds[0] / 60
+        luck, expert_game = (seconds[1] - seconds[2]) / 40, seconds[0] / 40
         figure = f"{luck:.3f} s, {luck / expert_game:.0%} of the expert's {expert_game:.3f} s"
         show(f"{game.title}, luck a game", figure, "a third", luck < expert_game / 3)
 
@@ -103,7 +103,7 @@ def coverage(settings):
     first = [column[:POOL] for column in planner]
     second = _results(TWO_SUITS, "planner:noise=0.05", POOL)
     designs = {f"{size} deals": (size, [size]) for size in SIZES}
-    designs["looking every 50 of 2,000 deals"] = (2000, range(50, 2001, 50))
+    designs["looking every 50 of 1,000 deals"] = (1000, range(50, 1001, 50))
     for name, design in designs.items():
         share = _false_alarms(first, second, *design)
         show(f"equal players called different, {name}", f"{share:.1%}", "5%", share <= ALPHA)

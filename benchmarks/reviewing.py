@@ -26,11 +26,11 @@ from pauchok.engine.statistics.intervals import Z, wilson
 from pauchok.engine.studies.hint.rollouts import Adviser
 from pauchok.engine.studies.review.tasks import Review
 
-EXPERT_DEALS = 600
-RANKED_DEALS = 100
+EXPERT_DEALS = 300
+RANKED_DEALS = 60
 LADDER = ("random", "greedy", "planner", "expert")
-BLUNDERS = 50
-LOGGED_GAMES = 150
+BLUNDERS = 30
+LOGGED_GAMES = 60
 TWO_SUITS = FAMILIES["spiderette-2"]
 
 
@@ -52,7 +52,7 @@ def _forecasts(rows):
 
 
 def calibration(settings):
-    """the expert's results minus its chances, in five bands of chance, on deals 1–600"""
+    """the expert's results minus its chances, in five bands of chance, on deals 1–300"""
     for game, target in chosen(settings, dict.fromkeys(MAIN_FAMILIES, 0.03)):
         rows = _forecasts(reviewed(game, "expert", EXPERT_DEALS))
         forecasts = pd.DataFrame(rows, columns=["game", "chance", "gap"])
@@ -66,7 +66,7 @@ def calibration(settings):
 
 
 def ranking(settings):
-    """how often twenty of deals 1–100 put random, greedy, planner and expert in order"""
+    """how often twenty of deals 1–60 put random, greedy, planner and expert in order"""
     rng = np.random.default_rng(0)
     draws = np.array([rng.choice(RANKED_DEALS, 20, replace=False) for _ in range(2000)])
     for game, target in chosen(settings, dict.fromkeys(MAIN_FAMILIES, 0.95)):

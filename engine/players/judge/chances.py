@@ -14,7 +14,6 @@ from pauchok.engine.players.expert.assembly import shipped_judge
 from pauchok.engine.players.expert.lookahead import Scout, new_scout
 from pauchok.engine.players.expert.network import new_network
 from pauchok.engine.players.judge.appraisal import appraise
-from pauchok.engine.players.judge.calibration import calibrated
 from pauchok.engine.players.judge.lines import Line, planned_lines, winning_line
 from pauchok.engine.players.judge.outcomes import (
     Outcomes,
@@ -75,7 +74,7 @@ class Judge:
         chances = np.zeros(len(views), np.float32)
         if len(views):
             appraise(scout, self.game.rules, views, np.zeros(1, np.uint64), chances)
-        return calibrated(self.game, chances.astype(np.float64))
+        return chances.astype(np.float64)
 
     def _chances(self, views: Bytes) -> NDArray[np.float64]:
         """With only the last cards hidden, half the chance is the solver's, on two guesses."""

@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pauchok.engine.game.table import stock_size
+from pauchok.engine.game.variants import Game
+from pauchok.engine.players.judge.calibration import calibrated
 from pauchok.engine.players.judge.chances import Judge
 from pauchok.engine.players.judge.lines import Line
 from pauchok.engine.players.judge.seen import SeenGame, opposite
@@ -52,29 +55,46 @@ def _best_lines(judge: Judge, seen: SeenGame, leg: range, first: Line) -> dict[i
     return lines
 
 
+def _lines_to_beat(judge: Judge, seen: SeenGame, leg: range, reached: float) -> dict[int, Line]:
+    """There are none if the leg ends as well as it could have."""
+    if not leg or reached == 1:
+        return {}
+    first = judge.best_line(seen.view(leg.start))
+    return _best_lines(judge, seen, leg, first) if _is_clearly_better(first.chance, reached) else {}
+
+
 def _chance_at_end(judge: Judge, seen: SeenGame, leg: range) -> float:
     if leg and seen.facts["shows"][leg[-1]]:
         return judge.expected(seen.view(leg[-1]), seen.moves[leg[-1]])
     return judge.best_line(seen.view(leg.stop)).chance
 
 
+def _calibrated(game: Game, seen: SeenGame, raw: Losses) -> Losses:
+    """A move's loss is measured before its card shows, so both its ends share one stock."""
+    stocks = [*seen.facts["stock"].tolist(), stock_size(seen.view(len(seen.moves)))]
+    chances = [calibrated(game, *each) for each in zip(stocks, raw.chances, strict=True)]
+    losses = [
+        calibrated(game, stock, before) - calibrated(game, stock, before - loss)
+        for stock, before, loss in zip(stocks, raw.chances, raw.losses, strict=False)
+    ]
+    return Losses(chances, losses, raw.better)
+
+
 def losses_in(judge: Judge, seen: SeenGame) -> Losses:
     count = len(seen.moves)
-    found = Losses([0.0] * (count + 1), [0.0] * count, [[] for _ in range(count)])
+    raw = Losses([0.0] * (count + 1), [0.0] * count, [[] for _ in range(count)])
     for leg in _legs(seen):
         chance = _chance_at_end(judge, seen, leg)
-        found.chances[leg.stop] = chance  # the next leg replaces this, if a card showed
-        if not leg or chance == 1:
-            found.chances[leg.start : leg.stop] = [chance] * len(leg)
-            continue
-        first = judge.best_line(seen.view(leg.start))
-        fell = _is_clearly_better(first.chance, chance)
-        lines = _best_lines(judge, seen, leg, first) if fell else {}
+        raw.chances[leg.stop] = chance  # the next leg replaces this, if a card showed
+        lines = _lines_to_beat(judge, seen, leg, chance)
         # Backwards, so that a player who finds more than the judge did is not blamed on the way.
         for index in reversed(leg):
             if index in lines and _is_clearly_better(lines[index].chance, chance):
-                found.losses[index] = lines[index].chance - chance
-                chance, found.better[index] = lines[index]
-            found.chances[index] = chance
-    found.chances[0] = judge.best_line(seen.view(0)).chance
+                raw.losses[index] = lines[index].chance - chance
+                chance, raw.better[index] = lines[index]
+            raw.chances[index] = chance
+    found = _calibrated(judge.game, seen, raw)
+    # The start is the opening's own, whoever plays it.
+    opening = seen.view(0)
+    found.chances[0] = calibrated(judge.game, stock_size(opening), judge.best_line(opening).chance)
     return found
