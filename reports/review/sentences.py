@@ -120,7 +120,8 @@ def overview(review: GameReview) -> list[str]:
             in_points(review.error),
         ),
     ]
-    paragraphs = [f"{_result_sentence(review)} {gettext(_CAUSES[review.cause])}", " ".join(balance)]
+    verdict = [gettext(_CAUSES[review.cause])] if review.cause else []
+    paragraphs = [" ".join([_result_sentence(review), *verdict]), " ".join(balance)]
     if review.mode == UNDO:
         paragraphs.append(
             gettext(

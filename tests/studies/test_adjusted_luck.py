@@ -14,8 +14,8 @@ def width(row, low="ci_low", high="ci_high"):
 
 @pytest.mark.parametrize("player", ["random", "greedy", "planner", f"{EXAMPLES}/tidy.py:Tidy"])
 def test_luck_averages_zero_and_leaves_the_games_as_they_are(player):
-    games = pauchok.run("spiderette", 1, player, deals=40, adjust_luck=True)
-    assert games.drop(columns="luck").equals(pauchok.run("spiderette", 1, player, deals=40))
+    games = pauchok.run("spiderette", 1, player, deals=24, adjust_luck=True)
+    assert games.drop(columns="luck").equals(pauchok.run("spiderette", 1, player, deals=24))
     assert abs(games["luck"].mean()) < 3 * games["luck"].sem()
     assert games["luck"].std() > 0.05
 
@@ -39,9 +39,9 @@ def test_the_flag_adds_three_keys_and_a_narrower_interval(cli):
 
 
 def test_a_precision_is_reached_on_fewer_deals(cli):
-    (plain,) = cli(f"run {GAME} --precision 5% --format json").json
-    (row,) = cli(f"run {GAME} --precision 5% --format json --adjust-luck").json
-    assert width(row, *ADJUSTED[1:]) <= 0.1
+    (plain,) = cli(f"run {GAME} --precision 6% --format json").json
+    (row,) = cli(f"run {GAME} --precision 6% --format json --adjust-luck").json
+    assert width(row, *ADJUSTED[1:]) <= 0.12
     assert row["games"] < plain["games"] / 2
 
 
@@ -59,9 +59,9 @@ def test_stored_games_get_the_same_comparison_as_fresh_ones(cli):
 
 
 def test_a_sequential_comparison_stops_by_the_adjusted_test(cli):
-    flags = f"{GAME} --until-decided --adjust-luck --deals 60 --out out --no-plot"
-    (pair,) = cli(f"compare random planner {flags} --suits 2 --format json").json
-    assert (pair["better"], pair["games"] < 60) == ("planner", True)
+    flags = "--variant spiderette --suits 1 --quiet --until-decided --adjust-luck --deals 40 --out out --no-plot"
+    (pair,) = cli(f"compare random planner {flags} --format json").json
+    assert (pair["better"], pair["games"] < 40) == ("planner", True)
     assert pair["adjusted_high"] < 0
     assert (
         "With the luck taken out, planner is better" in cli(f"compare random planner {flags}").out

@@ -1,9 +1,10 @@
 import json
+import pickle
 
 import pytest
 
 import pauchok
-from pauchok.engine.game.deals import deal_range
+from pauchok.engine.game.deals import OwnDeals, deal_range
 from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.games import new_stop_flag
@@ -16,7 +17,7 @@ from pauchok.engine.solver.verdicts import Solver
 from pauchok.engine.studies.review.measures import Habit
 from pauchok.engine.studies.review.profiles import habits_of, losses_of
 from pauchok.engine.studies.review.study import review_plays
-from pauchok.engine.studies.review.tasks import CountHabits, Review
+from pauchok.engine.studies.review.tasks import CountHabits, LoggedDeals, Replay, Review
 from tests.helpers import wins
 
 GAME = Game.of("spiderette", 2)
@@ -151,8 +152,19 @@ def test_a_game_without_moves_and_a_long_deal_number_are_reviewed(cli, tmp_path)
 
 
 def test_other_games_say_that_their_chances_are_rough(cli):
-    assert "rough" in cli(f"review 1 --player greedy --variant scorpion {SMALL}").out
-    assert "rough" not in cli(f"review 1 --player greedy {SMALL}").out
+    rough = cli(f"review 1 --player greedy --variant scorpion {SMALL}").out
+    usual = cli(f"review 7 --player greedy {SMALL}").out
+    assert ("rough" in rough, "bad play" in rough) == (True, False)
+    assert ("rough" in usual, "bad play" in usual) == (False, True)
+
+
+def test_a_chunk_of_a_log_travels_with_only_its_own_moves():
+    numbered = OwnDeals.numbered(GAME, [1, 2, 3])
+    deals = LoggedDeals(numbered.labels, numbered.cards, moves=[[], [0], [0, 0]])
+    chunk = Request(Review(Replay(GAME, "ann", "honest"), QUICK), deals.pick([0, 2])[1:])
+    task, sent = pickle.loads(pickle.dumps(chunk))
+    assert (sent.labels, sent.moves) == (["3"], [[0, 0]])
+    assert task.work(sent, new_stop_flag())["moves"] == [["deal", "deal"]]
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Position, game_of
+from pauchok.engine.players.expert.assembly import has_network
 from pauchok.engine.players.judge.calibration import is_calibrated
 
 NOTABLE_LOSS = 0.02
 NOTABLE_LUCK = 0.08
 _KEY_MOVES = 3
-_SMALL_ERROR = 0.06  # about twice what the judge finds in the expert's games
+_SMALL_ERROR = 0.06  # the judge finds more than this in few of the expert's games
 
 
 class Step(NamedTuple):
@@ -96,7 +97,11 @@ class GameReview:
         return toward.index(max(toward)) + 1 if max(toward, default=0) >= NOTABLE_LUCK else None
 
     @property
-    def cause(self) -> Cause:
+    def cause(self) -> Cause | None:
+        """None where the chances cannot bear a verdict: with no network, or with no luck at all."""
+        hidden = sum(self.opening.face_down) + self.opening.stock_size
+        if not hidden or not has_network(game_of(self.opening)):
+            return None
         if self.won:
             return Cause.WON_WELL if self.error < _SMALL_ERROR else Cause.WON_DESPITE_MISTAKES
         if self.last_chance > max(_SMALL_ERROR, self.error, -self.cards):
