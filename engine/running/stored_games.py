@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.game.decks import decks_of, opening_position
 from pauchok.engine.game.position import Position, numbered_position
+from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import GameChoice
 from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
@@ -29,6 +30,11 @@ def _player_for(spec: str, records: dict[str, PlayerRecord]) -> AnyPlayer:
     """A manifest is data, so Python code is loaded only from what the user names."""
     if spec in records and is_rebuildable(records[spec]):
         return CompiledPlayer.from_record(records[spec])
+    if spec in records and records[spec].kind == PERSON:
+        raise InputError(
+            f"{spec} is a person, whose games cannot be played again. To see one, give its deal "
+            "and the log to `review N --games FILE`."
+        )
     if spec in records and records[spec].kind in KINDS and not names_a_file(spec):
         raise InputError(
             f"{spec} has features of your own, which stored results never run. Give its TOML "

@@ -59,7 +59,8 @@ def test_stored_games_get_the_same_comparison_as_fresh_ones(cli):
 
 
 def test_a_sequential_comparison_stops_by_the_adjusted_test(cli):
-    flags = "--variant spiderette --suits 1 --quiet --until-decided --adjust-luck --deals 40 --out out --no-plot"
+    flags = "--variant spiderette --suits 1 --quiet --until-decided --adjust-luck"
+    flags += " --deals 40 --out out --no-plot"
     (pair,) = cli(f"compare random planner {flags} --format json").json
     assert (pair["better"], pair["games"] < 40) == ("planner", True)
     assert pair["adjusted_high"] < 0

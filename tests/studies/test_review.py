@@ -130,6 +130,8 @@ def test_a_log_is_stored_resumed_and_compared_with_the_bots(cli, tmp_path):
     (pair,) = cli("compare out <b>ann greedy --adjust-luck --fair-shuffles --format json").json
     assert (pair["games"], pair["difference"], pair["adjusted"]) == (2, 0, pytest.approx(0))
 
+    assert "is a person" in cli.error("play 1 --from out --player <b>ann")
+
     write_log(tmp_path / "log.jsonl", [("<b>ann", 1, first[:3])])
     assert "other moves" in cli.error(command)
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.formats.logs import GameLog, LoggedGame, read_log
+from pauchok.engine.formats.logs import BadRow, LoggedGame, read_log
 from pauchok.engine.formats.moves import Played, parse_moves, read_moves
 from pauchok.engine.formats.starts import Start, find_deal
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import game_of
+from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.players.specs import AnyPlayer
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.tasks import Play, Request
@@ -19,6 +20,7 @@ from pauchok.engine.studies.review.people import NAMELESS, label_of
 
 WATCHED_DEALS = 100
 USUAL_BOTS = ("greedy", "planner", "expert")
+_TOO_LONG = f"a review takes at most {MOVE_LIMIT:,} moves a game. Cut it short."
 
 
 def check_choice(plan: Plan, one_start: bool, moves: bool, log: bool, skip_bad: bool) -> None:
@@ -37,13 +39,19 @@ def check_choice(plan: Plan, one_start: bool, moves: bool, log: bool, skip_bad: 
         raise InputError("--deals and --first-deal are for a range. Leave them out for one deal.")
 
 
-def _legal_games(log: GameLog, skip_bad: bool) -> list[LoggedGame]:
-    if log.bad_rows and not (skip_bad and log.games):
-        advice = " To go on without such games, add --skip-bad." if log.games else ""
-        raise InputError(log.bad_rows[0].message + advice)
-    for row in log.bad_rows:
+def _legal_games(path: str | Path, plan: Plan, skip_bad: bool) -> list[LoggedGame]:
+    log, games = read_log(path, plan.games, plan.encoding), list[LoggedGame]()
+    for logged in log.games:
+        if len(logged.moves) <= MOVE_LIMIT:
+            games.append(logged)
+        else:
+            log.bad_rows.append(BadRow(logged.line, f"{path}, line {logged.line}: {_TOO_LONG}"))
+    if log.bad_rows and not (skip_bad and games):
+        advice = " To go on without such games, add --skip-bad." if games else ""
+        raise InputError(min(log.bad_rows).message + advice)
+    for row in sorted(log.bad_rows):
         logging.getLogger("pauchok").warning(f"Skipped: {row.message}")
-    return log.games
+    return games
 
 
 def _on_deal(games: Sequence[LoggedGame], key: str) -> list[LoggedGame]:
@@ -56,8 +64,8 @@ def read_games(
     path: str | Path, plan: Plan, key: str | None, skip_bad: bool
 ) -> tuple[list[LoggedGame], list[AnyPlayer]]:
     """A log's games, and the bots to set beside them. A plan's players may name either."""
-    games = _legal_games(read_log(path, plan.games, plan.encoding), skip_bad)
-    people = [logged.player for logged in games]
+    games = _legal_games(path, plan, skip_bad)
+    people = list({logged.player for logged in games})  # a spec need not be hashable
     bots = tuple(spec for spec in plan.players if spec not in people) or USUAL_BOTS
     games = [logged for logged in games if logged.player in plan.players] or games
     chosen = games if key is None else _on_deal(games, key)
@@ -70,6 +78,8 @@ def start_of(plan: Plan, key: str) -> Start:
 
 def as_logged(start: Start, played: Played) -> LoggedGame:
     """One game, as a log of one."""
+    if len(played.moves) > MOVE_LIMIT:
+        raise InputError(_TOO_LONG)
     game = game_of(start.position)
     return LoggedGame(
         line=1,
