@@ -90,3 +90,9 @@ def pgettext(context: str, message: str, /, **values: object) -> str:
 def deferred(message: str) -> str:
     """Marks a constant for the catalogues. `gettext` translates it where it is used."""
     return message
+
+
+def in_language(path: Path) -> Path:
+    """`index.html` in English and `index.ru.html` in Russian, so that both can share a folder."""
+    code = current().code
+    return path if code == ENGLISH else path.with_suffix(f".{code}{path.suffix}")

@@ -1,25 +1,37 @@
 """What the commands print in their `table` format."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from pauchok.engine.game.terms import VERDICTS
 from pauchok.engine.running.frames import GAME, SERIES, records
+from pauchok.reports.language import deferred, gettext, number
 from pauchok.reports.tables import cell_text, text_table
 from pauchok.reports.wording import percent, percent_range
 
+_HEADINGS = {
+    "variant": deferred("variant"),
+    "suits": deferred("suits"),
+    "rules": deferred("rules"),
+    "player": deferred("player"),
+    "mode": deferred("mode"),
+    "games": deferred("games"),
+    "wins": deferred("wins"),
+    "deals": deferred("deals"),
+    "winnable": deferred("winnable"),
+    "unwinnable": deferred("unwinnable"),
+    "unknown": deferred("unknown"),
+}
 
-def _cells(row: dict[str, object], names: Sequence[str]) -> list[str]:
-    return [
-        f"{row[name]:,}" if isinstance(row[name], int) else cell_text(row[name]) for name in names
-    ]
+
+def _cell(value: object) -> str:
+    return number(value) if isinstance(value, int) else cell_text(value)
 
 
 def _share_table(frame: pd.DataFrame, plain: list[str], share: str, heading: str) -> str:
-    headings, rows = [*plain, heading, "95% interval"], []
+    headings = [*(gettext(_HEADINGS[name]) for name in plain), heading, gettext("95% interval")]
     if "adjusted" in frame:
-        headings += ["luck taken out", "95% interval"]
+        headings += [gettext("luck taken out"), gettext("95% interval")]
+    rows = []
     for row in records(frame):
         cells = [percent(row[share]), percent_range(row["ci_low"], row["ci_high"])]
         if "adjusted" in row:
@@ -27,17 +39,18 @@ def _share_table(frame: pd.DataFrame, plain: list[str], share: str, heading: str
                 percent(row["adjusted"]),
                 percent_range(row["adjusted_low"], row["adjusted_high"]),
             ]
-        rows.append([*_cells(row, plain), *cells])
+        rows.append([*(_cell(row[name]) for name in plain), *cells])
     return text_table(headings, rows)
 
 
 def rates_table(summary: pd.DataFrame) -> str:
-    return _share_table(summary, [*SERIES, "games", "wins"], "win_rate", "win rate")
+    return _share_table(summary, [*SERIES, "games", "wins"], "win_rate", gettext("win rate"))
 
 
 def ceiling_table(shares: pd.DataFrame) -> str:
-    return (
-        _share_table(shares, [*GAME, "deals", *VERDICTS], "share", "proved winnable")
-        + "\n\nWith every card known. The interval counts unknown deals as lost at its low end "
-        "and as" + " won at its high end."
+    table = _share_table(shares, [*GAME, "deals", *VERDICTS], "share", gettext("proved winnable"))
+    note = gettext(
+        "With every card known. The interval counts unknown deals as lost at its low end and as "
+        "won at its high end."
     )
+    return f"{table}\n\n{note}"

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game import terms
-from pauchok.engine.game.variants import Game, GameId
+from pauchok.engine.game.variants import GameId
 from pauchok.engine.running.luck import ADJUSTED_COLUMNS, adjusted_estimate, has_luck
 from pauchok.engine.statistics.intervals import wilson, winnable_share
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
@@ -47,23 +47,6 @@ def game_id_of(row: Any) -> GameId:
 def by_game_id(frame: pd.DataFrame) -> Iterator[tuple[GameId, pd.DataFrame]]:
     for _, rows in frame.groupby(GAME, sort=False):
         yield game_id_of(rows.iloc[0]), rows
-
-
-def game_in(row: Any) -> Game:
-    """The game of a row, given as a mapping or a series."""
-    return Game.of(row["variant"], row["suits"], row["rules"])
-
-
-def by_game(frame: pd.DataFrame) -> Iterator[tuple[Game, pd.DataFrame]]:
-    for _, rows in frame.groupby(GAME, sort=False):
-        yield game_in(rows.iloc[0]), rows
-
-
-def rows_of(frame: pd.DataFrame, game: Game, player: str | None = None) -> pd.DataFrame:
-    wanted = game.identity | ({} if player is None else {"player": player})
-    for column, value in reversed(wanted.items()):
-        frame = frame[frame[column] == value]
-    return frame
 
 
 def deal_keys(rows: pd.DataFrame) -> "pd.Index[Any]":

@@ -1,103 +1,190 @@
-"""Section 1: every game's ladder."""
+"""The first screen: how often each game is won."""
 
-import pandas as pd
+import itertools
+import math
+from collections.abc import Iterator
 
-from pauchok.engine.game.terms import UNDO, UNKNOWN
-from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import game_in, records, summary
-from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.studies.difficulty.design import Evidence
-from pauchok.engine.studies.difficulty.measures import ceiling, win_rate
-from pauchok.reports.page.pieces import PageTable, Picture, Section, share_text
-from pauchok.reports.plots.rates import plot_ladder
-from pauchok.reports.wording import counted, percent, player_label
+from pauchok.engine.game.terms import PERSON
+from pauchok.engine.studies.difficulty.answer import Answer, Standing
+from pauchok.engine.studies.difficulty.design import LADDER, RANDOM
+from pauchok.engine.studies.difficulty.study import Difficulty
+from pauchok.reports.language import gettext, ngettext, number
+from pauchok.reports.page.names import (
+    game_heading,
+    game_in_prose,
+    player_habit,
+    player_name,
+    quoted,
+    the_player,
+)
+from pauchok.reports.page.pieces import Picture, Section, Table, capitalised, share_text
+from pauchok.reports.plots import style
+from pauchok.reports.plots.overview import Series, plot_overview
+from pauchok.reports.plots.sheet import Look
+from pauchok.reports.wording import game_title, listed, whole_percent
 
-
-def _ladder_rows(evidence: Evidence, game: Game) -> list[pd.DataFrame]:
-    honest = evidence.honest_players(game)
-    others = [player for player in evidence.ladder if player not in honest]
-    return [evidence.played(game, player) for player in honest + others]
-
-
-def _game_sentence(evidence: Evidence, game: Game) -> str:
-    parts, honest, solved = [], evidence.honest_players(game), evidence.solved(game)
-    if honest:
-        rows = evidence.played(game, honest[-1])
-        who = f"the best honest score is {honest[-1]}’s, which" if len(honest) > 1 else honest[-1]
-        won = f"{who} wins {share_text(win_rate(rows))} of {counted(len(rows), 'deal')}"
-        parts.append(
-            won if rows["won"].any() else f"no honest player won a deal, out of {len(rows):,}"
-        )
-    undoing = [
-        rows for rows in _ladder_rows(evidence, game) if len(rows) and rows["mode"].iloc[0] == UNDO
-    ]
-    if undoing:
-        best = max(undoing, key=lambda rows: rows["won"].mean())
-        parts.append(f"with undo, {percent(win_rate(best).value)} are won")
-    if len(solved):
-        unknown = int((solved["verdict"] == UNKNOWN).sum())
-        open_deals = f", and {unknown:,} of {len(solved):,} are left open" if unknown else ""
-        parts.append(
-            f"with every card known, {percent(ceiling(solved).value)} are proved "
-            f"winnable{open_deals}"
-        )
-    return f"{game.title}: {'; '.join(parts)}."
+_MOST_PLAYERS_DRAWN = 5
+_ROUGH_BELOW = 100  # deals
+_OWN_COLOURS = (style.OWN_PLAYER, "#F0E442", "#555555", "#882255", "#BBBBBB")
 
 
-def _ranking(evidence: Evidence) -> list[str]:
-    """Only gaps that the intervals bear out are named."""
-    best = {
-        game.title: win_rate(evidence.played(game, players[-1]))
-        for game in evidence.games
-        if (players := evidence.honest_players(game))
+def drawn_players(standings: list[Standing]) -> dict[str, Series]:
+    """The honest players, by role. The random one is drawn only if it is alone."""
+    honest = dict.fromkeys(r.role for each in standings for r in each.ladder if r.honest)
+    best = {each.best.role for each in standings if each.best}
+    roles = [role for role in honest if role != RANDOM or role in best]
+    kept = sorted(roles, key=lambda role: (role not in best, role not in LADDER))
+    kept = kept[:_MOST_PLAYERS_DRAWN]
+    colours = {role: style.PLAYER_COLOURS[role] for role in LADDER if role in kept}
+    colours |= zip([r for r in roles if r in kept and r not in colours], _OWN_COLOURS, strict=False)
+    return {
+        role: Series(capitalised(player_name(role)), Look(colour))
+        for role, colour in colours.items()
     }
-    if len(best) < 2:
-        return []
-    hardest, *_, easiest = sorted(best, key=lambda title: best[title].value)
-    if best[hardest].high >= best[easiest].low:
-        return [
-            "These deals are too few, or the games too alike, to say which game is the hardest."
-        ]
-    return [
-        f"Without undo, the best players here win most often in {easiest} "
-        f"({percent(best[easiest].value)}) and least often in {hardest} "
-        f"({percent(best[hardest].value)})."
-    ]
 
 
-def _shown(rates: pd.DataFrame, ceilings: pd.DataFrame) -> list[dict[str, str]]:
+def _ceiling_series() -> Series:
+    return Series(gettext("Proved winnable with every card known"), Look(style.ALL_KNOWN, "///"))
+
+
+def bars_of(standing: Standing, players: dict[str, Series]) -> dict[Series, float]:
+    rates = {rung.role: rung.wins.estimate.value for rung in standing.ladder}
+    bars = {series: rates[role] for role, series in players.items() if role in rates}
+    if standing.ceiling:
+        bars[_ceiling_series()] = standing.ceiling.estimate.value
+    return bars
+
+
+def _ranking(found: Answer) -> Iterator[str]:
+    scores = {each.game: each.best.wins.estimate.value for each in found.standings if each.best}
+    top, bottom = found.easiest[0], found.hardest[0]
+    if bottom in found.easiest:
+        yield gettext("On these deals we cannot say which game is the hardest.")
+        yield gettext("Our players win up to {share} of them.", share=whole_percent(scores[top]))
+    elif set(found.easiest) & set(found.hardest):
+        yield gettext(
+            "{easier} is easier than {harder}, but these deals are too few to rank all the games.",
+            easier=game_in_prose(top),
+            harder=game_in_prose(bottom),
+        )
+    else:
+        yield ngettext(
+            "{games} is the easiest: our players win up to {share} of deals.",
+            "{games} are the easiest: our players win up to {share} of deals.",
+            len(found.easiest),
+            games=listed([game_in_prose(game) for game in found.easiest]),
+            share=whole_percent(scores[top]),
+        )
+        yield ngettext(
+            "{games} is the hardest: they win {share} at best.",
+            "{games} are the hardest: they win {share} at best.",
+            len(found.hardest),
+            games=listed([game_in_prose(game) for game in found.hardest]),
+            share=whole_percent(scores[found.hardest[-1]]),
+        )
+
+
+def _at_least(share: float) -> str:
+    return whole_percent(math.floor(round(100 * share, 6)) / 100)
+
+
+def best_score_sentence(standing: Standing) -> str:
+    assert standing.best
+    if not standing.best.wins.part:
+        return gettext("No player of ours won a deal of {game}.", game=game_in_prose(standing.game))
+    return gettext(
+        "In {game}, the {player} wins {share} of deals.",
+        game=game_in_prose(standing.game),
+        player=player_name(standing.best.role),
+        share=whole_percent(standing.best.wins.estimate.value),
+    )
+
+
+def ceiling_sentence(standings: list[Standing]) -> str | None:
+    least = min(each.ceiling.estimate.value if each.ceiling else 0 for each in standings)
+    if least < 0.01:
+        return None
+    if len(standings) > 1:
+        return gettext(
+            "With every card known, {share} of the deals or more can be won in each game.",
+            share=_at_least(least),
+        )
+    return gettext(
+        "With every card known, {share} of the deals were proved winnable.", share=_at_least(least)
+    )
+
+
+def _sentences(found: Answer) -> Iterator[str]:
+    scored = [each for each in found.standings if each.best]
+    if len(scored) > 1:
+        yield from _ranking(found)
+    elif scored:
+        yield best_score_sentence(scored[0])
+    if ceiling := ceiling_sentence(found.standings):
+        yield ceiling
+    if found.most_losses_were_winnable:
+        yield gettext("Most of the lost games could have been won.")
+    fewest = min((each.best.wins.total for each in scored if each.best), default=_ROUGH_BELOW)
+    if fewest < _ROUGH_BELOW:
+        yield ngettext(
+            "These figures are rough: some rest on just {count} deal.",
+            "These figures are rough: some rest on just {count} deals.",
+            fewest,
+        )
+
+
+def _rows(standing: Standing) -> list[list[str]]:
     rows = [
-        (row, player_label(row["player"], row["mode"]), row["games"], row["win_rate"])
-        for row in records(rates)
+        [
+            capitalised(player_name(rung.role)),
+            share_text(rung.wins.estimate),
+            number(rung.wins.total),
+        ]
+        for rung in standing.ladder
     ]
-    rows += [(row, "winnable", row["deals"], row["share"]) for row in records(ceilings)]
-    titles = list(dict.fromkeys(game_in(row).title for row, *_ in rows))
-    shown = [
-        {
-            "game": game_in(row).title,
-            "who": who,
-            "deals": f"{deals:,}",
-            "won": share_text(Estimate(share, row["ci_low"], row["ci_high"])),
-        }
-        for row, who, deals, share in rows
-    ]
-    return sorted(shown, key=lambda row: titles.index(row["game"]))
+    for row, rung in zip(rows, standing.ladder, strict=True):
+        if not rung.honest:
+            row[0] = gettext("{player} (with undo)", player=row[0])
+    if ceiling := standing.ceiling:
+        rows.append([_ceiling_series().label, share_text(ceiling.estimate), number(ceiling.deals)])
+    return rows
 
 
-def answer(evidence: Evidence) -> Section:
-    played = [rows for game in evidence.games for rows in _ladder_rows(evidence, game)]
-    rates = summary(pd.concat([evidence.plays[:0], *played]))
-    ceilings = summary(pd.concat([evidence.solved(game) for game in evidence.games]))
-    caption = (
-        "The share of deals won. An honest player sees only what a person sees, and takes no move "
-        "back. Hatched bars are play that has seen hidden cards. The black lines show how far luck "
-        "could have moved each figure."
-    )
-    return Section(
-        "answer",
-        "The answer first",
-        _ranking(evidence),
-        {"ladder": Picture(plot_ladder(rates, ceilings), caption)},
-        {"ladder": PageTable(_shown(rates, ceilings), rates), "ceilings": PageTable([], ceilings)},
-        {"games": [_game_sentence(evidence, game) for game in evidence.games]},
-    )
+def _unsettled(standings: list[Standing]) -> Iterator[str]:
+    for game, _, _, ceiling in standings:
+        if ceiling and ceiling.unknown:
+            yield ngettext(
+                "{game}: for {unknown} of the {count} deal we could not find out.",
+                "{game}: for {unknown} of the {count} deals we could not find out.",
+                ceiling.deals,
+                game=game_title(game),
+                unknown=number(ceiling.unknown),
+            )
+
+
+def _people(standings: list[Standing]) -> list[str]:
+    rungs = (rung for standing in standings for rung in standing.ladder)
+    return list(dict.fromkeys(rung.role for rung in rungs if rung.player.kind == PERSON))
+
+
+def answer(study: Difficulty) -> Section:
+    standings = study.answer.standings
+    players = drawn_players(standings)
+    section = Section("answer", gettext("The short answer"))
+    section.details = {
+        "sentences": list(map(capitalised, _sentences(study.answer))),
+        "players": [
+            (the_player(role), player_habit(role)) for role in players if player_habit(role)
+        ],
+        "people": listed([quoted(name) for name in _people(standings)]),
+        "unsettled": list(_unsettled(standings)),
+    }
+    games = [(game_heading(each.game), bars_of(each, players)) for each in standings]
+    drawn = set(itertools.chain.from_iterable(bars for _, bars in games))
+    if key := [series for series in (*players.values(), _ceiling_series()) if series in drawn]:
+        caption = gettext("How often each player wins each game")
+        section.pictures["overview"] = Picture(plot_overview(key, games), caption)
+    columns = [gettext("Player"), gettext("Won"), gettext("Deals")]
+    groups = [(game_title(each.game), _rows(each)) for each in standings]
+    section.tables["ladder"] = Table(columns, groups)
+    return section

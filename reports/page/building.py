@@ -1,69 +1,76 @@
-"""Writes the report: one page that needs nothing else, and its figures and tables as files."""
+"""Writes the report: one page that needs nothing else, and its figures, tables and cards."""
 
 import base64
 from pathlib import Path
 
-import jinja2
+from matplotlib.figure import Figure
 
-from pauchok.engine.game.cards import SUIT_LETTERS
-from pauchok.engine.game.notation import SUIT_SIGNS
-from pauchok.engine.studies.difficulty.design import Evidence
+from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.engine.writing import replacing, write_text
+from pauchok.reports.language import gettext, in_language
 from pauchok.reports.page.answer import answer
+from pauchok.reports.page.cards import write_cards
+from pauchok.reports.page.changes import changes
 from pauchok.reports.page.claims import claims
+from pauchok.reports.page.data_tables import data_tables
 from pauchok.reports.page.examples import examples
+from pauchok.reports.page.good_play import good_play
 from pauchok.reports.page.hardness import hardness
-from pauchok.reports.page.house_rules import house_rules
 from pauchok.reports.page.luck import luck
 from pauchok.reports.page.method import method
-from pauchok.reports.page.pieces import Picture
+from pauchok.reports.page.names import variant_in_prose
 from pauchok.reports.page.tips import tips
+from pauchok.reports.plots.rates import plot_ladder
 from pauchok.reports.plots.style import figure_bytes
+from pauchok.reports.stepper.page import TEMPLATES as STEPPER_TEMPLATES
 from pauchok.reports.tables import csv_text
+from pauchok.reports.templating import environment
 from pauchok.reports.wording import listed
 
-SECTIONS = (answer, claims, tips, luck, hardness, house_rules, examples, method)
+SECTIONS = (answer, claims, tips, good_play, luck, hardness, changes, examples, method)
 FORMAT_VERSION = 1
 
+_TEMPLATES = Path(__file__).parent / "templates"
+_MOST_GAMES_IN_TITLE = 4
 
-def _save_picture(picture: Picture, stem: Path) -> str:
-    """Returns the picture as an address that holds it whole."""
-    files = {form: figure_bytes(picture.figure, form) for form in ("png", "svg")}
+
+def _save_figure(figure: Figure, stem: Path) -> str:
+    """Returns the figure as an address that holds it whole."""
+    files = {form: figure_bytes(figure, form) for form in ("png", "svg")}
     for form, data in files.items():
-        with replacing(stem.with_suffix(f".{form}")) as file:
+        with replacing(in_language(stem.with_suffix(f".{form}"))) as file:
             file.write(data)
     return f"data:image/svg+xml;base64,{base64.b64encode(files['svg']).decode()}"
 
 
-def _environment() -> jinja2.Environment:
-    loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
-    return jinja2.Environment(
-        loader=loader,
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+def _title(study: Difficulty) -> str:
+    names = list(dict.fromkeys(variant_in_prose(game.variant) for game in study.games))
+    if len(names) > _MOST_GAMES_IN_TITLE:
+        return gettext("How hard are these patiences?")
+    if len(names) > 1:
+        return gettext("How hard are {games}?", games=listed(names))
+    return gettext("How hard is {game}?", game=names[0])
 
 
-def write_report(evidence: Evidence, folder: Path) -> Path:
-    sections, images = [make(evidence) for make in SECTIONS], {}
-    for section in sections:
-        for name, picture in section.pictures.items():
-            images[name] = _save_picture(picture, folder / "figures" / name)
-        for name, table in section.tables.items():
-            if len(table.data.columns):
-                write_text(folder / "tables" / f"{name}.csv", csv_text(table.data))
-    titles = list(dict.fromkeys(game.variant.title for game in evidence.games))
-    environment = _environment()
-    environment.globals |= {
-        "images": images,
-        "signs": dict(zip(SUIT_LETTERS, SUIT_SIGNS, strict=True)),
+def write_report(study: Difficulty, folder: Path) -> Path:
+    """In the current language. Returns the page's path."""
+    tables = data_tables(study)
+    for name, frame in tables.items():
+        write_text(folder / "tables" / f"{name}.csv", csv_text(frame))
+    ladder = plot_ladder(tables["ladder"], tables["ceilings"], study.legend)
+    _save_figure(ladder, folder / "figures" / "ladder")
+    write_cards(study, folder / "cards")
+    sections = [section for make in SECTIONS if (section := make(study))]
+    images = {
+        name: _save_figure(picture.figure, folder / "figures" / name)
+        for section in sections
+        for name, picture in section.pictures.items()
     }
-    page = environment.get_template("page.html").render(
-        title=f"How hard {'are' if len(titles) > 1 else 'is'} {listed(titles)}?",
-        sections=sections,
-        format_version=FORMAT_VERSION,
+    templates = environment(_TEMPLATES, STEPPER_TEMPLATES)
+    templates.globals["images"] = images
+    page = templates.get_template("page.html").render(
+        title=_title(study), sections=sections, format_version=FORMAT_VERSION
     )
-    write_text(folder / "index.html", page)
-    return folder / "index.html"
+    path = in_language(folder / "index.html")
+    write_text(path, page)
+    return path

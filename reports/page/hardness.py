@@ -1,96 +1,107 @@
-"""Section 5: what makes a deal hard."""
+"""What makes a deal hard."""
 
-import pandas as pd
+from collections.abc import Iterator
 
-from pauchok.engine.game.decks import decks_of
-from pauchok.engine.game.shuffles import shuffled_decks
-from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.statistics.intervals import independent_difference
-from pauchok.engine.studies.difficulty.design import PROBE, Evidence
-from pauchok.engine.studies.difficulty.hardness import LEAST_OF_EACH, Hardness, study_hardness
+from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.studies.difficulty.hardness import Feature, Hardness
+from pauchok.engine.studies.difficulty.study import Difficulty
+from pauchok.reports.language import deferred, gettext, ngettext, number
+from pauchok.reports.page.effects import gains_caption
+from pauchok.reports.page.names import game_heading, game_in_prose, player_name
 from pauchok.reports.page.pieces import (
-    PageTable,
+    Finding,
     Picture,
     Section,
+    Table,
     gap_text,
-    interval_columns,
+    in_a_hundred,
     share_text,
 )
-from pauchok.reports.plots import style
-from pauchok.reports.plots.pairs import ForestRow, plot_forest
+from pauchok.reports.plots.overview import Cell, plot_gains
+from pauchok.reports.wording import game_title, listed
 
-_MOST_DEALS = 200_000
-
-
-def decks_in(game: Game, rows: pd.DataFrame) -> Bytes:
-    own = rows["cards"].notna().to_numpy()
-    decks = shuffled_decks(game, rows["deal"].fillna(1).to_numpy("int64"))
-    if own.any():
-        decks[own] = decks_of(rows["cards"][own].tolist())
-    return decks
-
-
-def _study(evidence: Evidence, game: Game) -> tuple[str, Hardness] | None:
-    """By the usual player, or else by the one with most deals both won and lost."""
-    played = {
-        p: evidence.played(game, p)[:_MOST_DEALS] for p in [PROBE, *evidence.honest_players(game)]
-    }
-    usable = {p: min(rows["won"].sum(), (~rows["won"]).sum()) for p, rows in played.items()}
-    player = PROBE if usable[PROBE] >= 4 * LEAST_OF_EACH else max(usable, key=usable.__getitem__)
-    found = usable[player] and study_hardness(
-        game, decks_in(game, played[player]), played[player]["won"].to_numpy()
-    )
-    return (player, found) if found else None
+_NAMES = {
+    Feature.MOVES: deferred("A top card that can move"),
+    Feature.MOVES_IN_SUIT: deferred("A top card that can move in suit"),
+    Feature.EXPOSED_KINGS: deferred("A king on top of a column"),
+    Feature.EXPOSED_ACES: deferred("An ace on top of a column"),
+    Feature.BURIED_KINGS: deferred("A king in the middle of a column"),
+    Feature.DEEP_LOW_CARDS: deferred("An ace or two under three cards or more"),
+    Feature.CARDS_OVER_PARENTS: deferred("A card somewhere over the next higher"),
+    Feature.KINGS_IN_STOCK: deferred("A king in the stock"),
+}
 
 
-def _sentence(game: Game, player: str, study: Hardness) -> str:
-    by_size = sorted(study.confirmed, key=lambda name: -abs(study.effects[name].value))
-    lead = "no single feature held up"
-    if by_size:
-        lead = (
-            f"the largest effect that held up is that of {by_size[0]}, "
-            f"{gap_text(study.effects[by_size[0]])} for each"
+def _name(feature: Feature) -> str:
+    return gettext(_NAMES[feature])
+
+
+def _effect_sentence(feature: Feature, effect: Estimate) -> str:
+    if effect.value > 0:
+        return ngettext(
+            "{feature} helps: each one adds about {count} win in a hundred deals.",
+            "{feature} helps: each one adds about {count} wins in a hundred deals.",
+            in_a_hundred(effect),
+            feature=_name(feature),
         )
-    told_apart = independent_difference(study.easiest, study.hardest).low > 0
-    return (
-        f"{game.title}: {lead}. Of {study.deals:,} deals kept for checking, {player} wins "
-        f"{share_text(study.hardest)} of the quarter predicted hardest and "
-        f"{share_text(study.easiest)} of the quarter predicted "
-        f"easiest{'' if told_apart else ', which is no clear difference'}."
+    return ngettext(
+        "{feature} hurts: each one costs about {count} win in a hundred deals.",
+        "{feature} hurts: each one costs about {count} wins in a hundred deals.",
+        in_a_hundred(effect),
+        feature=_name(feature),
     )
 
 
-def hardness(evidence: Evidence) -> Section:
-    section = Section("hardness", "What makes a deal hard")
-    studies = {game: found for game in evidence.games if (found := _study(evidence, game))}
-    section.details["skipped"] = [game.title for game in evidence.games if game not in studies]
-    if not studies:
-        return section
-    section.sentences = [_sentence(game, *found) for game, found in studies.items()]
-    panels = {
-        game.title: [
-            ForestRow(
-                style.short_label(name), gap, name in study.confirmed, style.player_colour(player)
-            )
-            for name, gap in study.effects.items()
-        ]
-        for game, (player, study) in studies.items()
+def _sentences(found: Hardness) -> Iterator[str]:
+    if found.confirmed:
+        feature = max(found.confirmed, key=lambda each: abs(found.effects[each].value))
+        yield _effect_sentence(feature, found.effects[feature])
+    else:
+        yield gettext("No single feature of the opening clearly matters.")
+    if found.told_apart:
+        yield ngettext(
+            "The most promising openings are won about {count} more time in a hundred than the "
+            "least promising.",
+            "The most promising openings are won about {count} more times in a hundred than the "
+            "least promising.",
+            in_a_hundred(found.spread),
+        )
+    else:
+        yield gettext("These features did not tell easy deals from hard ones.")
+
+
+def _rows(found: Hardness) -> list[list[str]]:
+    rows = [
+        [_name(each), gap_text(gap), number(found.deals)] for each, gap in found.effects.items()
+    ]
+    quarters = {
+        gettext("Won, of the most promising quarter"): found.easiest,
+        gettext("Won, of the least promising quarter"): found.hardest,
     }
-    caption = (
-        "What one more of each does to the chance of a win, the others staying the same. A "
-        "filled dot was clear both in the fitting deals and in the checking deals."
-    )
-    section.pictures["hardness"] = Picture(
-        plot_forest(panels, "Points of win rate for one more, on the checking deals"), caption
-    )
-    data = (
-        game.identity
-        | {"player": player, "feature": name, "games": study.deals}
-        | interval_columns("difference", gap)
-        | {"held_up": name in study.confirmed}
-        for game, (player, study) in studies.items()
-        for name, gap in study.effects.items()
-    )
-    section.tables["hardness"] = PageTable([], pd.DataFrame(data))
+    return rows + [[name, share_text(s.estimate), number(s.total)] for name, s in quarters.items()]
+
+
+def hardness(study: Difficulty) -> Section:
+    section = Section("hardness", gettext("What makes a deal hard"))
+    skipped = [game_in_prose(game) for game in study.games if game not in study.hardness]
+    section.details["skipped"] = listed(skipped)
+    if not study.hardness:
+        return section
+    games, groups = [], []
+    for game, found in study.hardness.items():
+        section.findings.append(Finding(game_title(game), list(_sentences(found))))
+        cells = {
+            _name(f): Cell(gap.value, f in found.confirmed) for f, gap in found.effects.items()
+        }
+        games.append((game_heading(game), cells))
+        groups.append((f"{game_title(game)} ({player_name(found.player)})", _rows(found)))
+    title = gettext("Wins that each one adds, in a hundred deals")
+    figure = plot_gains(title, list(map(_name, Feature)), games)
+    section.pictures["hardness"] = Picture(figure, gains_caption())
+    columns = [
+        gettext("In the opening"),
+        gettext("Wins gained in a hundred deals"),
+        gettext("Deals"),
+    ]
+    section.tables["hardness"] = Table(columns, groups)
     return section

@@ -1,78 +1,62 @@
-"""Section 8: how the figures were made."""
+"""How the figures were made."""
+
+from collections.abc import Iterator
 
 from pauchok.engine import __version__
-from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
-from pauchok.engine.game.variants import STANDARD, Game
-from pauchok.engine.studies.difficulty.design import Evidence
-from pauchok.engine.studies.grade.panel import PLAYS_EACH, STRENGTHS
-from pauchok.reports.page.pieces import Section
-from pauchok.reports.wording import counted, listed
-
-_PLAYERS = {
-    "random": "makes any legal move",
-    "greedy": "makes the move that looks best, without looking ahead",
-    "planner": (
-        "searches the moves that show nothing new, and plays the best line to the next new card"
-    ),
-    "expert": (
-        "is the planner with a learned sense of position; it imagines the next cards, and "
-        "plays exactly once nothing is hidden"
-    ),
-}
+from pauchok.engine.studies.difficulty.design import PROBE
+from pauchok.engine.studies.difficulty.study import Difficulty, Sources
+from pauchok.engine.studies.grade.panel import STRENGTHS
+from pauchok.reports.language import gettext, ngettext, number
+from pauchok.reports.page.names import game_in_prose, player_habit, the_player
+from pauchok.reports.page.pieces import Finding, Section
+from pauchok.reports.rules_text import rules_sentences
+from pauchok.reports.wording import listed, variant_title
 
 
-def _rules(game: Game) -> str:
-    rules, changed = game.rules, f" ({game.rules_label})" * (game.rules_label != STANDARD)
-    return (
-        f"{game.variant.title}{changed}: {rules.columns} columns, "
-        f"{'only the top cards' if game.variant.face_down else 'all cards'} face up, "
-        f"{game.variant.stock} in the stock. A descending sequence moves together "
-        f"{'whatever its suits' if rules.mixed_runs else 'if it is of one suit'}. An empty column "
-        f"takes {'only a king' if rules.kings_only else 'any card'}, and "
-        f"{'does not stop' if rules.deal_on_empty else 'must be filled before'} a deal. Cards "
-        "leave "
-        f"{'one by one, from the ace up' if rules.one_by_one else 'as a whole run, king to ace'}."
-    )
+def _rules(study: Difficulty) -> list[Finding]:
+    by_variant = {(game.variant, game.labels): game for game in study.games}
+    findings = []
+    for game in by_variant.values():
+        title = variant_title(game.variant)
+        subject = f"{title} ({game.rules_label})" if game.labels else title
+        findings.append(Finding(subject, rules_sentences(game)))
+    return findings
 
 
-def _player(name: str) -> str:
-    undo = " With undo it may go back after a loss, remembering the cards it saw." * (
-        ":undos=" in name
-    )
-    own = "is your own player; the manifest holds its definition"
-    return f"{_PLAYERS.get(name.split(':')[0], own)}.{undo}"
+def _players(study: Difficulty) -> list[tuple[str, str | None, str]]:
+    roles = [rung.role for standing in study.answer.standings for rung in standing.ladder]
+    roles += [PROBE] if study.tips or study.hardness else []
+    return [(the_player(r), player_habit(r), r) for r in dict.fromkeys(roles)]
 
 
-def _deals(evidence: Evidence) -> str:
-    numbers = [frame["deal"].dropna() for frame in (evidence.plays, evidence.verdicts)]
-    ends = [int(end) for column in numbers if len(column) for end in (column.min(), column.max())]
-    labels = {
-        label
-        for frame in (evidence.plays, evidence.verdicts)
-        for label in frame["label"].dropna().unique()
-    }
-    parts = [f"numbered deals from {min(ends):,} to {max(ends):,}"] if ends else []
-    parts += [f"{counted(len(labels), 'deal')} from your file"] if labels else []
-    trained = " The built-in players were trained on deals in that range." * (
-        max(ends, default=0) >= FIRST_TRAINING_DEAL
-    )
-    return f"The report draws on {listed(parts)}. Each figure says how many it uses.{trained}"
+def _deals(sources: Sources) -> Iterator[str]:
+    if sources.numbers:
+        yield gettext(
+            "The report draws on the numbered deals from {first} to {last}.",
+            first=number(sources.numbers[0]),
+            last=number(sources.numbers[-1]),
+        )
+    if sources.deals_from_file:
+        yield ngettext(
+            "The report draws on {count} deal from your file.",
+            "The report draws on {count} deals from your file.",
+            sources.deals_from_file,
+        )
+    if sources.has_training_deals:
+        yield gettext("The built-in players were trained on deals in that range.")
 
 
-def method(evidence: Evidence) -> Section:
+def method(study: Difficulty) -> Section:
+    sources = study.sources
     details = {
-        "rules": list(dict.fromkeys(map(_rules, evidence.games))),
-        "players": {name: _player(name) for name in evidence.ladder},
-        "deals": _deals(evidence),
-        "budgets": listed(
-            [f"{budget:,}" for budget in sorted(evidence.verdicts["budget"].unique())]
-        ),
-        "panel": (
-            f"{PLAYS_EACH} plays each at {listed([f'{budget:,}' for budget, _ in STRENGTHS])} "
-            "positions"
-        ),
-        "seed": evidence.seed,
+        "rules": _rules(study),
+        "players": _players(study),
+        "fitted": listed([game_in_prose(game) for game in sources.fitted_games]),
+        "deals": list(_deals(sources)),
+        "budgets": listed([number(budget) for budget in sources.solver_budgets]),
+        "panel": listed([number(budget) for budget, _ in STRENGTHS]),
+        "seed": sources.seed,
         "version": __version__,
-        "command": evidence.command,
+        "command": sources.command,
     }
-    return Section("method", "Method", details=details)
+    return Section("method", gettext("Method"), details=details)

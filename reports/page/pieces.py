@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import pandas as pd
 from matplotlib.figure import Figure
 
 from pauchok.engine.statistics.intervals import Estimate
@@ -15,20 +14,25 @@ class Picture(NamedTuple):
     caption: str
 
 
-class PageTable(NamedTuple):
-    """`shown` is for the page, and `data` for the CSV file."""
+class Table(NamedTuple):
+    """Rows in groups, each under a heading such as a game's title."""
 
-    shown: list[dict[str, str]]
-    data: pd.DataFrame
+    columns: list[str]
+    groups: list[tuple[str, list[list[str]]]]
+
+
+class Finding(NamedTuple):
+    subject: str  # usually a game's title
+    sentences: list[str]
 
 
 @dataclass
 class Section:
     name: str  # also its template's
     title: str
-    sentences: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     pictures: dict[str, Picture] = field(default_factory=dict)
-    tables: dict[str, PageTable] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
 
 
@@ -37,17 +41,13 @@ def share_text(share: Estimate) -> str:
 
 
 def gap_text(gap: Estimate) -> str:
-    return f"{points(gap.value)} points ({points_range(gap.low, gap.high)})"
+    return f"{points(gap.value)} ({points_range(gap.low, gap.high)})"
 
 
-def is_clear(gap: Estimate) -> bool:
-    return gap.low > 0 or gap.high < 0
+def in_a_hundred(gap: Estimate) -> int:
+    """The size of a gap that is not zero, for a sentence that says "about"."""
+    return max(round(100 * abs(gap.value)), 1)
 
 
-def interval_columns(name: str, estimate: Estimate) -> dict[str, float]:
-    return {name: estimate.value, "ci_low": estimate.low, "ci_high": estimate.high}
-
-
-def deal_counts(counts: list[int]) -> str:
-    fewest, most = min(counts), max(counts)
-    return f"{most:,} deal{'s' * (most > 1)}" if fewest == most else f"{fewest:,} to {most:,} deals"
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

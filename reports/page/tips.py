@@ -1,91 +1,107 @@
-"""Section 3: what each tip is worth."""
+"""What each tip is worth."""
 
-import pandas as pd
+from collections.abc import Callable, Iterator
 
-from pauchok.engine.game.variants import Game
-from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.studies.difficulty.design import PROBE, Evidence, Tip, tips_for
-from pauchok.engine.studies.difficulty.measures import paired_gap
-from pauchok.reports.page.pieces import (
-    PageTable,
-    Picture,
-    Section,
-    deal_counts,
-    gap_text,
-    interval_columns,
-    is_clear,
-)
-from pauchok.reports.plots import style
-from pauchok.reports.plots.pairs import ForestRow, plot_forest
-from pauchok.reports.wording import listed
+from pauchok.engine.studies.difficulty.contrasts import Effect, Ranking
+from pauchok.engine.studies.difficulty.design import TIP_PLAYERS, UNDO_TIPS, Tip
+from pauchok.engine.studies.difficulty.study import Difficulty
+from pauchok.reports.language import deferred, gettext, ngettext
+from pauchok.reports.page import effects
+from pauchok.reports.page.names import quoted
+from pauchok.reports.page.pieces import Finding, Section, in_a_hundred
+from pauchok.reports.wording import game_title, listed
 
-Worths = dict[Tip, tuple[Estimate, int]]
+_NAMES = {
+    Tip.TURN_UP: deferred("Turn up face-down cards first"),
+    Tip.BUILD_IN_SUIT: deferred("Build in one suit"),
+    Tip.BUILD_RUNS: deferred("Build long runs"),
+    Tip.WAIT_TO_DEAL: deferred("Do not hurry to deal"),
+    Tip.EMPTY_COLUMNS: deferred("Empty columns"),
+    Tip.COLUMNS_FOR_KINGS: deferred("Empty columns for kings"),
+    Tip.DIG_OUT_LOW_CARDS: deferred("Dig out aces and twos"),
+    Tip.UNDO_ROUND: deferred("Take a round back (undo)"),
+    Tip.RESTART: deferred("Restart and follow a solver (undo)"),
+}
+_WAYS = {
+    Tip.WAIT_TO_DEAL: deferred("it deals as soon as no single move improves the table"),
+    Tip.UNDO_ROUND: deferred("the careful player, with three steps back and with none"),
+    Tip.RESTART: deferred("the careful player, with three restarts and with none"),
+}
 
 
-def _worths(evidence: Evidence, game: Game) -> Worths:
-    gaps = {
-        tip: paired_gap(evidence.played(game, tip.keeping), evidence.played(game, tip.without))
-        for tip in tips_for(game)
-    }
-    return {tip: gap for tip, gap in gaps.items() if gap}
+def tip_name(tip: Tip) -> str:
+    return gettext(_NAMES[tip])
 
 
-def _sentence(game: Game, worths: Worths) -> str:
-    honest = {tip.advice: gap for tip, (gap, _) in worths.items() if tip.keeping == PROBE}
-    helping = sorted(
-        (advice for advice, gap in honest.items() if gap.low > 0), key=lambda a: -honest[a].value
+def how_taken_away(tip: Tip) -> str:
+    if tip in _WAYS:
+        return gettext(_WAYS[tip])
+    return gettext("weights set to zero: {weights}", weights=", ".join(TIP_PLAYERS[tip].zeroed))
+
+
+def _honest_sentences(ranking: Ranking[Tip]) -> Iterator[str]:
+    honest = {tip: effect for tip, effect in ranking.effects.items() if tip not in UNDO_TIPS}
+    helping = [tip for tip, effect in honest.items() if effect.helps]
+    harming = [tip for tip, effect in honest.items() if effect.harms]
+    if ranking.best:
+        yield effects.best_sentence(tip_name(ranking.best), honest[ranking.best].gain)
+    elif len(helping) > 1:
+        names = listed([quoted(tip_name(tip)) for tip in helping])
+        yield gettext("{tips} help, and none of them is clearly ahead.", tips=names)
+    elif helping:
+        yield effects.gain_sentence(tip_name(helping[0]), honest[helping[0]].gain)
+    for tip in harming:
+        yield effects.gain_sentence(tip_name(tip), honest[tip].gain)
+    if honest and not helping and not harming:
+        yield ngettext(
+            "On {count} deal, no tip makes a clear difference.",
+            "On {count} deals, no tip makes a clear difference.",
+            max(effect.deals for effect in honest.values()),
+        )
+
+
+def _undo_sentence(tip: Tip, effect: Effect) -> str:
+    if tip is Tip.UNDO_ROUND and not effect.helps:
+        return gettext("Taking a round back brings no clear gain on these deals.")
+    if tip is Tip.UNDO_ROUND:
+        return ngettext(
+            "Taking a round back adds about {count} win in a hundred deals.",
+            "Taking a round back adds about {count} wins in a hundred deals.",
+            in_a_hundred(effect.gain),
+        )
+    if not effect.helps:
+        return gettext("Restarting with a solver brings no clear gain on these deals.")
+    return ngettext(
+        "Restarting with a solver adds about {count} win in a hundred deals.",
+        "Restarting with a solver adds about {count} wins in a hundred deals.",
+        in_a_hundred(effect.gain),
     )
-    harming = [f"“{advice}”" for advice, gap in honest.items() if gap.high < 0]
-    parts = [f"“{advice}” is worth the most, {gap_text(honest[advice])}" for advice in helping[:1]]
-    parts += ["no tip for honest play shows a clear gain"] if honest and not helping else []
-    parts += [f"the player does better without {listed(harming)}"] if harming else []
-    parts += [
-        f"undo makes {gap_text(gap)}" for tip, (gap, _) in worths.items() if tip.keeping != PROBE
+
+
+def _findings(
+    study: Difficulty, sentences_of: Callable[[Ranking[Tip]], Iterator[str]]
+) -> list[Finding]:
+    return [
+        Finding(game_title(game), sentences)
+        for game, ranking in study.tips.items()
+        if (sentences := list(sentences_of(ranking)))
     ]
-    return f"{game.title}: {'; '.join(parts)}."
 
 
-def _bar(tip: Tip, gap: Estimate) -> ForestRow:
-    return ForestRow(
-        tip.advice,
-        gap,
-        is_clear(gap),
-        style.player_colour(PROBE) if tip.keeping == PROBE else style.WITH_UNDO,
-    )
-
-
-def _table(found: dict[Game, Worths]) -> PageTable:
-    shown, data = [], []
-    for game, worths in found.items():
-        for tip, (gap, deals) in worths.items():
-            about = {"game": game.title, "tip": tip.advice, "deals": f"{deals:,}"}
-            shown.append(about | {"worth": gap_text(gap)})
-            players = {"taken_away": tip.how, "with": tip.keeping, "without": tip.without}
-            measured = {"games": deals} | interval_columns("difference", gap)
-            data.append(game.identity | {"tip": tip.advice} | players | measured)
-    return PageTable(shown, pd.DataFrame(data))
-
-
-def _caption(data: pd.DataFrame) -> str:
-    counts = data.groupby("with", sort=False)["games"]
-    who = listed([f"{player} on {deal_counts(deals.tolist())}" for player, deals in counts])
+def _undo_sentences(ranking: Ranking[Tip]) -> Iterator[str]:
     return (
-        f"The win rate with a tip minus the win rate without it, on the same deals: {who} of "
-        "each game."
+        _undo_sentence(tip, ranking.effects[tip]) for tip in UNDO_TIPS if tip in ranking.effects
     )
 
 
-def tips(evidence: Evidence) -> Section:
-    section = Section("tips", "What each tip is worth")
-    found = {game: worths for game in evidence.games if (worths := _worths(evidence, game))}
-    if found:
-        panels = {
-            game.title: [_bar(tip, gap) for tip, (gap, _) in worths.items()]
-            for game, worths in found.items()
-        }
-        table = section.tables["tips"] = _table(found)
-        figure = plot_forest(panels, "Points of win rate that the tip adds")
-        section.pictures["tips"] = Picture(figure, _caption(table.data))
-        section.details["games"] = [_sentence(*each) for each in found.items()]
-        section.details["ways"] = dict.fromkeys(tip for worths in found.values() for tip in worths)
+def tips(study: Difficulty) -> Section:
+    section = Section("tips", gettext("What each tip is worth"))
+    if study.tips:
+        section.findings = _findings(study, _honest_sentences)
+        title = gettext("Wins that a tip adds, in a hundred deals")
+        section.pictures["tips"] = effects.gains_picture(title, study.tips, list(Tip), tip_name)
+        section.tables["tips"] = effects.gains_table(gettext("Tip"), study.tips, tip_name)
+        measured = [tip for tip in Tip if any(tip in r.effects for r in study.tips.values())]
+        section.details["ways"] = {tip_name(tip): how_taken_away(tip) for tip in measured}
+        section.details["with_undo"] = _findings(study, _undo_sentences)
     return section

@@ -1,7 +1,7 @@
 """Figures of luck and skill: kinds of deal, lost games, and strength against budget."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,89 +10,84 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from pauchok.engine.statistics.intervals import Estimate
+from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
+from pauchok.reports.plots.overview import Heading, Series
+from pauchok.reports.plots.sheet import POINTS_AN_INCH, TEXT_SIZE, WIDTH, Sheet, wrapped
 
-_LOOKS = {
-    "nearly anyone wins": (style.PLAYER_COLOURS["greedy"], ""),
-    "only good play wins": (style.PLAYER_COLOURS["expert"], ""),
-    "only hindsight wins": (style.ALL_KNOWN, "//"),
-    "cannot be won": (style.IMPOSSIBLE, ""),
-    "not settled": (style.FAINT, ""),
-}
-KINDS_OF_DEAL = list(_LOOKS)
-_WIDE_ENOUGH_FOR_A_NUMBER = 6
+_BAR = 18
+_WIDE_ENOUGH_FOR_A_NUMBER = 0.06
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+_COLOUR = style.PLAYER_COLOURS["planner"]
 
 
 @style.styled()
-def plot_kinds(counts: Mapping[str, Mapping[str, int]]) -> Figure:
-    figure = style.new_figure(1.4 + 0.42 * len(counts))
-    axes, left = figure.subplots(), np.zeros(len(counts))
-    for kind, (colour, hatch) in _LOOKS.items():
-        shares = np.array([100 * own[kind] / sum(own.values()) for own in counts.values()])
-        bars = axes.barh(
-            range(len(counts)),
-            shares,
-            0.7,
-            left,
-            color=colour,
-            hatch=hatch,
-            edgecolor="white",
-            label=kind,
-        )
-        numbers = [f"{share:.0f}" if share >= _WIDE_ENOUGH_FOR_A_NUMBER else "" for share in shares]
-        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
-        for text in axes.bar_label(bars, numbers, label_type="center", size=9, bbox=backing):
-            text.set_visible(bool(text.get_text()))
-        left += shares
-    style.label_rows(axes, [style.short_label(title, 24) for title in counts], "")
-    axes.set(xlim=(0, 100), xlabel="deals, %")
-    figure.legend(loc="outside upper center", ncols=3, fontsize=9.5, columnspacing=1)
-    return figure
+def plot_kinds(
+    key: Sequence[Series], games: Sequence[tuple[str, Mapping[Series, float]]]
+) -> Figure:
+    sheet = Sheet()
+    sheet.write(gettext("Deals of each kind, out of a hundred"), weight="bold")
+    sheet.key(key)
+    for title, shares in games:
+        sheet.top += 6
+        sheet.write(title)
+        left = 0.0
+        for series, share in shares.items():
+            sheet.box(left, sheet.top, WIDTH * share, _BAR, series.look)
+            if share >= _WIDE_ENOUGH_FOR_A_NUMBER:
+                middle = left + WIDTH * share / 2, sheet.top + _BAR / 2
+                sheet.text(*middle, number(100 * share), bbox=_BACKING)
+            left += WIDTH * share
+        sheet.top += _BAR
+    return sheet.finished()
 
 
-def _grid(titles: list[str]) -> tuple[Figure, list[Axes]]:
-    columns = min(len(titles), 2)
-    figure = style.new_figure(0.5 + 1.75 * math.ceil(len(titles) / columns))
-    panels = list(
-        figure.subplots(math.ceil(len(titles) / columns), columns, squeeze=False, sharey=True).flat
-    )
-    for axes, title in zip(panels, titles, strict=False):
-        axes.set_title(style.short_label(title, 28))
+def _grid(headings: list[Heading], across: str, up: str) -> tuple[Figure, list[Axes]]:
+    columns = min(len(headings), 2)
+    rows = math.ceil(len(headings) / columns)
+    figure = style.new_figure(0.6 + 1.6 * rows, WIDTH / POINTS_AN_INCH)
+    panels = list(figure.subplots(rows, columns, squeeze=False, sharey=True).flat)
+    for axes, heading in zip(panels, headings, strict=False):
+        lines = [line for part in heading for line in wrapped(part, WIDTH / columns - 24, 2)]
+        axes.set_title("\n".join(lines), weight="normal")
+        axes.tick_params(labelsize=TEXT_SIZE)
         axes.grid(axis="y")
-    for spare in panels[len(titles) :]:
+    for spare in panels[len(headings) :]:
         spare.set_visible(False)
-    return figure, panels[: len(titles)]
+    figure.suptitle(up, size=TEXT_SIZE, weight="bold", x=0.005, ha="left")
+    figure.supxlabel("\n".join(wrapped(across, WIDTH)), size=TEXT_SIZE)
+    return figure, panels[: len(headings)]
 
 
 @style.styled()
-def plot_progress(lost: Mapping[str, tuple[str, NDArray[Any]]]) -> Figure:
-    figure, panels = _grid(list(lost))
-    for axes, (player, progress) in zip(panels, lost.values(), strict=True):
+def plot_progress(lost: Sequence[tuple[Heading, NDArray[Any]]]) -> Figure:
+    figure, panels = _grid(
+        [heading for heading, _ in lost],
+        gettext("Work done when the game was lost, %"),
+        gettext("Lost games, out of a hundred"),
+    )
+    for axes, (_, progress) in zip(panels, lost, strict=True):
         weights = np.full(len(progress), 100 / len(progress))
-        axes.hist(
-            100 * progress,
-            range(0, 101, 10),
-            weights=weights,
-            color=style.player_colour(player),
-            edgecolor="white",
-        )
+        bins = range(0, 101, 10)
+        axes.hist(100 * progress, bins, weights=weights, color=_COLOUR, edgecolor="white")
         axes.set_xlim(0, 100)
-    figure.supxlabel("work done when the game was lost, %", size=10)
-    figure.supylabel("lost games, %", size=10)
+        axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     return figure
 
 
 @style.styled()
-def plot_budgets(curves: Mapping[str, Mapping[int, Estimate]]) -> Figure:
-    figure, panels = _grid(list(curves))
-    colour = style.player_colour("planner")
-    for axes, curve in zip(panels, curves.values(), strict=True):
+def plot_budgets(curves: Sequence[tuple[Heading, Mapping[int, Estimate]]]) -> Figure:
+    figure, panels = _grid(
+        [heading for heading, _ in curves],
+        gettext("Positions looked at for each decision"),
+        gettext("Deals won, out of a hundred"),
+    )
+    for axes, (_, curve) in zip(panels, curves, strict=True):
+        budgets = list(curve)
         rates, lows, highs = 100 * np.array(list(curve.values())).T
-        axes.fill_between(list(curve), lows, highs, color=colour, alpha=0.3, linewidth=0)
-        axes.plot(list(curve), rates, "o-", color=colour, markeredgecolor=style.INK, markersize=4)
+        axes.fill_between(budgets, lows, highs, color=_COLOUR, alpha=0.3, linewidth=0)
+        axes.plot(budgets, rates, "o-", color=_COLOUR, markeredgecolor=style.INK, markersize=4)
         axes.set(xscale="log", ylim=(0, 100))
-        axes.set_xticks(list(curve), [f"{budget:,}" for budget in curve])
+        axes.set_xticks(budgets[::2], [number(budget) for budget in budgets[::2]])
         axes.minorticks_off()
-    figure.supxlabel("positions looked at for each decision", size=10)
-    figure.supylabel("deals won, %", size=10)
     return figure

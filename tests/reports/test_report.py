@@ -1,25 +1,23 @@
-import os
+import json
 import re
 import shutil
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 import pauchok
 from pauchok.cli.main import invoke
-from pauchok.engine.running.frames import SUMMARY_COLUMNS, rows_of
-from pauchok.engine.running.reading import stored_frame
+from pauchok.engine.running.frames import SUMMARY_COLUMNS
 from pauchok.engine.running.tasks import Play, Solve
-from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.storage.reader import Stored
-from pauchok.engine.storage.tables import GAMES, VERDICTS
-from pauchok.engine.studies.difficulty.design import DEALS_LAST, PROBE, Evidence
-from pauchok.reports.page import judging
-from pauchok.reports.page.building import SECTIONS
-from pauchok.reports.page.claims import claims
+from pauchok.engine.studies.difficulty import design, fits
+from pauchok.engine.studies.difficulty.mobility import CountMobility
+from pauchok.engine.training.linear import Sizes
+from tests.helpers import ROOT
 
 ODD_NAME = "<b>$x$"
+SVG_TEXT = "{http://www.w3.org/2000/svg}text"
 
 
 @pytest.fixture(scope="module")
@@ -27,172 +25,147 @@ def arguments(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     (folder / "odd.toml").write_text(f"name = '{ODD_NAME}'\nbase = 'greedy'\ninherit = true")
     return (
-        f"report --deals 10 --budget 20000 --quiet --player {folder}/odd.toml --out {folder}/out"
+        "report --deals 20 --suits 2,4 --variant spiderette --budget 20000 --quiet "
+        f"--player {folder}/odd.toml --out {folder}/out"
     ).split()
 
 
 @pytest.fixture(scope="module")
 def report(arguments):
     assert invoke(arguments) == 0
-    return Stored(arguments[-1])
+    return Path(arguments[-1])
 
 
-def evidence_of(report, plays=None, verdicts=None):
-    plays = stored_frame(report, GAMES) if plays is None else plays
-    return Evidence.of_stored(
-        plays, stored_frame(report, VERDICTS) if verdicts is None else verdicts, 0, ""
-    )
+@pytest.fixture
+def no_play(monkeypatch):
+    for task in (Play, CountMobility, Solve):
+        monkeypatch.delattr(task, "work")
 
 
-def verdicts_of(evidence):
-    return {claim.number: claim.verdict for claim in claims(evidence).details["claims"]}
+@pytest.fixture(scope="module")
+def russian(report):
+    """The English files as they were before the Russian report was added."""
+    before = {path: path.read_bytes() for path in report.rglob("*.*") if path.is_file()}
+    with pytest.MonkeyPatch.context() as patch:
+        for task in (Play, CountMobility, Solve):
+            patch.delattr(task, "work")
+        assert pauchok.report(report, lang="ru") == report / "index.ru.html"
+    return before
 
 
-def hundredfold(rows):
-    copies = [rows.assign(deal=rows["deal"] + 10 * copy) for copy in range(100)]
-    return pd.concat(copies, ignore_index=True)
+def prose(path):
+    page = path.read_text("utf-8")
+    return re.sub(r"<(script|style|code|pre)>.*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)
+
+
+def svg_text(path):
+    return " ".join(each.text or "" for each in ElementTree.parse(path).iter(SVG_TEXT))
 
 
 def test_every_figure_and_table_is_saved_beside_the_page(report):
-    figures = {path.name for path in (report.folder / "figures").iterdir()}
-    assert {
-        "ladder.png",
-        "ladder.svg",
-        "tips.png",
-        "luck-and-skill.svg",
-        "house-rules.png",
-    } <= figures
-    assert (report.folder / "index.html").read_text().count("<img") * 2 == len(figures)
-    ladder = pd.read_csv(report.folder / "tables/ladder.csv")
+    for name in ("overview", "ladder", "tips", "luck-and-skill", "house-rules"):
+        assert (report / f"figures/{name}.png").exists()
+        assert "Spiderette" in svg_text(report / f"figures/{name}.svg")
+    ladder = pd.read_csv(report / "tables/ladder.csv")
     assert list(ladder) == SUMMARY_COLUMNS
-    assert set(ladder["player"]) == {
-        "random",
-        "greedy",
-        "planner",
-        "expert",
-        "planner:undos=3",
-        ODD_NAME,
-    }
-    assert len(pd.read_csv(report.folder / "tables/tips.csv")) == 20
+    assert set(ladder["player"]) == {*design.LADDER, ODD_NAME}
+    assert len(pd.read_csv(report / "tables/tips.csv")) == 12
+    assert pd.read_csv(report / "tables/changes.csv")["fitted"].all()
+    claims = pd.read_csv(report / "tables/claims.csv", index_col="claim")
+    assert claims.loc["9", "measurement"].count("20 deals") == 2
 
 
-def test_a_second_report_reuses_what_is_stored(report, arguments, monkeypatch):
-    page = (report.folder / "index.html").read_text()
-    for task in (Play, Solve):
-        monkeypatch.delattr(task, "work")
+def test_a_second_report_reuses_what_is_stored(report, arguments, no_play):
+    page = (report / "index.html").read_text()
+    (report / "index.html").unlink()
     assert invoke(arguments) == 0
-    assert (report.folder / "index.html").read_text() == page
+    assert (report / "index.html").read_text() == page
 
 
-def test_ten_deals_leave_the_close_claims_open(report):
-    verdicts = verdicts_of(evidence_of(report))
-    assert {verdicts[number] for number in ("1a", "3", "8", "9")} == {judging.OPEN}
+def test_the_folder_alone_gives_the_same_page(report, no_play):
+    page = (report / "index.html").read_text()
+    (report / "index.html").unlink()
+    assert invoke(["report", str(report), "--quiet"]) == 0
+    assert (report / "index.html").read_text() == page
 
 
-@pytest.mark.parametrize(
-    ("wins", "one_suit", "two_suits"),
-    [(10, "holds", "does not hold"), (5, "does not hold", "holds")],
-)
-def test_other_data_gives_other_verdicts(report, wins, one_suit, two_suits):
-    plays = stored_frame(report, GAMES)
-    verdicts = verdicts_of(
-        evidence_of(report, hundredfold(plays.assign(won=(plays["deal"] <= wins).astype(bool))))
-    )
-    assert (verdicts["1b"], verdicts["2b"]) == (one_suit, two_suits)
+def test_a_russian_report_leaves_every_other_file_as_it_was(russian):
+    assert [path for path, data in russian.items() if path.read_bytes() != data] == []
 
 
-@pytest.mark.parametrize(("winner", "verdict"), [(DEALS_LAST, "holds"), (PROBE, "does not hold")])
-def test_the_claim_about_dealing_follows_its_two_players(report, winner, verdict):
-    plays = stored_frame(report, GAMES)
-    assert (
-        verdicts_of(evidence_of(report, plays.assign(won=plays["player"] == winner)))["10"]
-        == verdict
-    )
+def test_a_russian_report_has_no_english_prose(report, russian):
+    texts = [prose(report / "index.ru.html"), prose(report / "cards/spiderette-2.ru.html")]
+    texts += map(svg_text, [*report.glob("figures/*.ru.svg"), *report.glob("cards/*.ru.svg")])
+    text = " ".join(texts)
+    names = {"pauchok", "PySolFC", "deal", "undos", "back", *design.LADDER}
+    assert set(re.findall(r"(?<![\w&])[A-Za-z]{4,}\b", text)) <= names
+    assert not re.search(r"\d\.\d+\s?%", text)
 
 
-def test_only_a_proof_shows_that_a_deal_cannot_be_won(report):
-    no_plays = stored_frame(report, GAMES)[:0]
-    for verdict, expected in (
-        ("unwinnable", judging.HOLDS),
-        ("unknown", judging.OPEN),
-        ("winnable", judging.OPEN),
-    ):
-        assert (
-            verdicts_of(
-                evidence_of(
-                    report, no_plays, stored_frame(report, VERDICTS).assign(verdict=verdict)
-                )
-            )["4"]
-            == expected
-        )
-
-
-def test_a_players_win_settles_a_deal_that_the_solver_left_open(report):
-    evidence = evidence_of(
-        report, verdicts=stored_frame(report, VERDICTS).assign(verdict="unknown")
-    )
-    game = evidence.games[0]
-    won = rows_of(evidence.plays, game).groupby("deal")["won"].any()
-    assert (evidence.solved(game)["verdict"] == "winnable").tolist() == won.tolist()
-
-
-def test_other_data_changes_the_sentences_of_every_section(report):
-    plays = hundredfold(stored_frame(report, GAMES))
-    real, turned = evidence_of(report, plays), evidence_of(report, plays.assign(won=~plays["won"]))
-    for section in SECTIONS[:6]:
-        first, second = section(real), section(turned)
-        assert [first.sentences, first.details.get("games")] != [
-            second.sentences,
-            second.details.get("games"),
-        ], first.name
-
-
-def test_a_verdict_needs_the_whole_interval_on_one_side():
-    assert [
-        judging.within(Estimate(0, *ends), 0.4, 0.6)
-        for ends in ((0.41, 0.59), (0.39, 0.5), (0.61, 0.7))
-    ] == [True, None, False]
+def test_a_card_holds_the_reports_own_figures(report):
+    card = json.loads((report / "cards/spiderette-2.json").read_text())
+    ladder = pd.read_csv(report / "tables/ladder.csv").query("suits == 2")
+    assert [player["wins"] for player in card["players"]] == ladder["wins"].tolist()
+    assert (card["format_version"], card["winnable"]["deals"]) == (1, 20)
+    best = f"{ladder.loc[ladder['mode'] == 'honest', 'win_rate'].max():.0%}"
+    paragraph = ElementTree.fromstring((report / "cards/spiderette-2.html").read_text())
+    assert (paragraph.tag, len(paragraph)) == ("p", 0)
+    assert best in paragraph.text
+    assert best in svg_text(report / "cards/spiderette-2.svg")
 
 
 @pytest.mark.parametrize(
     "command",
     [
-        "run --player random --suits 4 --deals 1",
-        "solve --suits 1 --deals 2 --budget 9000",
+        "run --player random --suits 4 --deals 1 --no-plot",
+        "solve --suits 1 --deals 2 --budget 9000 --no-plot",
         "grade --deals 2 --budget 9",
     ],
 )
-def test_any_stored_run_gives_a_modest_report_without_playing(cli, tmp_path, monkeypatch, command):
-    cli(command, "--out results", "" if command.startswith("grade") else "--no-plot")
-    for task in (Play, Solve):
-        monkeypatch.delattr(task, "work")
+def test_any_stored_run_gives_a_modest_report_without_playing(cli, tmp_path, request, command):
+    cli(command, "--out results")
+    request.getfixturevalue("no_play")
     cli("report results")
-    text = re.sub(
-        r"<(script|style)>.*?</\1>|<[^>]*>",
-        " ",
-        (tmp_path / "results/index.html").read_text(),
-        flags=re.DOTALL,
-    )
+    text = prose(tmp_path / "results/index.html")
     assert "These results hold no" in text
     assert not re.search(r"\b(nan|None|inf)\b", text)
 
 
-@pytest.fixture
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None and not os.environ.get("PAUCHOK_NEEDS_BROWSER"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as driver:
-        # Chromium's sandbox cannot start under root, which CI runs as.
-        launched = driver.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)
-        yield launched
-        launched.close()
+def test_a_folder_of_the_first_release_gives_a_report(cli, tmp_path, no_play):
+    shutil.copytree(ROOT / "tests/fixtures/format-1", tmp_path / "old")
+    cli("report old")
+    ladder = pd.read_csv(tmp_path / "old/tables/ladder.csv")
+    assert ladder["wins"].sum() == pauchok.load("old")["won"].sum()
 
 
-def test_the_page_works_offline_at_phone_width(report, browser):
+def test_a_users_game_is_reported_by_players_fitted_to_it(cli, tmp_path, monkeypatch):
+    tiny = Sizes(1, 2, 5)
+    monkeypatch.setattr(fits, "FOR_A_GAME", dict.fromkeys(fits.FOR_A_GAME, tiny))
+    monkeypatch.setattr(fits, "FOR_A_CHANGE", tiny)
+    (tmp_path / "Six.toml").write_text(
+        "title = '<i>Six'\nbase = 'spiderette'\ncolumns = [2, 2, 2, 3, 3, 3]\nsuits = [1]"
+    )
+    command = "report --variant Six.toml --deals 2 --budget 2000 --out six"
+    cli(command)
+    (fit,) = (tmp_path / "six/fits").glob("greedy-*.toml")
+    stored = cli(f"run --variant Six.toml --player {fit} --deals 2 --format json").json[0]
+    ladder = pd.read_csv(tmp_path / "six/tables/ladder.csv", index_col="player")
+    assert ladder.loc[stored["player"], "wins"] == stored["wins"]
+    assert pd.read_csv(tmp_path / "six/tables/changes.csv")["fitted"].all()
+    page = (tmp_path / "six/index.html").read_text()
+    assert "How hard is &lt;i&gt;Six?" in page
+    assert not re.search("Spiderette|Spidike", prose(tmp_path / "six/index.html"))
+    (tmp_path / "Six.toml").write_text("base = 'spiderette'\ncolumns = [2, 3]\nsuits = [1]")
+    assert "columns" in cli.error(command)
+    cli("report six")
+    assert (tmp_path / "six/index.html").read_text() == page
+
+
+@pytest.mark.parametrize("name", ["index.html", "index.ru.html"])
+def test_the_page_works_offline_at_phone_width(report, russian, browser, name):
     page = browser.new_page(viewport={"width": 360, "height": 740}, offline=True)
     trouble = []
-    address = (report.folder / "index.html").as_uri()
+    address = (report / name).as_uri()
     page.on("console", lambda message: trouble.append(message.text))
     page.on("pageerror", trouble.append)
     page.on(
@@ -203,22 +176,21 @@ def test_the_page_works_offline_at_phone_width(report, browser):
     )
     page.goto(address)
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    shown = "\n".join(page.locator("section:not(#method):not(#examples)").all_inner_texts())
+    assert not re.search(r"planner|budget=|mixed-runs|\(\d+[.,]\d–", shown)
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert ODD_NAME in page.inner_text("#method")
     opening = page.inner_text("#stepper .table")
     page.click("#step-next")
-    assert page.inner_text("#step-text").startswith("Move 1 of")
     assert page.inner_text("#stepper .table") != opening
-    page.click("#step-back")
-    assert page.inner_text("#stepper .table") == opening
     page.press("#step-slider", "End")
-    assert page.inner_text("#step-text").endswith("Won.")
-    assert page.locator("#stepper .card").count() == 0
+    assert page.locator("#stepper .table .card").count() == 0
     assert trouble == []
 
 
 def test_a_name_that_would_be_broken_mathematics_is_drawn_as_text(report, tmp_path):
-    plays = stored_frame(report, GAMES)
+    plays = pauchok.load(report)
     figure = pauchok.plot(plays[plays["player"] == ODD_NAME].assign(player=r"$\frac$"))
     figure.savefig(tmp_path / "plot.png")
     assert figure.axes[0].get_yticklabels()[0].get_text() == r"$\frac$"

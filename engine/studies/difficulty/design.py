@@ -1,40 +1,60 @@
-"""The report's design: which player answers which question, and the evidence that results."""
+"""Which player answers which question. A role is a built-in player with its options."""
 
-import functools
-from dataclasses import dataclass
+import hashlib
+import re
+from enum import Enum, auto
 from typing import NamedTuple
 
-import pandas as pd
-
-from pauchok.engine.game.terms import HONEST, UNKNOWN, WINNABLE
-from pauchok.engine.game.variants import HOUSE_RULES, Game
-from pauchok.engine.running.frames import GAME, by_game, deal_keys, game_in, records, rows_of
+from pauchok.engine.game.variants import SUIT_COUNTS, Game
 from pauchok.engine.studies.grade.panel import PANEL
 
-UNDOER_BASE = "planner"
-UNDOER = f"{UNDOER_BASE}:undos=3"
-LADDER = ("random", "greedy", "planner", "expert", UNDOER)
+RANDOM = "random"
+GREEDY = "greedy"
+PLANNER = "planner"
+EXPERT = "expert"
+ROUND_UNDOER = f"{PLANNER}:undos=3:back=deal"
+RESTARTER = f"{PLANNER}:undos=3"
+LADDER = (RANDOM, GREEDY, PLANNER, EXPERT, ROUND_UNDOER, RESTARTER)
 
-# Quick enough to play every deal a dozen ways.
-PROBE = "planner:budget=200"
+# Quick enough to play every deal in two dozen ways.
+PROBE = f"{PLANNER}:budget=200"
 DEALS_LAST = f"{PROBE}:deal=last"
-BUDGETS = {f"planner:budget={budget}": budget for budget in (3, 10, 40, 200, 1000)}
+BUDGETS = {budget: f"{PLANNER}:budget={budget}" for budget in (3, 10, 40, 200, 1000)}
+
+SPIDERETTES = {suits: Game.of("spiderette", suits) for suits in SUIT_COUNTS}
+SPIDERS = {suits: Game.of("spider", suits) for suits in SUIT_COUNTS}
+SPIDIKE = Game.of("spidike", 4)
+MAIN_GAMES = (*SPIDERETTES.values(), SPIDIKE)
+
+_LONGEST_STEM = 80
 
 
-class Tip(NamedTuple):
-    advice: str
-    how: str  # it was taken away
+class Tip(Enum):
+    TURN_UP = auto()
+    BUILD_IN_SUIT = auto()
+    BUILD_RUNS = auto()  # the same, where the rules leave no choice of suit
+    WAIT_TO_DEAL = auto()
+    EMPTY_COLUMNS = auto()
+    COLUMNS_FOR_KINGS = auto()
+    DIG_OUT_LOW_CARDS = auto()
+    UNDO_ROUND = auto()
+    RESTART = auto()
+
+
+UNDO_TIPS = (Tip.UNDO_ROUND, Tip.RESTART)
+
+
+class TipPlayers(NamedTuple):
+    keeping: str
     without: str
-    keeping: str = PROBE
+    zeroed: tuple[str, ...] = ()
 
 
-def _zeroed(advice: str, *weights: str) -> Tip:
-    player = ":".join([PROBE, *(f"{name}=0" for name in weights)])
-    return Tip(advice, f"weights set to zero: {', '.join(weights)}", player)
+def _zeroing(*weights: str) -> TipPlayers:
+    return TipPlayers(PROBE, ":".join([PROBE, *(f"{name}=0" for name in weights)]), weights)
 
 
-_ONE_SUIT = _zeroed(
-    "Build in one suit",
+_NOT_BUILDING = _zeroing(
     "in_suit",
     "in_suit_high",
     "off_suit",
@@ -43,37 +63,16 @@ _ONE_SUIT = _zeroed(
     "off_suit_over_lower",
     "off_suit_over_own_lower",
 )
-_WAIT = Tip(
-    "Do not hurry to deal",
-    "it deals as soon as no single move improves the table",
-    f"{PROBE}:deal=early",
-)
-_UNDO = Tip(
-    "Take a round back (undo)",
-    "the same player with up to 3 undos and with none",
-    UNDOER_BASE,
-    UNDOER,
-)
-_SPIDERETTE_TIPS = (
-    _zeroed(
-        "Turn up face-down cards first",
-        "turn_up",
-        "turn_up_deep",
-        "dig_face_down",
-        "open_column",
-        "room_to_turn",
+TIP_PLAYERS = {
+    Tip.TURN_UP: _zeroing(
+        "turn_up", "turn_up_deep", "dig_face_down", "open_column", "room_to_turn"
     ),
-    _ONE_SUIT,
-    _WAIT,
-    _zeroed("Empty columns", "empty_column", "more_empty", "room_to_turn"),
-    _UNDO,
-)
-_SPIDIKE_TIPS = (
-    _ONE_SUIT,
-    _WAIT,
-    _zeroed("Empty columns for kings", "empty_column", "more_empty", "king_space", "high_foot"),
-    _zeroed(
-        "Dig out aces and twos",
+    Tip.BUILD_IN_SUIT: _NOT_BUILDING,
+    Tip.BUILD_RUNS: _NOT_BUILDING,
+    Tip.WAIT_TO_DEAL: TipPlayers(PROBE, f"{PROBE}:deal=early"),
+    Tip.EMPTY_COLUMNS: _zeroing("empty_column", "more_empty", "room_to_turn"),
+    Tip.COLUMNS_FOR_KINGS: _zeroing("empty_column", "more_empty", "king_space", "high_foot"),
+    Tip.DIG_OUT_LOW_CARDS: _zeroing(
         "dig_low",
         "dig_by_rank",
         "cover_lower",
@@ -81,81 +80,44 @@ _SPIDIKE_TIPS = (
         "off_suit_over_lower",
         "off_suit_over_own_lower",
     ),
-    _UNDO,
-)
-_INSTRUMENTS = {
-    PROBE,
-    DEALS_LAST,
-    *BUDGETS,
-    *PANEL,
-    *(t.without for t in _SPIDERETTE_TIPS + _SPIDIKE_TIPS),
+    Tip.UNDO_ROUND: TipPlayers(ROUND_UNDOER, PLANNER),
+    Tip.RESTART: TipPlayers(RESTARTER, PLANNER),
 }
 
+# These only take measurements, so they stay off the ladder.
+INSTRUMENTS = {
+    DEALS_LAST,
+    *BUDGETS.values(),
+    *PANEL,
+    *(players.without for players in TIP_PLAYERS.values()),
+} - set(LADDER)
 
-def tips_for(game: Game) -> tuple[Tip, ...]:
-    return _SPIDIKE_TIPS if game.variant.one_by_one else _SPIDERETTE_TIPS
 
-
-def switched_games(game: Game) -> dict[str, Game]:
-    """By the flag that switches each house rule."""
-    return {
-        f"no-{rule}" if rule in game.house_rules else rule: game.switched(rule)
-        for rule in HOUSE_RULES
+def tips_for(game: Game) -> list[Tip]:
+    """Those that mean something under the game's rules."""
+    variant = game.variant
+    chooses_suit = game.suits > 1 and variant.build == "any-suit"
+    applies = {
+        Tip.TURN_UP: variant.face_down,
+        Tip.BUILD_IN_SUIT: chooses_suit,
+        Tip.BUILD_RUNS: not chooses_suit,
+        Tip.WAIT_TO_DEAL: variant.stock > 0,
+        Tip.EMPTY_COLUMNS: not game.rules.kings_only,
+        Tip.COLUMNS_FOR_KINGS: game.rules.kings_only,
+        Tip.DIG_OUT_LOW_CARDS: variant.one_by_one,
+        Tip.UNDO_ROUND: variant.stock > 0,
+        Tip.RESTART: True,
     }
+    return [tip for tip in Tip if applies[tip]]
 
 
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    """Any part may be empty: the report then says less."""
+def fitted_name(role: str, game: Game) -> str:
+    """The id of a role that plays with weights which the report fitted to this game."""
+    return f"{role} fitted to {game.variant.name}/{game.suits}/{game.rules_label}"
 
-    plays: pd.DataFrame
-    verdicts: pd.DataFrame
-    games: list[Game]
-    ladder: list[str]
-    seed: int | None
-    command: str
-    mobility: pd.DataFrame | None = None
 
-    @classmethod
-    def of_stored(
-        cls, plays: pd.DataFrame, verdicts: pd.DataFrame, seed: int | None, command: str
-    ) -> "Evidence":
-        """Players that only served an earlier report or grading stay off the ladder."""
-        names = list(plays["player"].unique())
-        served = PANEL[0] in names
-        ladder = [
-            name for name in names if not served or name in LADDER or name not in _INSTRUMENTS
-        ]
-        ladder = ladder or names[:: max(len(names) // 3, 1)]
-        held = [
-            plays.loc[plays["player"].isin(ladder), GAME],
-            verdicts[GAME][: 0 if served and len(ladder) > 3 else None],
-        ]
-        games = [game_in(row) for row in records(pd.concat(held).drop_duplicates())]
-        return cls(plays, verdicts, games, ladder, seed, command)
-
-    @functools.cached_property
-    def _series(self) -> dict[tuple[Game, str], pd.DataFrame]:
-        return {
-            (game, str(player)): own
-            for game, rows in by_game(self.plays)
-            for player, own in rows.groupby("player", sort=False)
-        }
-
-    def played(self, game: Game, player: str) -> pd.DataFrame:
-        return self._series.get((game, player), self.plays[:0])
-
-    def solved(self, game: Game) -> pd.DataFrame:
-        """The solver's rows. A deal that it left open is winnable if some player has won it."""
-        rows = rows_of(self.verdicts, game)
-        wins = [own[own["won"]] for (played, _), own in self._series.items() if played == game]
-        won = deal_keys(rows).isin(deal_keys(pd.concat([self.plays[:0], *wins])))
-        return rows.assign(
-            verdict=rows["verdict"].mask(won & (rows["verdict"] == UNKNOWN), WINNABLE)
-        )
-
-    def honest_players(self, game: Game) -> list[str]:
-        """The ladder's honest players of a game, weakest first."""
-        rows = {player: self.played(game, player) for player in self.ladder}
-        honest = [p for p, own in rows.items() if len(own) and own["mode"].iloc[0] == HONEST]
-        return sorted(honest, key=lambda player: rows[player]["won"].mean())
+def file_stem(game: Game) -> str:
+    """As in `spiderette-2`. A name that a file system might change or refuse gets a digest."""
+    name = "-".join([game.variant.name, str(game.suits), *game.labels])
+    plain = re.sub(r"[^\w-]+", "-", name.lower()).strip("-")[:_LONGEST_STEM]
+    return name if plain == name else f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"

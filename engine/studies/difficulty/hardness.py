@@ -1,94 +1,142 @@
 """Which features of an opening go with a loss: fitted on some deals, and checked on the others."""
 
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import ACE, KING, SUIT_STEP
+from pauchok.engine.game.decks import decks_of
+from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.statistics.intervals import Estimate, Z, wilson
+from pauchok.engine.statistics.intervals import Estimate, Z, independent_difference
+from pauchok.engine.studies.difficulty.contrasts import is_clear
+from pauchok.engine.studies.difficulty.design import PROBE
+from pauchok.engine.studies.difficulty.evidence import Evidence, Share
 
 Values = NDArray[Any]
 
-LEAST_OF_EACH = 30  # won and lost deals, in each half
+_LEAST_OF_EACH = 30  # won and lost deals, in each half
+_MOST_DEALS = 200_000
 _RIDGE = 1.0
+_DEEP = 3  # cards above one that is deeply buried
 
 
-def opening_features(game: Game, decks: Bytes) -> dict[str, Values]:
-    """Counts for each deck. Those marked hidden cannot be seen when play starts."""
+class Feature(Enum):
+    MOVES = auto()
+    MOVES_IN_SUIT = auto()
+    EXPOSED_KINGS = auto()
+    EXPOSED_ACES = auto()
+    BURIED_KINGS = auto()
+    DEEP_LOW_CARDS = auto()
+    CARDS_OVER_PARENTS = auto()
+    KINGS_IN_STOCK = auto()
+
+
+BURIED_FEATURES = (Feature.BURIED_KINGS, Feature.DEEP_LOW_CARDS, Feature.CARDS_OVER_PARENTS)
+
+
+class Hardness(NamedTuple):
+    player: str
+    effects: dict[Feature, Estimate]  # of one more, on the chance of a win, in the checking half
+    confirmed: list[Feature]  # clear in both halves, and in the same direction
+    hardest: Share  # the wins in the quarter of the checking half that was predicted hardest
+    easiest: Share
+    spread: Estimate  # between those two
+    told_apart: bool  # is the spread clear?
+    deals: int  # in each half
+
+
+def decks_in(game: Game, rows: pd.DataFrame) -> Bytes:
+    own = rows["cards"].notna().to_numpy()
+    decks = shuffled_decks(game, rows["deal"].fillna(1).to_numpy("int64"))
+    if own.any():
+        decks[own] = decks_of(rows["cards"][own].tolist())
+    return decks
+
+
+def _with_a_parent(tops: Values) -> Values:
+    """How many of each deck's values have one that is higher by one."""
+    return np.asarray((tops[:, :, None] + 1 == tops[:, None]).any(axis=2).sum(axis=1))
+
+
+def opening_features(game: Game, decks: Bytes) -> dict[Feature, Values]:
+    """Counts for each deck."""
     order = np.array(game.variant.dealing_order)
     above = np.array([(order[place + 1 :] == column).sum() for place, column in enumerate(order)])
     under = np.array([(order[:place] == column).sum() for place, column in enumerate(order)])
     cards = decks[:, : len(order)].astype(int)
     ranks, tops = cards % SUIT_STEP, cards[:, above == 0]
-    top_ranks, hidden = tops % SUIT_STEP, " (hidden)" * game.variant.face_down
     lower, upper = np.nonzero(np.triu(order[:, None] == order, 1))
-    features = {
-        "exposed cards that can move": (top_ranks[:, :, None] + 1 == top_ranks[:, None])
-        .any(2)
-        .sum(1),
-        "exposed cards that can move in suit": (tops[:, :, None] + 1 == tops[:, None])
-        .any(2)
-        .sum(1),
-        "exposed kings": (top_ranks == KING).sum(1),
-        "exposed aces": (top_ranks == ACE).sum(1),
-        f"buried kings over other cards{hidden}": ((ranks == KING) & (under > 0) & (above > 0)).sum(
-            1
-        ),
-        f"aces and twos under three cards or more{hidden}": ((ranks <= 2) & (above >= 3)).sum(1),
-        f"cards somewhere over one they could build on{hidden}": (
-            ranks[:, lower] == ranks[:, upper] + 1
-        ).sum(1),
-        "kings in the stock (hidden)": (decks[:, len(order) :] % SUIT_STEP == KING).sum(1),
+    features = {}
+    if game.variant.build == "any-suit":
+        features[Feature.MOVES] = _with_a_parent(tops % SUIT_STEP)
+    if game.variant.build != "alternate-colours" and game.suits > 1:
+        features[Feature.MOVES_IN_SUIT] = _with_a_parent(tops)
+    cards_that_count = {
+        Feature.EXPOSED_KINGS: tops % SUIT_STEP == KING,
+        Feature.EXPOSED_ACES: tops % SUIT_STEP == ACE,
+        Feature.BURIED_KINGS: (ranks == KING) & (under > 0) & (above > 0),
+        Feature.DEEP_LOW_CARDS: (ranks <= 2) & (above >= _DEEP),
+        Feature.CARDS_OVER_PARENTS: ranks[:, lower] == ranks[:, upper] + 1,
+        Feature.KINGS_IN_STOCK: decks[:, len(order) :] % SUIT_STEP == KING,
     }
-    if game.suits == 1:
-        del features["exposed cards that can move in suit"]
-    return features
+    return features | {each: marks.sum(axis=1) for each, marks in cards_that_count.items()}
 
 
-class Hardness(NamedTuple):
-    effects: dict[str, Estimate]  # of one more, on the chance of a win, in the checking half
-    confirmed: list[str]  # clear in both halves, and in the same direction
-    hardest: Estimate  # the win rate in the quarter of the checking half predicted hardest
-    easiest: Estimate
-    deals: int  # in each half
-
-
-def _regress(values: Values, won: Values) -> tuple[Values, Values]:
-    """A linear model of the chance of a win: slopes, and errors that allow for unequal noise."""
+def _regress(values: Values, won: Values) -> list[Estimate]:
+    """A linear model of the chance of a win, with intervals that allow for unequal noise."""
     centred, result = values - values.mean(axis=0), won - won.mean()
     inverse = np.linalg.inv(centred.T @ centred + _RIDGE * np.eye(values.shape[1]))
     slopes = inverse @ centred.T @ result
     weighted = centred * (result - centred @ slopes)[:, None]
-    return slopes, np.sqrt(np.diag(inverse @ weighted.T @ weighted @ inverse))
+    halves = Z * np.sqrt(np.diag(inverse @ weighted.T @ weighted @ inverse))
+    return [
+        Estimate(s, s - h, s + h) for s, h in zip(slopes.tolist(), halves.tolist(), strict=True)
+    ]
 
 
-def study_hardness(game: Game, decks: Bytes, won: NDArray[np.bool_]) -> Hardness | None:
-    """None if there are too few wins or losses to learn from."""
-    halves = slice(0, len(won) - 1, 2), slice(1, None, 2)
-    if any(min(won[half].sum(), (~won[half]).sum()) < LEAST_OF_EACH for half in halves):
+def _agree(fitted: Estimate, checked: Estimate, tests: int) -> bool:
+    suggested = fitted.low > 0 if checked.value > 0 else fitted.high < 0
+    return suggested and is_clear(checked, tests)
+
+
+def _study(game: Game, player: str, rows: pd.DataFrame, games: int) -> Hardness | None:
+    won = rows["won"].to_numpy()
+    fitting, checking = slice(0, len(won) - 1, 2), slice(1, None, 2)
+    if any(
+        min(won[half].sum(), (~won[half]).sum()) < _LEAST_OF_EACH for half in (fitting, checking)
+    ):
         return None
-    features = {
-        name: counts for name, counts in opening_features(game, decks).items() if counts.std() > 0
-    }
+    counts = opening_features(game, decks_in(game, rows))
+    features = [feature for feature, values in counts.items() if values.std() > 0]
     if not features:
         return None
-    values = np.column_stack(list(features.values())).astype(float)
-    (fitted, fit_errors), (slopes, errors) = (
-        _regress(values[half], won[half].astype(float)) for half in halves
-    )
-    agree = (abs(fitted) > Z * fit_errors) & (abs(slopes) > Z * errors) & (fitted * slopes > 0)
-    by_outlook = won[halves[1]][np.argsort(values[halves[1]] @ fitted, kind="stable")]
-    quarter = len(by_outlook) // 4
-    return Hardness(
-        {
-            name: Estimate(s, s - Z * e, s + Z * e)
-            for name, s, e in zip(features, slopes, errors, strict=True)
-        },
-        [name for name, clear in zip(features, agree, strict=True) if clear],
-        wilson(int(by_outlook[:quarter].sum()), quarter),
-        wilson(int(by_outlook[-quarter:].sum()), quarter),
-        len(by_outlook),
-    )
+    values = np.column_stack([counts[feature] for feature in features]).astype(float)
+    fitted = dict(zip(features, _regress(values[fitting], won[fitting]), strict=True))
+    checked = dict(zip(features, _regress(values[checking], won[checking]), strict=True))
+    tests = games * (len(Feature) + 1)
+    confirmed = [each for each in features if _agree(fitted[each], checked[each], tests)]
+    outlook = values[checking] @ [slope.value for slope in fitted.values()]
+    ranked = won[checking][np.argsort(outlook, kind="stable")]
+    quarter = len(ranked) // 4
+    hardest = Share(int(ranked[:quarter].sum()), quarter)
+    easiest = Share(int(ranked[-quarter:].sum()), quarter)
+    gap = independent_difference(easiest.estimate, hardest.estimate)
+    told_apart = gap.value > 0 and is_clear(gap, tests)
+    return Hardness(player, checked, confirmed, hardest, easiest, gap, told_apart, len(ranked))
+
+
+def hardness(evidence: Evidence) -> dict[Game, Hardness]:
+    """By the usual player, or else the strongest with enough wins and losses to learn from."""
+    found = {}
+    for game in evidence.games:
+        for role in [PROBE, *(rung.role for rung in evidence.strongest_first(game))]:
+            rows = evidence.played(game, role)[:_MOST_DEALS]
+            if study := _study(game, role, rows, len(evidence.games)):
+                found[game] = study
+                break
+    return found

@@ -1,4 +1,4 @@
-"""Estimates from rows of games and verdicts."""
+"""Estimates from rows of games. Each is None where the games are too few for its interval."""
 
 from typing import Any
 
@@ -6,27 +6,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pauchok.engine.game.terms import UNKNOWN, WINNABLE
-from pauchok.engine.statistics.intervals import Estimate, mean_interval, wilson, winnable_share
-from pauchok.engine.statistics.paired import paired_difference
-from pauchok.engine.studies.compare.pairs import paired_rows, score_of
+from pauchok.engine.statistics.intervals import Estimate, mean_interval, wilson
 
 _LEAST_GAMES = 20  # for an interval that rests on the normal approximation
+_LEAST_WINS = 5
 
 
-def win_rate(rows: pd.DataFrame) -> Estimate:
-    return wilson(int(rows["won"].sum()), len(rows))
-
-
-def ceiling(verdicts: pd.DataFrame) -> Estimate:
-    counts = verdicts["verdict"].value_counts()
-    return winnable_share(int(counts.get(WINNABLE, 0)), int(counts.get(UNKNOWN, 0)), len(verdicts))
-
-
-def paired_gap(first: pd.DataFrame, second: pd.DataFrame) -> tuple[Estimate, int] | None:
-    """The first rows' win rate minus the second's on the deals they share, and their number."""
-    score = score_of(*paired_rows(first, second))
-    return (paired_difference(*score), score.games) if score.games else None
+def win_rate(rows: pd.DataFrame) -> Estimate | None:
+    return wilson(int(rows["won"].sum()), len(rows)) if len(rows) else None
 
 
 def ratio_of_sums(tops: NDArray[Any], bottoms: NDArray[Any]) -> Estimate | None:
@@ -38,18 +25,11 @@ def ratio_of_sums(tops: NDArray[Any], bottoms: NDArray[Any]) -> Estimate | None:
     return Estimate(ratio, ratio + spread.low, ratio + spread.high)
 
 
+def group_share(rows: pd.DataFrame) -> Estimate | None:
+    """The share of moves that carry more than one card."""
+    return ratio_of_sums(rows["group_moves"].to_numpy(), rows["move_count"].to_numpy())
+
+
 def moves_to_win(rows: pd.DataFrame) -> Estimate | None:
     moves = rows.loc[rows["won"], "move_count"].to_numpy()
-    return mean_interval(moves) if len(moves) >= 5 else None
-
-
-def mobility_slope(steps: pd.DataFrame) -> Estimate | None:
-    """Legal moves gained for each further face-up card, among positions of the same round.
-
-    Those with as many cards removed are taken together: a run that leaves takes face-up cards
-    away and opens columns, which says nothing about turning cards up.
-    """
-    both = ["face_up", "legal_moves"]
-    centred = steps[both] - steps.groupby(["deals_left", "removed"])[both].transform("mean")
-    sums = centred.mul(centred["face_up"], axis=0).groupby(steps["play"]).sum()
-    return ratio_of_sums(sums["legal_moves"].to_numpy(), sums["face_up"].to_numpy())
+    return mean_interval(moves) if len(moves) >= _LEAST_WINS else None

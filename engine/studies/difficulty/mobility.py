@@ -1,31 +1,71 @@
 """How many moves a player had to choose from, at each step of a game."""
 
-import numpy as np
+import functools
+from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from pauchok.engine.game.deals import Deals
 from pauchok.engine.game.position import unpacked
 from pauchok.engine.game.rules import Rules, apply_move, deals_left, move_at, new_moves, table_moves
 from pauchok.engine.game.table import Table, face_down_count, removed_count, stock_size
-from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
+from pauchok.engine.players.games import new_move_log, stream_seeds
+from pauchok.engine.running.tasks import Columns, Play
+from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.storage.tables import DEAL_FIELDS, GAME_FIELDS, PLAYER_FIELDS, RowKind, Series
+from pauchok.engine.studies.difficulty.measures import ratio_of_sums
 
-MOBILITY = ["deals_left", "removed", "face_up", "legal_moves"]
+# Each is a list, with a value for the position before each move.
+STEP_COUNTS = ["deals_left", "removed", "face_up", "legal_moves"]
+_STEP_FIELDS = dict.fromkeys(STEP_COUNTS, pa.list_(pa.int64()))
+MOBILITY = RowKind(
+    "mobility", pa.schema(GAME_FIELDS | PLAYER_FIELDS | DEAL_FIELDS | _STEP_FIELDS), 10_000
+)
 
 
 @entry
 def _count(rules: Rules, table: Table, line: Shorts, scratch: Shorts, steps: Longs) -> None:
-    for step in range(len(steps)):
+    for step in range(len(line)):
         on_table = rules.cards - removed_count(table) - stock_size(table)
         face_up = on_table - face_down_count(table, rules.columns)
         legal = table_moves(rules, table, scratch)
-        for column, value in enumerate(
-            (deals_left(rules, table), removed_count(table), face_up, legal)
-        ):
-            steps[step, column] = value
+        counts = (deals_left(rules, table), removed_count(table), face_up, legal)
+        for place, count in enumerate(counts):
+            steps[place, step] = count
         apply_move(rules, table, move_at(line, step))
 
 
-def count_mobility(game: Game, opening: Bytes, line: Shorts, length: int) -> Longs:
-    """A row of MOBILITY for the position before each move."""
-    steps = np.zeros((length, len(MOBILITY)), np.int64)
-    _count(game.rules, unpacked(opening), line, new_moves(), steps)
-    return steps
+@dataclass(frozen=True)
+class CountMobility(Play):
+    kind = MOBILITY
+
+    @functools.cached_property
+    def series(self) -> Series:
+        return Series(MOBILITY.name, self.game, self.player.record(self.game), self.seed)
+
+    def work(self, deals: Deals, stop: Bytes) -> Columns:
+        openings, log = deals.openings(self.game), new_move_log(len(deals))
+        seeds = stream_seeds(self.seed, deals.identities())
+        results = self.player.play(self.game, openings, seeds, deals.name, stop, log)
+        games = []
+        for opening, line, length in zip(openings, log, results["move_count"], strict=True):
+            games.append(np.zeros((len(STEP_COUNTS), length), np.int64))
+            _count(self.game.rules, unpacked(opening), line[:length], new_moves(), games[-1])
+        return {name: [steps[place] for steps in games] for place, name in enumerate(STEP_COUNTS)}
+
+
+def mobility_slope(rows: pd.DataFrame) -> Estimate | None:
+    """Legal moves gained for each further face-up card, among positions of the same round.
+
+    Those with as many cards removed are taken together: a run that leaves takes face-up cards
+    away and opens columns, which says nothing about turning cards up.
+    """
+    steps = rows[STEP_COUNTS].explode(STEP_COUNTS).dropna().astype(float)
+    both = ["face_up", "legal_moves"]
+    means = steps.groupby(["deals_left", "removed"])[both].transform("mean")
+    centred = steps[both] - means.to_numpy()
+    sums = centred.mul(centred["face_up"].to_numpy(), axis=0).groupby(level=0, sort=False).sum()
+    return ratio_of_sums(sums["legal_moves"].to_numpy(), sums["face_up"].to_numpy())

@@ -1,24 +1,27 @@
 """Plays what the difficulty report needs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from pauchok.engine.game.deals import Deals, NumberedDeals
-from pauchok.engine.game.openings import lay_out
+from pauchok.engine.game.deals import Deals, NumberedDeals, deal_range
 from pauchok.engine.game.terms import HONEST
-from pauchok.engine.game.variants import MAIN_VARIANTS, STANDARD, SUIT_COUNTS, Game
+from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, Game
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.games import new_move_log, stream_seeds
+from pauchok.engine.players.expert.assembly import was_trained_on
+from pauchok.engine.players.judge.chances import QUICK as QUICK_REVIEW
 from pauchok.engine.players.specs import AnyPlayer, distinct, parse_player
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
-from pauchok.engine.running.tasks import Play, Request, Solve
-from pauchok.engine.studies.difficulty import design
-from pauchok.engine.studies.difficulty.mobility import MOBILITY, count_mobility
+from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve
+from pauchok.engine.studies.difficulty import design, fits, good_play
+from pauchok.engine.studies.difficulty.changes import Change, changed_games, switched_games
+from pauchok.engine.studies.difficulty.evidence import Evidence
+from pauchok.engine.studies.difficulty.fits import Fits, Wanted
+from pauchok.engine.studies.difficulty.folder import Notes, read_evidence
+from pauchok.engine.studies.difficulty.mobility import CountMobility
 from pauchok.engine.studies.grade.panel import PANEL
+from pauchok.engine.studies.review.tasks import CountHabits, Review
 
 
 class Sizes(NamedTuple):
@@ -35,105 +38,138 @@ class Sizes(NamedTuple):
 QUICK = Sizes(2000, 200, 3000, 200, 300_000, 0)
 THOROUGH = Sizes(20_000, 2000, 50_000, 2000, 2_000_000, 300)
 _MOST_BUDGET_UNDER_RULES = 300_000  # kings-only deals use up a large one, and double the wait
+_SLOW_BUDGET = 5000
 
 
 def _is_slow(player: AnyPlayer) -> bool:
     if not isinstance(player, CompiledPlayer) or player.kind == "expert" or player.mode != HONEST:
         return True
-    return bool(player.option("budget") > 5000)
+    return bool(player.option("budget") > _SLOW_BUDGET)
+
+
+def _keeps_built_in_ladder(game: Game) -> bool:
+    """The first five games' figures stay those that `run` and `grade` give."""
+    switches = {*HOUSE_RULES, *(f"no-{rule}" for rule in HOUSE_RULES)}
+    return game.variant.name in FIRST_VARIANTS and switches.issuperset(game.labels)
+
+
+def _changes(game: Game, deals: Deals) -> dict[Change, Game]:
+    """Deals from a file have the cards of one number of decks."""
+    numbered = isinstance(deals, NumberedDeals)
+    return {c: other for c, other in changed_games(game).items() if numbered or c.key != "decks"}
+
+
+def _longest(requests: Iterable[Request[Play]]) -> list[Request[Play]]:
+    """One request for each series, where it was first named."""
+    found: dict[object, Request[Play]] = {}
+    for request in requests:
+        key = request.task.series.key
+        if key not in found or len(found[key].deals) < len(request.deals):
+            found[key] = request
+    return list(found.values())
 
 
 class ReportPlan:
-    def __init__(self, plan: Plan, thorough: bool, budget: int | None) -> None:
+    def __init__(self, plan: Plan, thorough: bool, budget: int | None, folder: Path) -> None:
         sizes = THOROUGH if thorough else QUICK
-        self.sizes = sizes._replace(solver_budget=budget or sizes.solver_budget)
+        self._sizes = sizes._replace(solver_budget=budget or sizes.solver_budget)
         self._seed = plan.seed
         self._deals = plan.deals_by_game(max(sizes.fast, sizes.probe))
-        own = plan.load_players() if plan.players or plan.undos else []
-        self._ladder = distinct([*map(parse_player, design.LADDER), *own])
+        named = plan.load_players() if plan.players or plan.undos else []
+        self._own = distinct([*map(parse_player, design.LADDER), *named])[len(design.LADDER) :]
+        self._folder = folder
+        self._fits = Fits(folder)
 
-    def _plays(
-        self, game: Game, players: Iterable[str | AnyPlayer], deals: Deals
-    ) -> list[Request[Play]]:
-        return [Request(Play(game, parse_player(player), self._seed), deals) for player in players]
-
-    def _ladder_plays(self, game: Game, deals: Deals) -> list[Request[Play]]:
-        slow = self.sizes.slow // game.variant.decks**2
-        return [
-            Request(
-                Play(game, player, self._seed),
-                deals[: slow if _is_slow(player) else self.sizes.fast],
-            )
-            for player in self._ladder
-        ]
-
-    def _probes(self, game: Game, deals: Deals) -> list[Request[Play]]:
-        many = deals[: self.sizes.probe // game.variant.decks**2]
-        some = deals[: self.sizes.fast // 2]
-        tips = [tip.without for tip in design.tips_for(game) if tip.keeping == design.PROBE]
-        requests = self._plays(game, [design.PROBE, *tips, design.DEALS_LAST], many)
-        for other in design.switched_games(game).values():
-            requests += self._plays(other, [design.PROBE], many)
-        requests += self._plays(game, [p for p in design.BUDGETS if p != design.PROBE], some)
-        return requests + self._plays(game, PANEL, deals[: self.sizes.solved])
-
-    def _spider_probes(self) -> list[Request[Play]]:
-        """Two claims set the main games beside Spider. Its two decks need their own deals."""
-        count = min(self.sizes.probe // 4, *map(len, self._deals.values()))
-        rules = {game.rules_label for game in self._deals if game.variant.name in MAIN_VARIANTS}
-        games = [Game.of("spider", suits) for suits in SUIT_COUNTS if STANDARD in rules]
-        deals = NumberedDeals(range(1, count + 1))
-        return [
-            r
-            for game in games
-            if game not in self._deals
-            for r in self._plays(game, [design.PROBE], deals)
-        ]
-
-    def plays(self) -> list[Request[Play]]:
-        requests = self._spider_probes()
+    def _wanted_fits(self) -> Iterator[Wanted]:
+        for game in self._deals:
+            kinds = [design.PLANNER] if _keeps_built_in_ladder(game) else fits.FOR_A_GAME
+            yield from (Wanted(kind, game, fits.FOR_A_GAME[kind]) for kind in kinds)
         for game, deals in self._deals.items():
-            requests += self._probes(game, deals) + self._ladder_plays(game, deals)
-        longest = {
-            (r.task.game, r.task.player.name): r
-            for r in sorted(requests, key=lambda r: len(r.deals))
+            for other in _changes(game, deals).values():
+                yield Wanted(design.PLANNER, other, fits.FOR_A_CHANGE)
+
+    def _play(self, game: Game, role: str, deals: Deals) -> Request[Play]:
+        built_in = _keeps_built_in_ladder(game) and role in (*design.LADDER, *PANEL)
+        player = parse_player(role) if built_in else self._fits.player(role, game)
+        return Request(Play(game, player, self._seed), deals)
+
+    def _ladder(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
+        slow = self._sizes.slow // game.variant.decks**2
+        roles = [role for role in design.LADDER if role != design.ROUND_UNDOER]
+        plays = [self._play(game, role, deals).task for role in roles]
+        plays += [Play(game, player, self._seed) for player in self._own]
+        for play in plays:
+            yield Request(play, deals[: slow if _is_slow(play.player) else self._sizes.fast])
+        if game.variant.stock:
+            yield self._play(game, design.ROUND_UNDOER, deals[: 3 * slow])
+
+    def _probes(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
+        sizes = self._sizes
+        many = deals[: sizes.probe // game.variant.decks**2]
+        tips = [tip for tip in design.tips_for(game) if tip not in design.UNDO_TIPS]
+        roles = [design.PROBE, *(design.TIP_PLAYERS[tip].without for tip in tips)]
+        roles += [design.DEALS_LAST] if game in design.MAIN_GAMES else []
+        yield from (self._play(game, role, many) for role in roles)
+        for change, other in _changes(game, deals).items():
+            fewer = deals[: sizes.probe // 3 // other.variant.decks**2]
+            yield self._play(other, design.PROBE, many if change in switched_games(game) else fewer)
+        yield from (self._play(game, r, deals[: sizes.fast // 2]) for r in design.BUDGETS.values())
+        yield from (self._play(game, role, deals[: sizes.solved]) for role in PANEL)
+
+    def _spider_probes(self) -> Iterator[Request[Play]]:
+        """Some claims set the main games beside Spider. Its two decks need their own deals."""
+        count = min(self._sizes.probe // 4, *map(len, self._deals.values()))
+        for suits, spider in design.SPIDERS.items():
+            claimed = design.SPIDIKE in self._deals or design.SPIDERETTES[suits] in self._deals
+            if claimed and spider not in self._deals:
+                yield self._play(spider, design.PROBE, deal_range(1, count))
+
+    def _plays(self) -> Iterator[Request[Play]]:
+        for game, deals in self._deals.items():
+            yield from self._ladder(game, deals)
+        for game, deals in self._deals.items():
+            yield from self._probes(game, deals)
+        yield from self._spider_probes()
+
+    def _counts(self) -> Iterator[AnyRequest]:
+        for game, deals in self._deals.items():
+            if game in design.SPIDERETTES.values():
+                task = CountMobility(game, self._fits.player(design.PROBE, game), self._seed)
+                yield Request(task, deals[: self._sizes.slow])
+            watched = deals[: self._sizes.slow // 2 // game.variant.decks**2]
+            for role in (good_play.WEAK, good_play.GOOD):
+                play = self._play(game, role, watched).task
+                # Without a network made for the game, the judge's chances are too rough to count.
+                yield Request(
+                    Review(play, QUICK_REVIEW) if was_trained_on(game) else CountHabits(play),
+                    watched,
+                )
+
+    def _solves(self) -> Iterator[AnyRequest]:
+        sizes = self._sizes
+        for game, deals in self._deals.items():
+            yield Request(Solve(game, sizes.solver_budget), deals[: sizes.solved])
+        budget = min(sizes.solver_budget, _MOST_BUDGET_UNDER_RULES)
+        for game, deals in self._deals.items() if sizes.solved_under_rules else ():
+            for other in switched_games(game).values():
+                if other not in self._deals:
+                    yield Request(Solve(other, budget), deals[: sizes.solved_under_rules])
+
+    def gather(self, runner: Runner, command: str) -> Evidence:
+        """The runner stores into the report's folder, and the evidence is read back from there."""
+        solves = list(self._solves())
+        runner.admit(solves)  # an edited game is refused before its old fits are used
+        self._fits.make(runner, self._wanted_fits())
+        stages: dict[str, Sequence[AnyRequest]] = {
+            "playing": _longest(self._plays()),
+            "reviewing": [*self._counts()],
+            "solving": solves,
         }
-        return [r for r in longest.values() if len(r.deals)]
-
-    def solves(self) -> list[Request[Solve]]:
-        requests = []
-        for game, deals in self._deals.items():
-            requests.append(
-                Request(Solve(game, self.sizes.solver_budget), deals[: self.sizes.solved])
-            )
-            if self.sizes.solved_under_rules:
-                others = design.switched_games(game).values()
-                some = deals[: self.sizes.solved_under_rules]
-                budget = min(self.sizes.solver_budget, _MOST_BUDGET_UNDER_RULES)
-                requests += [Request(Solve(other, budget), some) for other in others]
-        return requests
-
-    def _mobility(self, game: Game, deals: Deals) -> pd.DataFrame:
-        openings, log = lay_out(game, deals.decks(game)), new_move_log(len(deals))
-        seeds = stream_seeds(self._seed, deals.identities())
-        results = parse_player(design.PROBE).play(game, openings, seeds, deals.name, None, log)
-        steps = [
-            count_mobility(game, *each)
-            for each in zip(openings, log, results["move_count"], strict=True)
-        ]
-        frame = pd.DataFrame(np.concatenate(steps), columns=MOBILITY)
-        return frame.assign(
-            play=np.repeat(np.arange(len(steps)), list(map(len, steps))), **game.identity
-        )
-
-    def gather(self, runner: Runner, command: str) -> design.Evidence:
-        plays, solves = self.plays(), self.solves()
-        runner.admit([*plays, *solves])
-        games, verdicts = runner.frame(plays, "playing"), runner.frame(solves, "solving")
-        mobility = [
-            self._mobility(game, deals[: self.sizes.slow]) for game, deals in self._deals.items()
-        ]
-        ladder = [player.name for player in self._ladder]
-        return design.Evidence(
-            games, verdicts, list(self._deals), ladder, self._seed, command, pd.concat(mobility)
-        )
+        requests = [request for stage in stages.values() for request in stage]
+        runner.admit(requests)
+        for title, stage in stages.items():
+            runner.run(stage, lambda index, rows: None, title)
+        Notes(command, [player.name for player in self._own]).write(self._folder)
+        by_length = sorted(requests, key=lambda request: len(request.deals))
+        asked = {task.series.game.id: deals for task, deals in by_length}
+        return read_evidence(self._folder, list(self._deals), asked)

@@ -1,0 +1,270 @@
+"""What people say, each claim tested by a criterion that was fixed before the data."""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+import pandas as pd
+
+from pauchok.engine.game.terms import UNWINNABLE
+from pauchok.engine.game.variants import Game
+from pauchok.engine.statistics.intervals import Estimate, independent_difference
+from pauchok.engine.studies.difficulty import design, measures, verdicts
+from pauchok.engine.studies.difficulty.changes import Change, changed_games, switched_games
+from pauchok.engine.studies.difficulty.contrasts import Trial, mean_gain
+from pauchok.engine.studies.difficulty.design import PROBE, SPIDERETTES, SPIDERS, SPIDIKE
+from pauchok.engine.studies.difficulty.evidence import Ceiling, Evidence, Share
+from pauchok.engine.studies.difficulty.mobility import MOBILITY, mobility_slope
+from pauchok.engine.studies.difficulty.verdicts import Verdict
+
+_ANOTHER_GAME = 0.15  # the change in win rate that claim 11 asks for
+_WEAK_KINDS = ("random", "greedy")
+
+
+class Saying(Enum):
+    """The values are the claims' numbers."""
+
+    ONE_SUIT_IS_WINNABLE = "1a"
+    ONE_SUIT_IS_WON = "1b"
+    HALF_ARE_WINNABLE = "2a"
+    HALF_ARE_WON = "2b"
+    FOUR_SUITS_ARE_HARDEST = "3a"
+    FEWER_GROUP_MOVES = "3b"
+    SPIDERETTE_CAN_BE_LOST = "4"
+    SPIDIKE_CAN_BE_LOST = "5"
+    SHORTER_THAN_SPIDER = "6a"
+    EASIER_THAN_SPIDER = "6b"
+    SPIDIKE_IS_EASIER = "7"
+    RUNS_MAKE_SPIDIKE_HARD = "8"
+    FACE_UP_MEANS_MOVES = "9"
+    MOVE_BEATS_DEAL = "10"
+    ONE_RULE_CHANGES_ALL = "11"
+
+
+class Measure(Enum):
+    WINNABLE = auto()
+    WINS = auto()
+    WINS_WITH_UNDO = auto()
+    UNWINNABLE = auto()
+    MORE_WINS = auto()  # these three set `game` against `rival`
+    MORE_GROUP_MOVES = auto()
+    LONGER_WINS = auto()
+    MIXED_RUNS_AGAINST_CHANGE = auto()
+    MOVES_A_FACE_UP_CARD = auto()
+    GAIN_OF_DEALING_LAST = auto()
+    GAIN_OF_CHANGE = auto()
+
+
+class Part(NamedTuple):
+    """One thing that must be measured for a claim. Where it was not, it has no estimate."""
+
+    measure: Measure
+    game: Game
+    verdict: Verdict = Verdict.NOT_MEASURED
+    estimate: Estimate | None = None
+    deals: int = 0
+    player: str | None = None
+    rival: Game | None = None
+    sides: tuple[Estimate, Estimate] | None = None  # the measure in `game` and in `rival`
+    change: Change | None = None
+    example: str | None = None  # a deal
+
+
+class Claim(NamedTuple):
+    saying: Saying
+    verdict: Verdict
+    parts: Sequence[Part]
+    asides: Sequence[Part] = ()  # shown beside it; they decide nothing
+    left_out: Sequence[Game] = ()  # games that it is also about, but the report is not
+
+    @property
+    def deciding_part(self) -> Part:
+        """Of the parts with the claim's verdict: the narrowest if all agree, else the widest."""
+        alike = [part for part in self.parts if part.verdict is self.verdict] or self.parts
+        pick = min if self.verdict is Verdict.HOLDS and len(alike) == len(self.parts) else max
+        return pick(alike, key=lambda part: abs(part.estimate.value) if part.estimate else 0)
+
+
+class GameLength(NamedTuple):
+    game: Game
+    player: str
+    moves: Estimate
+
+
+_OF_ROWS: dict[Measure, Callable[[pd.DataFrame], Estimate | None]] = {
+    Measure.MORE_WINS: measures.win_rate,
+    Measure.MORE_GROUP_MOVES: measures.group_share,
+    Measure.LONGER_WINS: measures.moves_to_win,
+}
+
+
+def _of_all(
+    saying: Saying,
+    parts: Sequence[Part],
+    asides: Sequence[Part] = (),
+    left_out: Sequence[Game] = (),
+) -> Claim:
+    return Claim(saying, verdicts.all_hold(part.verdict for part in parts), parts, asides, left_out)
+
+
+def _exceeds(evidence: Evidence, measure: Measure, game: Game, rival: Game, parts: int) -> Part:
+    """Is the measure higher in one game than in another, for one and the same player?"""
+    part = Part(measure, game, rival=rival)
+    for role in [PROBE, *(rung.role for rung in evidence.strongest_first(game))]:
+        own, other = evidence.played(game, role), evidence.played(rival, role)
+        if deals := min(len(own), len(other)):
+            part = part._replace(verdict=Verdict.OPEN, deals=deals, player=role)
+        if (first := _OF_ROWS[measure](own)) and (second := _OF_ROWS[measure](other)):
+            gap = independent_difference(first, second)
+            verdict = verdicts.is_positive(gap, parts)
+            return part._replace(verdict=verdict, estimate=gap, sides=(first, second))
+    return part
+
+
+def _paired(part: Part, trial: Trial, judge: Callable[[Estimate], Verdict]) -> Part:
+    if not len(gains := trial.gains):
+        return part
+    gain = mean_gain(gains)
+    return part._replace(verdict=judge(gain), estimate=gain, deals=len(gains), player=PROBE)
+
+
+def _comes_out(
+    evidence: Evidence, game: Game, sayings: tuple[Saying, Saying], low: float, high: float
+) -> Iterator[Claim]:
+    """Such a claim may mean that a deal can be won, or that a good player wins it."""
+
+    def share(measure: Measure, estimate: Estimate, deals: int, role: str | None = None) -> Part:
+        return Part(measure, game, verdicts.within(estimate, low, high), estimate, deals, role)
+
+    winnable, won = Part(Measure.WINNABLE, game), Part(Measure.WINS, game)
+    if (ceiling := Ceiling.of(evidence.solved(game))).deals:
+        winnable = share(Measure.WINNABLE, ceiling.estimate, ceiling.deals)
+    good = [rung for rung in evidence.strongest_first(game) if rung.player.kind not in _WEAK_KINDS]
+    if good:
+        won = share(Measure.WINS, good[0].wins.estimate, good[0].wins.total, good[0].role)
+    with_undo = [
+        share(Measure.WINS_WITH_UNDO, rung.wins.estimate, rung.wins.total, rung.role)
+        for rung in evidence.ladder(game)
+        if not rung.honest
+    ]
+    yield _of_all(sayings[0], [winnable])
+    yield _of_all(sayings[1], [won], with_undo)
+
+
+def _some_are_lost(evidence: Evidence, game: Game) -> Part:
+    """Deals that were all won cannot show that no other deal is lost."""
+    solved = evidence.solved(game)
+    if not len(solved):
+        return Part(Measure.UNWINNABLE, game)
+    lost = solved.index[solved["verdict"] == UNWINNABLE]
+    share = Share(len(lost), len(solved)).estimate
+    part = Part(Measure.UNWINNABLE, game, Verdict.OPEN, share, len(solved))
+    return part._replace(verdict=Verdict.HOLDS, example=str(lost[0])) if len(lost) else part
+
+
+def _moves_rise(evidence: Evidence, game: Game, parts: int) -> Part:
+    rows = evidence.rows(MOBILITY, game, PROBE)
+    if not len(rows):
+        return Part(Measure.MOVES_A_FACE_UP_CARD, game)
+    slope = mobility_slope(rows)
+    verdict = verdicts.is_positive(slope, parts) if slope else Verdict.OPEN
+    return Part(Measure.MOVES_A_FACE_UP_CARD, game, verdict, slope, len(rows), PROBE)
+
+
+def _of_spiderette(evidence: Evidence) -> Iterator[Claim]:
+    games = [game for game in SPIDERETTES.values() if game in evidence.games]
+    left_out = [game for game in SPIDERETTES.values() if game not in games]
+    one, two, four = SPIDERETTES.values()
+    if one in games:
+        sayings = Saying.ONE_SUIT_IS_WINNABLE, Saying.ONE_SUIT_IS_WON
+        yield from _comes_out(evidence, one, sayings, 0.9, 1)
+    if two in games:
+        sayings = Saying.HALF_ARE_WINNABLE, Saying.HALF_ARE_WON
+        yield from _comes_out(evidence, two, sayings, 0.4, 0.6)
+    if not games:
+        return
+
+    def compared(saying: Saying, measure: Measure, pairs: list[tuple[Game, Game]]) -> Claim:
+        parts = [_exceeds(evidence, measure, *pair, len(pairs)) for pair in pairs]
+        return _of_all(saying, parts, left_out=left_out)
+
+    if four in games and (with_four := [(game, four) for game in games if game != four]):
+        yield compared(Saying.FOUR_SUITS_ARE_HARDEST, Measure.MORE_WINS, with_four)
+        yield compared(Saying.FEWER_GROUP_MOVES, Measure.MORE_GROUP_MOVES, with_four)
+    with_spider = [(game, SPIDERS[game.suits]) for game in games]
+    spider_first = [(spider, game) for game, spider in with_spider]
+    yield compared(Saying.SHORTER_THAN_SPIDER, Measure.LONGER_WINS, spider_first)
+    yield compared(Saying.EASIER_THAN_SPIDER, Measure.MORE_WINS, with_spider)
+    lost = [_some_are_lost(evidence, game) for game in games]
+    yield _of_all(Saying.SPIDERETTE_CAN_BE_LOST, lost, left_out=left_out)
+    slopes = [_moves_rise(evidence, game, len(games)) for game in games]
+    yield _of_all(Saying.FACE_UP_MEANS_MOVES, slopes, left_out=left_out)
+
+
+def _mixed_runs_gain_most(evidence: Evidence) -> Claim:
+    rows = {each: evidence.played(game, PROBE) for each, game in switched_games(SPIDIKE).items()}
+    mixed = rows.pop(Change.GROUPS_ANY_SUIT)
+    parts = [
+        _paired(
+            Part(Measure.MIXED_RUNS_AGAINST_CHANGE, SPIDIKE, change=change),
+            Trial(mixed, other),
+            lambda gain: verdicts.is_positive(gain, len(rows)),
+        )
+        for change, other in rows.items()
+    ]
+    return _of_all(Saying.RUNS_MAKE_SPIDIKE_HARD, parts)
+
+
+def _one_rule_changes_all(evidence: Evidence) -> Claim:
+    games = {c: game for c, game in changed_games(SPIDIKE).items() if c.key in ("build", "groups")}
+    parts = [
+        _paired(
+            Part(Measure.GAIN_OF_CHANGE, SPIDIKE, change=change),
+            Trial(evidence.played(game, PROBE), evidence.played(SPIDIKE, PROBE)),
+            lambda gain: verdicts.is_far_from_zero(gain, _ANOTHER_GAME, len(games)),
+        )
+        for change, game in games.items()
+    ]
+    return Claim(Saying.ONE_RULE_CHANGES_ALL, verdicts.any_holds(p.verdict for p in parts), parts)
+
+
+def _of_spidike(evidence: Evidence) -> Iterator[Claim]:
+    if SPIDIKE not in evidence.games:
+        return
+    yield _of_all(Saying.SPIDIKE_CAN_BE_LOST, [_some_are_lost(evidence, SPIDIKE)])
+    *others, four = (_exceeds(evidence, Measure.MORE_WINS, SPIDIKE, s, 1) for s in SPIDERS.values())
+    yield _of_all(Saying.SPIDIKE_IS_EASIER, [four], [part for part in others if part.estimate])
+    yield _mixed_runs_gain_most(evidence)
+    yield _one_rule_changes_all(evidence)
+
+
+def _of_both(evidence: Evidence) -> Iterator[Claim]:
+    games = [game for game in design.MAIN_GAMES if game in evidence.games]
+    parts = [
+        _paired(
+            Part(Measure.GAIN_OF_DEALING_LAST, game),
+            Trial(evidence.played(game, design.DEALS_LAST), evidence.played(game, PROBE)),
+            lambda gain: verdicts.within(gain, 0, parts=len(games)),
+        )
+        for game in games
+    ]
+    if games:
+        left_out = [game for game in design.MAIN_GAMES if game not in games]
+        yield _of_all(Saying.MOVE_BEATS_DEAL, parts, left_out=left_out)
+
+
+def claims(evidence: Evidence) -> list[Claim]:
+    """Those that are about the report's games, in the order of their numbers."""
+    found = [*_of_spiderette(evidence), *_of_spidike(evidence), *_of_both(evidence)]
+    return sorted(found, key=lambda claim: list(Saying).index(claim.saying))
+
+
+def game_lengths(evidence: Evidence) -> list[GameLength]:
+    """Of the games that people give a time for."""
+    timed = [game for game in (SPIDERETTES[2], SPIDERETTES[4], SPIDIKE) if game in evidence.games]
+    return [
+        GameLength(game, rung.role, moves)
+        for game in timed
+        for rung in evidence.strongest_first(game)[:1]
+        if (moves := measures.moves_to_win(evidence.played(game, rung.role)))
+    ]

@@ -1,0 +1,176 @@
+"""The stored rows that a report draws on, found by game and role."""
+
+import functools
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pandas as pd
+
+from pauchok.engine.game.terms import HONEST, UNKNOWN, UNWINNABLE, WINNABLE
+from pauchok.engine.game.variants import Game
+from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.running.frames import by_game_id, deal_keys, game_id_of, to_frame
+from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
+from pauchok.engine.storage.legend import Legend
+from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind, Series, SeriesKey
+from pauchok.engine.studies.difficulty.design import INSTRUMENTS, LADDER, fitted_name
+from pauchok.engine.studies.grade.panel import PANEL, PLAYS_EACH
+
+BySeries = dict[tuple[Game, str], pd.DataFrame]
+
+_FEW_DEALS = 30  # a score on fewer is too rough to be called the best
+
+
+class Share(NamedTuple):
+    part: int
+    total: int
+
+    @classmethod
+    def won_in(cls, rows: pd.DataFrame) -> "Share":
+        return cls(int(rows["won"].sum()), len(rows))
+
+    @property
+    def estimate(self) -> Estimate:
+        return wilson(self.part, self.total)
+
+
+class Ceiling(NamedTuple):
+    winnable: int
+    unwinnable: int
+    unknown: int
+
+    @classmethod
+    def of(cls, verdicts: pd.DataFrame) -> "Ceiling":
+        counts = verdicts["verdict"].value_counts()
+        return cls(*(int(counts.get(each, 0)) for each in (WINNABLE, UNWINNABLE, UNKNOWN)))
+
+    @property
+    def deals(self) -> int:
+        return sum(self)
+
+    @property
+    def estimate(self) -> Estimate:
+        return winnable_share(self.winnable, self.unknown, self.deals)
+
+
+class Rung(NamedTuple):
+    """One player's score in one game."""
+
+    role: str  # one of the design's, or else the player's name
+    player: PlayerRecord
+    wins: Share
+
+    @property
+    def honest(self) -> bool:
+        return self.player.mode == HONEST
+
+
+def _by_deal(rows: pd.DataFrame) -> pd.DataFrame:
+    """Indexed by deal. Cards that a file gives under two ids count once."""
+    once = rows[rows["cards"].isna() | ~rows["cards"].duplicated()]
+    return once.set_axis(deal_keys(once))
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Any table may be empty or absent, and the report then says less."""
+
+    frames: Mapping[str, pd.DataFrame]  # by the name of their table
+    series: Sequence[Series]  # the definitions behind their ids
+    games: Sequence[Game]
+    named_players: Collection[str] = ()  # these are on the ladder, whatever else they serve as
+    command: str = ""  # that played these games, where a report did
+    _tables: dict[str, BySeries] = field(default_factory=dict, init=False)
+    _solved: dict[Game, pd.DataFrame] = field(default_factory=dict, init=False)
+
+    @functools.cached_property
+    def legend(self) -> Legend:
+        return Legend.of(self.series)
+
+    def _frame(self, kind: RowKind) -> pd.DataFrame:
+        return self.frames[kind.name] if kind.name in self.frames else to_frame(kind, [])
+
+    def _table(self, kind: RowKind) -> BySeries:
+        if kind.name not in self._tables:
+            frame = self._frame(kind)
+            players = frame if "player" in frame else frame.assign(player="")
+            self._tables[kind.name] = {
+                (self.legend.games[game_id], str(player)): _by_deal(own)
+                for game_id, rows in by_game_id(players)
+                for player, own in rows.groupby("player", sort=False)
+            }
+        return self._tables[kind.name]
+
+    def _names_for(self, game: Game, role: str) -> list[str]:
+        """The best first: a fitted player, the built-in one, then its earlier revisions."""
+        current = [fitted_name(role, game), role]
+        records = reversed(list(self.legend.players.values()))
+        return current + [each.name for each in records if each.retired_from in current]
+
+    def rows(self, kind: RowKind, game: Game, role: str = "") -> pd.DataFrame:
+        series = self._table(kind)
+        for name in self._names_for(game, role):
+            if (game, name) in series:
+                return series[game, name]
+        return self._frame(kind)[:0]
+
+    def played(self, game: Game, role: str) -> pd.DataFrame:
+        return self.rows(GAMES, game, role)
+
+    def record_of(self, rows: pd.DataFrame) -> PlayerRecord:
+        """Of the player of these games, as it was built for their game."""
+        key = SeriesKey(GAMES.name, game_id_of(rows.iloc[0]), rows["player"].iloc[0])
+        return next(each.player for each in self.series if each.key == key and each.player)
+
+    def players_of(self, game: Game) -> list[str]:
+        return [name for played, name in self._table(GAMES) if played == game]
+
+    def deals_won(self, game: Game, mode: str | None = None) -> set[object]:
+        """By any player at all, or by any in this mode."""
+        won: set[object] = set()
+        for name in self.players_of(game):
+            rows = self._table(GAMES)[game, name]
+            if mode in (None, self.legend.players[name].mode):
+                won.update(rows.index[rows["won"]].tolist())
+        return won
+
+    def solved(self, game: Game) -> pd.DataFrame:
+        """The solver's rows. A deal that it left open is winnable if some player has won it."""
+        if game not in self._solved:
+            rows = self.rows(VERDICTS, game)
+            settled = (rows["verdict"] == UNKNOWN) & rows.index.isin(self.deals_won(game))
+            self._solved[game] = rows.assign(verdict=rows["verdict"].mask(settled, WINNABLE))
+        return self._solved[game]
+
+    @functools.cached_property
+    def _was_graded(self) -> bool:
+        """Only then did a report or a grading put instruments into the folder."""
+        played = {game for game, _ in self._table(GAMES)}
+        return any(len(self.played(game, PANEL[0])) for game in played)
+
+    def roles_on_ladder(self, game: Game) -> list[str]:
+        """The design's ladder, then every other player that is not an instrument."""
+        roles = [role for role in LADDER if len(self.played(game, role))]
+        hidden = {self.played(game, role)["player"].iloc[0] for role in roles}
+        if self._was_graded:
+            hidden.update(name for role in INSTRUMENTS for name in self._names_for(game, role))
+            hidden.difference_update(self.named_players)
+        others = [name for name in self.players_of(game) if name not in hidden]
+        return list(dict.fromkeys(roles + others))
+
+    def ladder(self, game: Game) -> list[Rung]:
+        """Honest players first, the weakest first. Failing any, the grading panel's strengths."""
+        roles = self.roles_on_ladder(game) or PANEL[::PLAYS_EACH]
+        rungs = [
+            Rung(role, self.record_of(rows), Share.won_in(rows))
+            for role in roles
+            if len(rows := self.played(game, role))
+        ]
+        return sorted(rungs, key=lambda rung: (not rung.honest, rung.wins.estimate.value))
+
+    def strongest_first(self, game: Game) -> list[Rung]:
+        """The honest players of the ladder. Those with only a few games come last."""
+        honest = [rung for rung in reversed(self.ladder(game)) if rung.honest]
+        enough = min(_FEW_DEALS, max((rung.wins.total for rung in honest), default=0))
+        return sorted(honest, key=lambda rung: rung.wins.total < enough)

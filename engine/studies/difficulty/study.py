@@ -1,0 +1,87 @@
+"""The whole study: every measurement and verdict of the report, from its evidence."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
+from pauchok.engine.game.variants import Game
+from pauchok.engine.storage.legend import Legend
+from pauchok.engine.storage.tables import GAMES, VERDICTS
+from pauchok.engine.studies.difficulty.answer import Answer, answer
+from pauchok.engine.studies.difficulty.claims import Claim, GameLength, claims, game_lengths
+from pauchok.engine.studies.difficulty.contrasts import Ranking
+from pauchok.engine.studies.difficulty.design import PROBE, Tip, fitted_name
+from pauchok.engine.studies.difficulty.evidence import Evidence
+from pauchok.engine.studies.difficulty.examples import Example, examples
+from pauchok.engine.studies.difficulty.good_play import GoodPlay, good_play
+from pauchok.engine.studies.difficulty.hardness import Hardness, hardness
+from pauchok.engine.studies.difficulty.luck import Luck, luck
+from pauchok.engine.studies.difficulty.rule_effects import RuleEffects, rule_effects
+from pauchok.engine.studies.difficulty.tips import tips
+
+
+class Sources(NamedTuple):
+    """Where the figures come from."""
+
+    numbers: range  # from the lowest numbered deal to the highest
+    deals_from_file: int
+    solver_budgets: list[int]
+    fitted_games: list[Game]  # those for which the report fitted its own players
+    seed: int | None
+    command: str
+
+    @property
+    def has_training_deals(self) -> bool:
+        return self.numbers.stop > FIRST_TRAINING_DEAL
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    games: list[Game]
+    legend: Legend
+    answer: Answer
+    claims: list[Claim]
+    game_lengths: list[GameLength]
+    tips: dict[Game, Ranking[Tip]]
+    good_play: dict[Game, GoodPlay]
+    luck: Luck
+    hardness: dict[Game, Hardness]
+    rule_effects: RuleEffects
+    examples: dict[Game, list[Example]]
+    sources: Sources
+
+
+def _sources(evidence: Evidence) -> Sources:
+    solved = [evidence.rows(VERDICTS, game) for game in evidence.games]
+    played = [evidence.played(g, rung.role) for g in evidence.games for rung in evidence.ladder(g)]
+    played += [evidence.played(game, PROBE) for game in evidence.games]
+    deals = pd.concat([rows[["deal", "label"]] for rows in (*solved, *played)])
+    numbers = deals["deal"].dropna()
+    seeds = [each.seed for each in evidence.series if each.table == GAMES.name]
+    return Sources(
+        range(int(numbers.min()), int(numbers.max()) + 1) if len(numbers) else range(0),
+        deals["label"].nunique(),
+        sorted({int(budget) for rows in solved for budget in rows["budget"].unique()}),
+        [game for game in evidence.games if fitted_name(PROBE, game) in evidence.players_of(game)],
+        next((seed for seed in seeds if seed is not None), None),
+        evidence.command,
+    )
+
+
+def study(evidence: Evidence) -> Difficulty:
+    return Difficulty(
+        games=list(evidence.games),
+        legend=evidence.legend,
+        answer=answer(evidence),
+        claims=claims(evidence),
+        game_lengths=game_lengths(evidence),
+        tips=tips(evidence),
+        good_play=good_play(evidence),
+        luck=luck(evidence),
+        hardness=hardness(evidence),
+        rule_effects=rule_effects(evidence),
+        examples=examples(evidence),
+        sources=_sources(evidence),
+    )

@@ -1,0 +1,68 @@
+"""`report`, as `pauchok` offers it. It joins the engine's study to the page that words it."""
+
+from pathlib import Path
+
+from pauchok.engine.api import Names, Place, Players, Suits
+from pauchok.engine.errors import InputError
+from pauchok.engine.running.plans import Plan, solver_budget
+from pauchok.engine.running.runner import Runner
+from pauchok.engine.studies.difficulty.folder import stored_evidence
+from pauchok.engine.studies.difficulty.plan import ReportPlan
+from pauchok.engine.studies.difficulty.study import study
+from pauchok.reports.language import ENGLISH, speaking
+from pauchok.reports.page.building import write_report
+
+
+def make_report(
+    runner: Runner, results: Place, plan: Plan, thorough: bool, budget: object, command: str
+) -> Path:
+    """Into the runner's `out`: from stored `results`, or else from games that are played now."""
+    if runner.out is None:
+        raise InputError("say where the report goes, as in: pauchok report --out report")
+    folder = Path(runner.out)
+    if results is not None:
+        if thorough or budget or plan.undos or plan.seed:
+            raise InputError(
+                "a report on stored results plays nothing. Use --out alone to play more."
+            )
+        evidence = stored_evidence(Path(results), plan)
+        with runner:
+            return write_report(study(evidence), folder)
+    report_plan = ReportPlan(plan, thorough, solver_budget(budget, 0), folder)
+    with runner:
+        return write_report(study(report_plan.gather(runner, command)), folder)
+
+
+def report(
+    results: Place = None,
+    *,
+    out: Place = None,
+    variants: Names = None,
+    suits: Suits = None,
+    rules: Names = None,
+    players: Players = None,
+    deals: int | None = None,
+    first_deal: int | None = None,
+    deals_from: Place = None,
+    encoding: str | None = None,
+    seed: int = 0,
+    budget: int | None = None,
+    thorough: bool = False,
+    lang: str = ENGLISH,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Path:
+    """Write the difficulty report, and return the path of its page.
+
+    Give `out` to play what it needs into that folder, or `results` to report on a stored folder.
+    The other arguments and their defaults are those of the `report` command.
+    """
+    choices = {"variants": variants, "suits": suits, "rules": rules, "players": players}
+    numbers = {"deals": deals, "first_deal": first_deal, "deals_from": deals_from, "seed": seed}
+    plan = Plan.of(**choices, **numbers, encoding=encoding)  # type: ignore[arg-type]
+    given = choices | numbers | {"budget": budget, "thorough": thorough, "out": out}
+    arguments = ", ".join(f"{name}={value!r}" for name, value in given.items() if value)
+    runner = Runner(jobs, scheduler, out or results, progress)
+    with speaking(lang):
+        return make_report(runner, results, plan, thorough, budget, f"pauchok.report({arguments})")

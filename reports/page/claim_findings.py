@@ -1,0 +1,189 @@
+"""A claim's measurements in words: one plain sentence, and each in full for the fold-out."""
+
+from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.studies.difficulty.claims import Measure, Part
+from pauchok.engine.studies.difficulty.verdicts import Verdict
+from pauchok.reports.language import deferred, gettext, ngettext, number
+from pauchok.reports.page.effects import gain_sentence
+from pauchok.reports.page.names import change_name, game_in_prose, player_name, quoted
+from pauchok.reports.page.pieces import capitalised, gap_text, in_a_hundred, share_text
+from pauchok.reports.wording import signed, span, whole_percent
+
+_SUBJECTS = {
+    Measure.WINNABLE: deferred("Deals of {game} that can be won with every card known"),
+    Measure.WINS: deferred("Deals won in {game}"),
+    Measure.WINS_WITH_UNDO: deferred("Deals won with undo in {game}"),
+    Measure.UNWINNABLE: deferred("Deals of {game} proved unwinnable"),
+    Measure.MORE_WINS: deferred("Deals won in {game} and in {rival}"),
+    Measure.MORE_GROUP_MOVES: deferred("Moves that carry a group in {game} and in {rival}"),
+    Measure.LONGER_WINS: deferred("Moves in a won game in {game} and in {rival}"),
+    Measure.MIXED_RUNS_AGAINST_CHANGE: deferred(
+        "Wins in a hundred deals that mixed runs add, beyond what {change} adds"
+    ),
+    Measure.MOVES_A_FACE_UP_CARD: deferred("Legal moves for each further face-up card in {game}"),
+    Measure.GAIN_OF_DEALING_LAST: deferred(
+        "Wins in a hundred deals that dealing last adds in {game}"
+    ),
+    Measure.GAIN_OF_CHANGE: deferred("Wins in a hundred deals that {change} adds"),
+}
+_SHARES = (Measure.WINNABLE, Measure.WINS, Measure.WINS_WITH_UNDO, Measure.UNWINNABLE)
+
+
+def _names(part: Part) -> dict[str, str]:
+    return {
+        "game": game_in_prose(part.game),
+        "rival": game_in_prose(part.rival or part.game),
+        "change": quoted(change_name(part.change)) if part.change else "",
+    }
+
+
+def _moves_text(moves: Estimate) -> str:
+    return f"{number(moves.value)} ({number(moves.low)}–{number(moves.high)})"
+
+
+def _result(part: Part, estimate: Estimate) -> str:
+    if part.sides:
+        first, second = map(
+            _moves_text if part.measure is Measure.LONGER_WINS else share_text, part.sides
+        )
+        return gettext("{first} against {second}", first=first, second=second)
+    if part.measure is Measure.MOVES_A_FACE_UP_CARD:
+        value, low, high = (signed(each, 2) for each in estimate)
+        return f"{value} ({span(low, high)})"
+    return share_text(estimate) if part.measure in _SHARES else gap_text(estimate)
+
+
+def in_full(part: Part) -> str:
+    subject = gettext(_SUBJECTS[part.measure], **_names(part))
+    if part.estimate is None:
+        return gettext("{subject}: not measured, or too few games.", subject=subject)
+    return ngettext(
+        "{subject}: {result}. The {player}, {count} deal.",
+        "{subject}: {result}. The {player}, {count} deals.",
+        part.deals,
+        subject=subject,
+        result=_result(part, part.estimate),
+        player=player_name(part.player) if part.player else gettext("solver"),
+    )
+
+
+def _two_games(part: Part, gap: Estimate) -> str:
+    names = _names(part)
+    if gap.value < 0:
+        names = {"game": names["rival"], "rival": names["game"]}
+    if part.measure is Measure.LONGER_WINS:
+        return ngettext(
+            "A win takes about {count} more move in {game} than in {rival}.",
+            "A win takes about {count} more moves in {game} than in {rival}.",
+            round(abs(gap.value)),
+            **names,
+        )
+    if part.measure is Measure.MORE_GROUP_MOVES:
+        return ngettext(
+            "About {count} more move in a hundred carries a group in {game} than in {rival}.",
+            "About {count} more moves in a hundred carry a group in {game} than in {rival}.",
+            in_a_hundred(gap),
+            **names,
+        )
+    return ngettext(
+        "The same player wins about {count} more deal in a hundred in {game} than in {rival}.",
+        "The same player wins about {count} more deals in a hundred in {game} than in {rival}.",
+        in_a_hundred(gap),
+        **names,
+    )
+
+
+def _mixed_runs(part: Part, gap: Estimate) -> str:
+    if part.verdict is Verdict.HOLDS:
+        return ngettext(
+            "Letting mixed runs move adds about {count} more win in a hundred deals than any "
+            "other house rule.",
+            "Letting mixed runs move adds about {count} more wins in a hundred deals than any "
+            "other house rule.",
+            in_a_hundred(gap),
+        )
+    return ngettext(
+        "The rule {change} adds about {count} more win in a hundred deals than mixed runs do.",
+        "The rule {change} adds about {count} more wins in a hundred deals than mixed runs do.",
+        in_a_hundred(gap),
+        **_names(part),
+    )
+
+
+def _mobility(part: Part, slope: Estimate) -> str:
+    values = _names(part) | {"moves": number(10 * abs(slope.value), 1)}
+    if slope.value > 0:
+        return gettext("In {game}, ten more face-up cards give about {moves} more moves.", **values)
+    return gettext("In {game}, ten more face-up cards give about {moves} fewer moves.", **values)
+
+
+def _dealing_last(part: Part, gap: Estimate) -> str:
+    if part.verdict is Verdict.HOLDS:
+        return gettext("Putting off each deal as long as possible did no harm.")
+    return ngettext(
+        "In {game}, putting off each deal as long as possible costs about {count} win in a "
+        "hundred games.",
+        "In {game}, putting off each deal as long as possible costs about {count} wins in a "
+        "hundred games.",
+        in_a_hundred(gap),
+        **_names(part),
+    )
+
+
+def _one_change(part: Part, gap: Estimate) -> str:
+    if part.verdict is Verdict.FAILS or part.change is None:
+        return gettext("No such change makes that much difference.")
+    return gain_sentence(change_name(part.change), gap)
+
+
+def _lost_deal(part: Part) -> str:
+    if part.example:
+        return gettext(
+            "For one, deal {deal} of {game} cannot be won, however it is played.",
+            deal=part.example,
+            **_names(part),
+        )
+    return ngettext(
+        "In {game} we tried {count} deal, and did not prove it impossible.",
+        "In {game} we tried {count} deals, and proved none impossible.",
+        part.deals,
+        **_names(part),
+    )
+
+
+_DECIDED = {
+    Measure.MORE_WINS: _two_games,
+    Measure.MORE_GROUP_MOVES: _two_games,
+    Measure.LONGER_WINS: _two_games,
+    Measure.MIXED_RUNS_AGAINST_CHANGE: _mixed_runs,
+    Measure.MOVES_A_FACE_UP_CARD: _mobility,
+    Measure.GAIN_OF_DEALING_LAST: _dealing_last,
+    Measure.GAIN_OF_CHANGE: _one_change,
+}
+
+
+def in_short(part: Part, verdict: Verdict) -> str:
+    """`verdict` is that of the whole claim."""
+    if verdict is Verdict.NOT_MEASURED:
+        return gettext("These results hold nothing that tests it.")
+    if part.verdict is not verdict:
+        return gettext("These results test only a part of it.")
+    share = whole_percent(part.estimate.value) if part.estimate else ""
+    if part.measure is Measure.WINNABLE:
+        return gettext(
+            "With every card known, {share} of the deals were proved winnable.", share=share
+        )
+    if part.measure is Measure.WINS and part.player:
+        sentence = gettext(
+            "The {player} wins {share} of deals.", player=player_name(part.player), share=share
+        )
+        return capitalised(sentence)
+    if part.measure is Measure.UNWINNABLE:
+        return _lost_deal(part)
+    if verdict is Verdict.OPEN or part.estimate is None:
+        return ngettext(
+            "{count} deal is too few to settle it.",
+            "{count} deals are too few to settle it.",
+            part.deals,
+        )
+    return _DECIDED[part.measure](part, part.estimate)

@@ -1,0 +1,198 @@
+"""The report's CSV files. Their columns and words are the same in every language."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from pauchok.engine.running.frames import CEILING_COLUMNS, SUMMARY_COLUMNS, ceiling_row, summary_row
+from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.studies.difficulty.changes import HOUSE_RULES, changed_games
+from pauchok.engine.studies.difficulty.good_play import GOOD, WEAK
+from pauchok.engine.studies.difficulty.hardness import BURIED_FEATURES, Feature
+from pauchok.engine.studies.difficulty.luck import DealKind
+from pauchok.engine.studies.difficulty.study import Difficulty
+from pauchok.engine.studies.difficulty.verdicts import Verdict
+from pauchok.reports.language import ENGLISH, speaking
+from pauchok.reports.page.claim_findings import in_full
+from pauchok.reports.page.claims import SAID_TO_LAST
+from pauchok.reports.page.sayings import CRITERIA, SAYINGS, VERDICTS
+from pauchok.reports.page.tips import how_taken_away, tip_name
+
+Rows = Iterator[dict[str, Any]]
+
+_KINDS = {
+    DealKind.NEARLY_ANYONE_WINS: "nearly anyone wins",
+    DealKind.SOME_PLAYER_WON: "only good play wins",
+    DealKind.NO_PLAYER_WON: "no player of ours won",
+    DealKind.UNWINNABLE: "cannot be won",
+    DealKind.UNSETTLED: "not settled",
+}
+_FEATURES = {
+    Feature.MOVES: "exposed cards that can move",
+    Feature.MOVES_IN_SUIT: "exposed cards that can move in suit",
+    Feature.EXPOSED_KINGS: "exposed kings",
+    Feature.EXPOSED_ACES: "exposed aces",
+    Feature.BURIED_KINGS: "buried kings over other cards",
+    Feature.DEEP_LOW_CARDS: "aces and twos under three cards or more",
+    Feature.CARDS_OVER_PARENTS: "cards somewhere over one they could build on",
+    Feature.KINGS_IN_STOCK: "kings in the stock (hidden)",
+}
+
+
+def interval_columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return {name: estimate.value, "ci_low": estimate.low, "ci_high": estimate.high}
+
+
+def ladder_frame(study: Difficulty) -> pd.DataFrame:
+    rows = [
+        summary_row(game.identity | {"player": player.name, "mode": player.mode}, games, wins)
+        for game, ladder, _, _ in study.answer.standings
+        for _, player, (wins, games) in ladder
+    ]
+    return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+
+
+def ceiling_frame(study: Difficulty) -> pd.DataFrame:
+    rows = [
+        ceiling_row(game.identity, ceiling._asdict())
+        for game, _, _, ceiling in study.answer.standings
+        if ceiling
+    ]
+    return pd.DataFrame(rows, columns=CEILING_COLUMNS)
+
+
+def _claims(study: Difficulty) -> Rows:
+    for claim in study.claims:
+        # The file has three verdicts, and its measurement tells when nothing was measured.
+        verdict = Verdict.OPEN if claim.verdict is Verdict.NOT_MEASURED else claim.verdict
+        yield {
+            "claim": claim.saying.value,
+            "saying": SAYINGS[claim.saying],
+            "criterion": CRITERIA[claim.saying],
+            "measurement": " ".join(map(in_full, [*claim.parts, *claim.asides])),
+            "verdict": VERDICTS[verdict],
+        }
+
+
+def _game_lengths(study: Difficulty) -> Rows:
+    for game, player, moves in study.game_lengths:
+        named = {"said_to_last": SAID_TO_LAST[game], "player": player}
+        yield game.identity | named | interval_columns("moves", moves)
+
+
+def _tips(study: Difficulty) -> Rows:
+    for game, ranking in study.tips.items():
+        for tip, effect in ranking.effects.items():
+            named = {"tip": tip_name(tip), "taken_away": how_taken_away(tip)}
+            players = dict(zip(("with", "without"), effect.players, strict=True))
+            measured = {"games": effect.deals} | interval_columns("difference", effect.gain)
+            yield game.identity | named | players | measured
+
+
+def _good_play(study: Difficulty) -> Rows:
+    for game, found in study.good_play.items():
+        for measure, difference in (*found.habits.items(), *found.mistakes.items()):
+            yield (
+                game.identity
+                | {"measure": measure.value, "games": found.deals}
+                | {WEAK: difference.weak.value, GOOD: difference.good.value}
+                | interval_columns("difference", difference.gap)
+                | {"clear": difference.clear}
+            )
+
+
+def _kinds(study: Difficulty) -> Rows:
+    for game, kinds in study.luck.kinds.items():
+        for kind, deals in kinds.counts.items():
+            share = interval_columns("share", kinds.share(kind).estimate)
+            yield game.identity | {"kind": _KINDS[kind], "deals": deals} | share
+
+
+def _lost_games(study: Difficulty) -> Rows:
+    for game, lost in study.luck.lost_games.items():
+        means = {"turned_up": lost.turned_up, "removed": lost.removed}
+        yield game.identity | {"player": lost.player, "lost_games": len(lost.progress)} | means
+
+
+def _budgets(study: Difficulty) -> Rows:
+    for game, thinking in study.luck.thinking.items():
+        for budget, wins in thinking.wins.items():
+            counts = {"budget": budget, "games": wins.total}
+            yield game.identity | counts | interval_columns("win_rate", wins.estimate)
+
+
+def _hardness(study: Difficulty) -> Rows:
+    for game, found in study.hardness.items():
+        for feature, gap in found.effects.items():
+            hidden = game.variant.face_down and feature in BURIED_FEATURES
+            name = f"{_FEATURES[feature]} (hidden)" if hidden else _FEATURES[feature]
+            named = {"player": found.player, "feature": name, "games": found.deals}
+            held_up = {"held_up": feature in found.confirmed}
+            yield game.identity | named | interval_columns("difference", gap) | held_up
+
+
+def _house_rules(study: Difficulty) -> Rows:
+    for game, ranking in study.rule_effects.rankings.items():
+        for change, effect in ranking.effects.items():
+            if change in HOUSE_RULES:
+                named = {"switch": HOUSE_RULES[change], "player": effect.players[0]}
+                measured = {"games": effect.deals} | interval_columns("difference", effect.gain)
+                yield game.identity | named | measured
+
+
+def _changes(study: Difficulty) -> Rows:
+    for game, ranking in study.rule_effects.rankings.items():
+        for change, effect in ranking.effects.items():
+            yield (
+                game.identity
+                | {"key": change.key, "changed_rules": changed_games(game)[change].rules_label}
+                | {"player": effect.players[0], "games": effect.deals}
+                | interval_columns("difference", effect.gain)
+                | {
+                    "clear": effect.clear,
+                    "fitted": (game, change) not in study.rule_effects.unfitted,
+                }
+            )
+
+
+def _house_rule_ceilings(study: Difficulty) -> Rows:
+    names = [f"{when}{end}" for when in ("before", "after") for end in ("", "_low", "_high")]
+    for game, change, before, after in study.rule_effects.ceilings:
+        if change in HOUSE_RULES:
+            shares = dict(zip(names, [*before.estimate, *after.estimate], strict=True))
+            yield game.identity | {"switch": HOUSE_RULES[change], "deals": before.deals} | shares
+
+
+def _deals_to_try(study: Difficulty) -> Rows:
+    for game, examples in study.examples.items():
+        for example in examples:
+            yield game.identity | {
+                "deal": example.deal,
+                "level": example.level or "ungraded",
+                "in_pysolfc": example.in_pysolfc,
+                "moves": list(map(str, example.solution)),
+            }
+
+
+_TABLES = {
+    "claims": _claims,
+    "game-lengths": _game_lengths,
+    "tips": _tips,
+    "good-play": _good_play,
+    "luck-and-skill": _kinds,
+    "lost-games": _lost_games,
+    "budgets": _budgets,
+    "hardness": _hardness,
+    "house-rules": _house_rules,
+    "changes": _changes,
+    "house-rule-ceilings": _house_rule_ceilings,
+    "deals-to-try": _deals_to_try,
+}
+
+
+def data_tables(study: Difficulty) -> dict[str, pd.DataFrame]:
+    with speaking(ENGLISH):
+        found = {name: list(rows(study)) for name, rows in _TABLES.items()}
+    frames = {name: pd.DataFrame(rows) for name, rows in found.items() if rows}
+    return {"ladder": ladder_frame(study), "ceilings": ceiling_frame(study)} | frames

@@ -1,0 +1,122 @@
+"""What the page calls games, players and changes of rule."""
+
+from typing import NamedTuple
+
+from pauchok.engine.game.variants import Game, Variant
+from pauchok.engine.studies.difficulty import design
+from pauchok.engine.studies.difficulty.changes import Change
+from pauchok.reports.language import deferred, gettext, ngettext, pgettext
+from pauchok.reports.page.pieces import capitalised
+from pauchok.reports.plots.overview import Heading
+from pauchok.reports.wording import variant_title
+
+
+class Portrait(NamedTuple):
+    name: str
+    habit: str
+
+
+_PORTRAITS = {
+    design.RANDOM: Portrait(deferred("random player"), deferred("makes any move that is allowed.")),
+    design.GREEDY: Portrait(
+        deferred("hasty player"),
+        deferred("makes the move that looks best, without thinking ahead."),
+    ),
+    design.PLANNER: Portrait(
+        deferred("careful player"), deferred("plans its moves as far as the next new card.")
+    ),
+    design.EXPERT: Portrait(
+        deferred("expert player"), deferred("also weighs up what the next cards may be.")
+    ),
+    design.PROBE: Portrait(
+        deferred("quick careful player"),
+        deferred("is the careful player with a tenth of the time to think."),
+    ),
+    design.ROUND_UNDOER: Portrait(
+        deferred("player who takes a round back"),
+        deferred(
+            "is the careful player with undo. After a loss it goes back to just before the "
+            "latest deal, and gets ready for the cards that it saw come. It may do so three times."
+        ),
+    ),
+    design.RESTARTER: Portrait(
+        deferred("player who restarts with a solver"),
+        deferred(
+            "has far more than undo. After a loss it starts the game again, remembers every card "
+            "that it has seen, and follows a solver. It may do so three times."
+        ),
+    ),
+}
+_SUITS_IN_PROSE = {
+    1: deferred("one-suit {game}"),
+    2: deferred("two-suit {game}"),
+    4: deferred("four-suit {game}"),
+}
+_CHANGES = {
+    Change.BUILD_ANY_SUIT: deferred("A card goes on any suit"),
+    Change.BUILD_SAME_SUIT: deferred("A card goes only on its own suit"),
+    Change.BUILD_ALTERNATE: deferred("A card goes only on the other colour"),
+    Change.GROUPS_SAME_SUIT: deferred("Only runs of one suit move"),
+    Change.GROUPS_SAME_COLOUR: deferred("Runs of one colour move"),
+    Change.GROUPS_ALTERNATE: deferred("Only runs of alternating colours move"),
+    Change.GROUPS_ANY_SUIT: deferred("Runs of mixed suits move"),
+    Change.GROUPS_ANY_CARDS: deferred("Any card moves with all that lies on it"),
+    Change.KINGS_ONLY: deferred("Only a king fills an empty column"),
+    Change.ANY_CARD_FILLS: deferred("Any card fills an empty column"),
+    Change.DEAL_ON_EMPTY: deferred("You may deal with a column empty"),
+    Change.NO_DEAL_ON_EMPTY: deferred("You may not deal with a column empty"),
+    Change.LEAVE_ONE_BY_ONE: deferred("Cards leave one by one, from the ace up"),
+    Change.LEAVE_AS_RUNS: deferred("Cards leave only as a whole run"),
+    Change.FACE_UP: deferred("The columns are dealt face up"),
+    Change.FACE_DOWN: deferred("Only the top cards are dealt face up"),
+    Change.COLUMN_MORE: deferred("One column more"),
+    Change.COLUMN_FEWER: deferred("One column fewer"),
+    Change.ONE_DECK: deferred("One deck, with the same columns"),
+    Change.TWO_DECKS: deferred("Two decks, with the same columns"),
+}
+
+
+def player_name(role: str) -> str:
+    """In lower case, and without an article."""
+    if role in _PORTRAITS:
+        return gettext(_PORTRAITS[role].name)
+    return gettext("player “{name}”", name=role)
+
+
+def the_player(role: str) -> str:
+    """As the start of a sentence."""
+    return capitalised(gettext("The {player}", player=player_name(role)))
+
+
+def player_habit(role: str) -> str | None:
+    """What follows its name in a sentence. We know that only of our own players."""
+    return gettext(_PORTRAITS[role].habit) if role in _PORTRAITS else None
+
+
+def change_name(change: Change) -> str:
+    return gettext(_CHANGES[change])
+
+
+def quoted(text: str) -> str:
+    return gettext("“{text}”", text=text)
+
+
+def variant_in_prose(variant: Variant) -> str:
+    return pgettext("a game's name in a sentence", "{title}", title=variant_title(variant))
+
+
+def _has_a_choice_of_suits(game: Game) -> bool:
+    return game.variant.usual_suits != (game.suits,) or game.variant.name == "spider"
+
+
+def game_in_prose(game: Game) -> str:
+    """As in "two-suit Spiderette"."""
+    name = variant_in_prose(game.variant)
+    if _has_a_choice_of_suits(game):
+        name = gettext(_SUITS_IN_PROSE[game.suits], game=name)
+    return f"{name} ({game.rules_label})" if game.labels else name
+
+
+def game_heading(game: Game) -> Heading:
+    suits = ngettext("{count} suit", "{count} suits", game.suits)
+    return (variant_title(game.variant), suits, *game.labels)

@@ -1,0 +1,212 @@
+"""The study on made-up rows, where the right answer is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pauchok.engine.game.variants import Game
+from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.storage.tables import Series
+from pauchok.engine.studies.difficulty import design, fits, verdicts
+from pauchok.engine.studies.difficulty.answer import answer
+from pauchok.engine.studies.difficulty.changes import Change, changed_games
+from pauchok.engine.studies.difficulty.claims import claims
+from pauchok.engine.studies.difficulty.contrasts import SECTION_ALPHA, Trial, rank_options
+from pauchok.engine.studies.difficulty.design import PROBE, SPIDERETTES, SPIDERS, SPIDIKE, Tip
+from pauchok.engine.studies.difficulty.evidence import Evidence
+from pauchok.engine.studies.difficulty.luck import DealKind, luck
+from pauchok.engine.studies.difficulty.tips import tips
+from pauchok.engine.studies.difficulty.verdicts import Verdict
+from pauchok.engine.studies.grade.panel import CASUAL_PANEL
+
+HOLDS, FAILS, OPEN, NOT_MEASURED = Verdict
+ONE, TWO, FOUR = SPIDERETTES.values()
+
+
+def first(wins, deals=1000):
+    return np.arange(deals) < wins
+
+
+class Folder:
+    def __init__(self, *games):
+        self.games, self.rows, self.series = games, {}, []
+
+    def add(self, table, game, player, columns):
+        rows = pd.DataFrame(columns)
+        deals = {"deal": pd.array(rows.index + 1, "Int64"), "label": None, "cards": None}
+        self.series.append(Series(table, game, player))
+        self.rows.setdefault(table, []).append(rows.assign(**self.series[-1].columns, **deals))
+        return self
+
+    def played(self, game, name, won, kind="planner", mode="honest", retired_from=None, **counts):
+        usual = {"move_count": 50, "group_moves": 10, "turned_up": 0, "removed": 0}
+        player = PlayerRecord(name, kind, mode, retired_from=retired_from)
+        return self.add("games", game, player, usual | counts | {"won": won})
+
+    def solved(self, game, found):
+        return self.add("verdicts", game, None, {"verdict": found})
+
+    @property
+    def evidence(self):
+        frames = {table: pd.concat(rows) for table, rows in self.rows.items()}
+        return Evidence(frames, self.series, self.games)
+
+    @property
+    def verdicts(self):
+        return {claim.saying.value: claim.verdict for claim in claims(self.evidence)}
+
+
+def test_a_verdict_needs_the_whole_interval_on_one_side():
+    intervals = [Estimate(0.5, 0.41, 0.59), Estimate(0.45, 0.39, 0.5), Estimate(0.65, 0.61, 0.7)]
+    assert [verdicts.within(each, 0.4, 0.6) for each in intervals] == [HOLDS, OPEN, FAILS]
+    assert verdicts.within(intervals[2], 0.4, 0.6, parts=4) is OPEN
+
+
+@pytest.mark.parametrize(
+    ("wins", "deals", "expected"),
+    [(980, 1000, (HOLDS, FAILS)), (500, 1000, (FAILS, HOLDS)), (8, 10, (OPEN, OPEN))],
+)
+def test_a_good_players_score_decides_whether_a_game_comes_out(wins, deals, expected):
+    folder = Folder(ONE, TWO)
+    for game in folder.games:
+        folder.played(game, "planner", first(wins, deals))
+    assert (folder.verdicts["1b"], folder.verdicts["2b"]) == expected
+    assert folder.verdicts["1a"] is NOT_MEASURED
+
+
+def test_each_half_of_a_double_claim_has_its_own_verdict():
+    folder = Folder(TWO, FOUR)
+    folder.played(TWO, PROBE, first(300), group_moves=np.arange(1000) % 7)
+    folder.played(FOUR, PROBE, first(80), group_moves=20)
+    for suits in (2, 4):
+        folder.played(SPIDERS[suits], PROBE, first(700), move_count=200 + np.arange(1000) % 9)
+    found = folder.verdicts
+    assert [found[number] for number in ("3a", "3b", "6a", "6b")] == [HOLDS, FAILS, HOLDS, FAILS]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "expected"), [("unwinnable", HOLDS), ("unknown", OPEN), ("winnable", OPEN)]
+)
+def test_only_a_proof_shows_that_a_deal_cannot_be_won(verdict, expected):
+    assert Folder(SPIDIKE).solved(SPIDIKE, [verdict] * 50).verdicts["5"] is expected
+
+
+@pytest.mark.parametrize(("slope", "expected"), [(1, HOLDS), (-1, FAILS), (0, OPEN)])
+def test_claim_9_follows_the_moves_within_a_round(slope, expected):
+    """Later rounds have more cards and far fewer moves, which must not count."""
+    rng = np.random.default_rng(1)
+    deals_left = np.repeat([1, 0], 10)
+    face_up = 20 - 10 * deals_left + rng.integers(0, 6, (40, 20))
+    legal = 50 + 40 * deals_left + slope * face_up + rng.integers(0, 3, (40, 20))
+    steps = {"face_up": face_up.tolist(), "legal_moves": legal.tolist()}
+    steps |= {"deals_left": [list(deals_left)] * 40, "removed": [[0] * 20] * 40}
+    folder = Folder(TWO).add("mobility", TWO, PlayerRecord(PROBE, "planner", "honest"), steps)
+    assert folder.verdicts["9"] is expected
+
+
+@pytest.mark.parametrize(("wins", "expected"), [(400, HOLDS), (200, FAILS), (299, OPEN)])
+def test_the_claim_about_dealing_follows_its_two_players(wins, expected):
+    folder = Folder(TWO).played(TWO, PROBE, first(300)).played(TWO, design.DEALS_LAST, first(wins))
+    assert folder.verdicts["10"] is expected
+
+
+@pytest.mark.parametrize(
+    ("change", "wins", "claim_8", "claim_11"),
+    [
+        (Change.GROUPS_ANY_SUIT, 800, HOLDS, HOLDS),
+        (Change.ANY_CARD_FILLS, 800, FAILS, FAILS),
+        (Change.BUILD_SAME_SUIT, 100, OPEN, HOLDS),
+        (Change.BUILD_SAME_SUIT, 350, OPEN, OPEN),
+    ],
+)
+def test_the_claims_about_spidikes_rules_follow_its_changes(change, wins, claim_8, claim_11):
+    folder = Folder(SPIDIKE).played(SPIDIKE, PROBE, first(500))
+    for each, game in changed_games(SPIDIKE).items():
+        folder.played(game, PROBE, first(wins if each is change else 500))
+    assert (folder.verdicts["8"], folder.verdicts["11"]) == (claim_8, claim_11)
+
+
+def test_claims_appear_only_for_the_games_that_they_are_about():
+    assert list(Folder(SPIDIKE).verdicts) == ["5", "7", "8", "10", "11"]
+    assert list(Folder(ONE).verdicts) == ["1a", "1b", "4", "6a", "6b", "9", "10"]
+    assert Folder(Game.of("scorpion", 4), Game.of("spidike", 4, "mixed-runs")).verdicts == {}
+
+
+def test_a_deal_that_any_honest_player_won_is_never_left_to_hindsight():
+    folder = Folder(TWO).solved(TWO, ["winnable"] * 4 + ["unknown", "unwinnable", "unknown"])
+    for name in CASUAL_PANEL:
+        folder.played(TWO, name, first(1, 7))
+    folder.played(TWO, "expert", first(2, 7), "expert")
+    folder.played(TWO, "greedy", np.arange(7) == 2, "greedy")
+    folder.played(TWO, design.DEALS_LAST, np.arange(7) == 4)
+    folder.played(TWO, design.RESTARTER, first(5, 7), mode="undo")
+    counts = luck(folder.evidence).kinds[TWO].counts
+    assert counts == dict(zip(DealKind, (1, 3, 1, 1, 1), strict=True))
+
+
+def test_a_players_win_settles_a_deal_that_the_solver_left_open():
+    folder = Folder(TWO).solved(TWO, ["unknown"] * 2).played(TWO, "planner", [True, False])
+    assert folder.evidence.solved(TWO)["verdict"].tolist() == ["winnable", "unknown"]
+
+
+def test_an_earlier_revision_stands_in_only_until_the_new_one_has_played():
+    folder = Folder(TWO).played(TWO, "expert@1", first(400), "expert", retired_from="expert")
+    assert [(r.role, r.player.name) for r in folder.evidence.ladder(TWO)] == [
+        ("expert", "expert@1")
+    ]
+    folder.played(TWO, "expert", first(450), "expert")
+    assert [rung.role for rung in folder.evidence.ladder(TWO)] == ["expert@1", "expert"]
+
+
+def test_a_game_is_the_easiest_alone_only_if_it_is_clearly_ahead():
+    folder = Folder(ONE, SPIDIKE, FOUR)
+    for game, wins in zip(folder.games, (790, 770, 160), strict=True):
+        folder.played(game, "expert", first(wins), "expert")
+    found = answer(folder.evidence)
+    assert (found.easiest, found.hardest) == ([ONE, SPIDIKE], [FOUR])
+
+
+@pytest.mark.parametrize(("rival_wins", "best"), [(300, None), (305, None), (450, Tip.TURN_UP)])
+def test_a_tip_is_the_best_only_if_it_is_clearly_ahead(rival_wins, best):
+    folder = Folder(TWO).played(TWO, PROBE, first(500))
+    folder.played(TWO, design.TIP_PLAYERS[Tip.TURN_UP].without, first(300))
+    folder.played(TWO, design.TIP_PLAYERS[Tip.BUILD_IN_SUIT].without, first(rival_wins))
+    ranking = tips(folder.evidence)[TWO]
+    assert all(effect.helps for effect in ranking.effects.values())
+    assert ranking.best is best
+
+
+def test_equal_players_seldom_give_any_advice():
+    """Each of six sections may err in one report of 120, so that all do in one of twenty."""
+    rng, reports, advised, naive = np.random.default_rng(5), 150, 0, 0
+
+    def rows():
+        return pd.DataFrame({"won": rng.random(60) < 0.4, "player": ""})
+
+    for _ in range(reports):
+        usual = {game: rows() for game in design.MAIN_GAMES}
+        trials = {game: {tip: Trial(usual[game], rows()) for tip in "abcd"} for game in usual}
+        rankings = rank_options(trials).values()
+        effects = [effect for ranking in rankings for effect in ranking.effects.values()]
+        advised += any(e.clear for e in effects) or any(r.best or r.worst for r in rankings)
+        naive += any(e.gain.low > 0 or e.gain.high < 0 for e in effects)
+    assert advised <= 2 * SECTION_ALPHA * reports
+    assert naive > reports / 4
+
+
+@pytest.mark.parametrize("game", [*design.MAIN_GAMES, Game.of("yukon", 4)], ids=lambda g: g.title)
+def test_each_change_is_of_one_key_and_gives_another_game(game):
+    changed = changed_games(game)
+    assert len({game, *changed.values()}) == len(changed) + 1
+    for change, other in changed.items():
+        assert change.key in other.changes
+        assert set(other.changes) <= {change.key, "face_down", "rounds"}
+    assert {"groups", "empty_column", "leave", "face_down", "decks"} <= {c.key for c in changed}
+
+
+def test_the_main_games_need_no_fitting_under_any_change(tmp_path):
+    changed = [other for game in design.MAIN_GAMES for other in changed_games(game).values()]
+    shipped = fits.Fits(tmp_path)
+    for game in changed:
+        assert fits.was_fitted(shipped.player(PROBE, game).record(game), game), game.title
