@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pauchok.engine.players.features.definitions import feature
     from pauchok.engine.players.plugins.interface import Player, View
     from pauchok.engine.running.frames import summary
+    from pauchok.reporting import report
     from pauchok.reports.plots.pairs import plot_differences, plot_head_to_head
     from pauchok.reports.plots.rates import plot
     from pauchok.reports.shuffler import shuffler
@@ -41,6 +42,7 @@ __all__ = [
     "plot",
     "plot_differences",
     "plot_head_to_head",
+    "report",
     "review",
     "run",
     "shuffler",
@@ -58,6 +60,7 @@ _HOMES = {
     "engine.game.position": ("Card", "Position"),
     "engine.players.plugins.interface": ("Player", "View"),
     "engine.running.frames": ("summary",),
+    "reporting": ("report",),
     "reports.plots.pairs": ("plot_differences", "plot_head_to_head"),
     "reports.plots.rates": ("plot",),
     "reports.shuffler": ("shuffler",),
