@@ -6,6 +6,7 @@ after all that decides its code, written whole or not at all, and checked before
 """
 
 import contextlib
+import contextvars
 import functools
 import hashlib
 import logging
@@ -17,10 +18,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import filelock
 import numba
 import platformdirs
 from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
 
 from pauchok.engine.errors import PauchokError
 from pauchok.engine.kernels.sources import kernel_digest
@@ -28,6 +29,21 @@ from pauchok.engine.writing import replacing
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _LOCK_SECONDS = 10
+_cached_only = contextvars.ContextVar("cached_only", default=False)
+
+
+class NotCached(Exception):
+    """A kernel would have to be compiled."""
+
+
+@contextlib.contextmanager
+def cached_only() -> Iterator[None]:
+    """Inside the block, a kernel that is not in the cache raises `NotCached`."""
+    token = _cached_only.set(True)
+    try:
+        yield
+    finally:
+        _cached_only.reset(token)
 
 
 def _roots() -> Iterator[Path]:
@@ -90,17 +106,22 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         return self._folder / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Numba's own cache would now import all that it can compile, which takes half a second.
+        rtsys.initialize(context)
         with contextlib.suppress(Exception):
             data = self._path(signature, context.codegen()).read_bytes()
             checksum, payload = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
             if checksum == hashlib.sha256(payload).digest():
                 return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        if _cached_only.get():
+            raise NotCached
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # their addresses hold in this process alone
             return
+        import filelock
+
         payload = serialize.dumps(compiled._reduce())
         try:
             lock = filelock.FileLock(self._folder / ".lock", timeout=_LOCK_SECONDS)

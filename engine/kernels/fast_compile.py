@@ -1,17 +1,17 @@
-"""Compiles helpers only as far as LLVM's text, which makes the first run several times quicker.
+"""Makes the first run several times quicker, by having LLVM work on each piece of code once.
 
-Left alone, Numba optimises every helper and turns it into machine code, together with all that
-it calls, and then does it all again inside each caller. Only an entry's copy is ever run.
+Left alone, Numba optimises every helper and turns it into machine code, together with all that it
+calls. It does so again inside each caller, and keeps a copy of every helper in the entry.
 
-This leans on Numba's internals, so it is used only with versions that the tests have passed on.
+This leans on Numba's internals, which is why `pyproject.toml` bounds its version.
 """
 
 from typing import Any
 
-import numba
+from llvmlite import binding as llvm
+from numba import types
 from numba.core import codegen, compiler
-
-TESTED_VERSIONS = ((0, 68),)
+from numba.extending import models, register_model
 
 
 class _NoMachineCode:
@@ -27,7 +27,9 @@ class _NoMachineCode:
         pass
 
 
-class _UnlinkedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Stops at LLVM's text, since only an entry's copy of a helper is ever run."""
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -38,13 +40,59 @@ class _UnlinkedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
-class _HelperCompiler(compiler.Compiler):  # type: ignore[misc]
+class HelperCompiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         generator = _NoMachineCode(self.state.targetctx.codegen())
-        self.state.library = _UnlinkedLibrary(generator, function.__qualname__)
+        self.state.library = _HelperLibrary(generator, function.__qualname__)
         return super().compile_extra(function)
 
 
-def helper_options() -> dict[str, Any]:
-    tested = tuple(numba.version_info.short) in TESTED_VERSIONS
-    return {"pipeline_class": _HelperCompiler} if tested else {}
+class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    long_loops = False
+
+    def _optimize_final_module(self) -> None:
+        """Helpers become private, so that each is dropped once it has been inlined."""
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        # Loops over cards are too short to gain by these, and the larger code is slow to compile.
+        tuning.loop_unrolling = tuning.loop_vectorization = self.long_loops
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
+    long_loops = False
+
+    def compile_extra(self, function: Any) -> Any:
+        library = _EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        library.long_loops = self.long_loops
+        library.enable_object_caching()
+        self.state.library = library
+        return super().compile_extra(function)
+
+
+class LongLoopCompiler(EntryCompiler):
+    long_loops = True
+
+
+class _OneArgument(models.TupleModel):  # type: ignore[misc]
+    """Passes a tuple whole. Field by field, a planner is well over a hundred arguments a call."""
+
+    def get_argument_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+    def from_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+
+def _named_tuple_model(manager: Any, numba_type: Any) -> Any:
+    is_ours = numba_type.instance_class.__module__.startswith("pauchok.")
+    return (_OneArgument if is_ours else models.TupleModel)(manager, numba_type)
+
+
+register_model(types.NamedTuple)(_named_tuple_model)

@@ -13,7 +13,8 @@ from numba.extending import overload, register_jitable
 from numpy.typing import NDArray
 
 from pauchok.engine.kernels.cache import KernelCache, cache_folder
-from pauchok.engine.kernels.fast_compile import helper_options
+from pauchok.engine.kernels.fast_compile import EntryCompiler, HelperCompiler, LongLoopCompiler
+from pauchok.engine.kernels.sources import remember_source
 
 Bytes = NDArray[np.uint8]
 Shorts = NDArray[np.int16]
@@ -26,7 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without reference counting (`_nrt`), a helper that takes arrays costs nothing to call.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_HELPER_OPTIONS = _OPTIONS | helper_options()
+_HELPER_OPTIONS = _OPTIONS | {"pipeline_class": HelperCompiler}
 
 # With NUMBA_DISABLE_JIT=1 every kernel runs as plain Python, so that a debugger can step into it.
 INTERPRETED = bool(numba.config.DISABLE_JIT)
@@ -36,20 +37,32 @@ if INTERPRETED:
 
 def kernel(function: Function) -> Function:
     """A small helper, compiled into each kernel that calls it."""
+    remember_source(function.__module__)
     return cast(Function, register_jitable(forceinline=True, **_HELPER_OPTIONS)(function))
 
 
 def routine(function: Function) -> Function:
     """A large helper, compiled once and called."""
+    remember_source(function.__module__)
     return cast(Function, register_jitable(**_HELPER_OPTIONS)(function))
+
+
+def _entry(function: Function, pipeline: type) -> Function:
+    remember_source(function.__module__)
+    compiled = numba.njit(nogil=True, pipeline_class=pipeline, **_OPTIONS)(function)
+    if not INTERPRETED and (folder := cache_folder()):
+        compiled._cache = KernelCache(function, folder)
+    return cast(Function, compiled)
 
 
 def entry(function: Function) -> Function:
     """A kernel that Python calls. It releases the GIL and is cached on disk."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    if not INTERPRETED and (folder := cache_folder()):
-        compiled._cache = KernelCache(function, folder)
-    return cast(Function, compiled)
+    return _entry(function, EntryCompiler)
+
+
+def vectorised_entry(function: Function) -> Function:
+    """An entry with long loops over numbers, which LLVM unrolls and vectorises."""
+    return _entry(function, LongLoopCompiler)
 
 
 def generic(declaration: Function) -> Function:

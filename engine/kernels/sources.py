@@ -2,17 +2,26 @@
 
 import functools
 import hashlib
+import os
 import re
+import sys
 from pathlib import Path
 
 ENGINE = Path(__file__).parent.parent
 _PACKAGE = "pauchok.engine."
 _ENGINE_IMPORT = re.compile(rb"^from (pauchok\.engine[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
-_HOLDS_KERNELS = re.compile(rb"^@(kernel|routine|entry|implements)|^from numba", re.MULTILINE)
+_HOLDS_KERNELS = re.compile(
+    rb"^@(kernel|routine|entry|vectorised_entry|implements)|^from numba", re.MULTILINE
+)
 
 
 def _contents(path: Path) -> bytes:
     return path.read_bytes().replace(b"\r\n", b"\n")
+
+
+def import_environment() -> dict[str, str]:
+    """The environment in which a new process imports the very files that this one does."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
 
 def engine_digest(*patterns: str) -> str:
@@ -25,6 +34,11 @@ def _source(module: str) -> bytes:
     """Empty for what is not one of the engine's modules."""
     path = ENGINE / f"{module.removeprefix(_PACKAGE).replace('.', '/')}.py"
     return _contents(path) if module.startswith(_PACKAGE) and path.is_file() else b""
+
+
+def remember_source(module: str) -> None:
+    """Read a module as it is imported: by the time it is compiled, the file may be another."""
+    _source(module)
 
 
 def _imports(module: str) -> list[str]:

@@ -1,12 +1,14 @@
 """Which folders may be written to, and by whom."""
 
 from pathlib import Path
-
-import filelock
+from typing import TYPE_CHECKING
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.storage.manifest import MANIFEST, Manifest
 from pauchok.engine.writing import PARTIAL_FILES, check_writable
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _LOCK = ".lock"
 _OUR_LEFTOVERS = {_LOCK, PARTIAL_FILES.replace("*", MANIFEST)}
@@ -30,7 +32,9 @@ def _check_folder(folder: Path) -> None:
     check_writable(folder)
 
 
-def lock_folder(folder: Path) -> filelock.BaseFileLock:
+def lock_folder(folder: Path) -> "BaseFileLock":
+    import filelock
+
     _check_folder(folder)
     lock = filelock.FileLock(folder / _LOCK, timeout=0)
     try:

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.storage import format1
@@ -52,6 +51,8 @@ class Part(NamedTuple):
 
     def read(self, kind: RowKind, entry: Entry) -> pa.Table | None:
         """Its rows, as those of the entry's series. None if the file is damaged or gone."""
+        import pyarrow.parquet as pq
+
         data = self._bytes()
         if self.digest not in (None, _digest(data)):
             return None
@@ -106,6 +107,8 @@ def _metadata() -> dict[bytes, bytes]:
 
 def write_part(folder: Path, entry: Entry, rows: pa.Table) -> Path:
     """The rows are either all from a file, or all from ranges and in order."""
+    import pyarrow.parquet as pq
+
     buffer = pa.BufferOutputStream()
     pq.write_table(
         rows.replace_schema_metadata(_metadata()),

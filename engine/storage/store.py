@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-import filelock
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -70,7 +69,7 @@ def _deck_of(game: Game) -> tuple[str, int, int]:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._lock: filelock.BaseFileLock = lock_folder(folder)
+        self._lock = lock_folder(folder)
         self._kinds = dict(MAIN_TABLES)
         try:
             self._open()

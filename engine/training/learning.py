@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.kernels.jit import Floats, at, entry, kernel
+from pauchok.engine.kernels.jit import Floats, at, kernel, vectorised_entry
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.kernels.vectors import (
     WIDTH,
@@ -153,7 +153,7 @@ def fit_levels(weights: Floats, buffer: ReplayBuffer) -> None:
     weights[DEAL_LEVELS, : _MOST_DEALS + 1] = fitted[1:] / DEAL_LEVEL_SCALE
 
 
-@entry
+@vectorised_entry
 def learn(
     network: Network,
     optimiser: Optimiser,

@@ -24,7 +24,7 @@ from pauchok.engine.game.table import (
     removed_count,
     stock_size,
 )
-from pauchok.engine.kernels.fast_compile import helper_options
+from pauchok.engine.kernels.fast_compile import HelperCompiler
 from pauchok.engine.kernels.jit import Bytes, kernel
 from pauchok.engine.players.features.scoring import COLUMNS_CELL, UNSEEN_START, new_own_features
 from pauchok.engine.players.plugins.interface import view_of
@@ -34,7 +34,7 @@ HIDDEN_SUIT = -1
 ATTRIBUTES = ("columns", "stock_size", "removed")
 METHODS = ("height", "face_down", "rank", "suit", "unseen")
 
-_OPTIONS = {"forceinline": True, "no_cfunc_wrapper": True, **helper_options()}
+_OPTIONS = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
 
 
 def _refuse(value: int, lowest: int, highest: int) -> None:
