@@ -32,7 +32,7 @@ def _lay_out_all(
             put_card(table, STOCK, decks[index, place])
         for column in range(rules.columns):
             settle(rules, table, column)
-        pack(table, openings[index], 0)
+        pack(table, openings[index], 0, rules.columns)
 
 
 def dealt_face_down(variant: Variant) -> list[bool]:

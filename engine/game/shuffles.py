@@ -16,6 +16,8 @@ FIRST_TWISTER_DEAL = 32_000
 _WORD_BITS = 32
 _WORD = 2**_WORD_BITS - 1
 _KEY_WORDS = 3
+_KEY_CYCLE = 6  # steps after which a key of one, two or three words starts again
+_LANES = 4
 _STATE_WORDS = 624
 _TWIST_OFFSET = 397
 
@@ -31,27 +33,42 @@ _TWISTER_START = _twister_start()
 
 
 @kernel
-def _seed_twister(key: Longs, start: Longs, state: Longs) -> None:
-    """MT19937's `init_by_array`, as CPython calls it for a whole number."""
-    length = 3 if key[2] else 2 if key[1] else 1
-    last, word = start[0], 0
-    for index in range(1, _STATE_WORDS):
-        last = ((start[index] ^ (last ^ last >> 30) * 1664525) + key[word] + word) & _WORD
-        state[index] = last
-        word = word + 1 if word + 1 < length else 0
-    second = last = ((state[1] ^ (last ^ last >> 30) * 1664525) + key[word] + word) & _WORD
-    for index in range(2, _STATE_WORDS):
-        last = ((state[index] ^ (last ^ last >> 30) * 1566083941) - index) & _WORD
-        state[index] = last
-    state[1] = ((second ^ (last ^ last >> 30) * 1566083941) - 1) & _WORD
-    state[0] = 0x80000000
+def _stirred(state: Longs, index: int, lane: int, factor: int) -> int:
+    word: int = state[at(index), at(lane)]
+    return (word ^ word >> 30) * factor
 
 
 @kernel
-def _twister_word(state: Longs, index: int) -> int:
+def _seed_twisters(additions: Longs, start: Longs, state: Longs) -> None:
+    """MT19937's `init_by_array`, as CPython calls it, for a few deals at once.
+
+    Each step needs the one before, so one deal alone would leave the processor waiting.
+    """
+    last = _STATE_WORDS - 1
+    for lane in range(_LANES):
+        state[0, lane] = start[0]
+    for index in range(1, _STATE_WORDS):
+        step = at((index - 1) % _KEY_CYCLE)
+        for lane in range(_LANES):
+            mixed = start[index] ^ _stirred(state, index - 1, lane, 1664525)
+            state[index, lane] = (mixed + additions[at(lane), step]) & _WORD
+    for lane in range(_LANES):
+        mixed = state[1, lane] ^ _stirred(state, last, lane, 1664525)
+        state[1, lane] = (mixed + additions[lane, last % _KEY_CYCLE]) & _WORD
+    for index in range(2, _STATE_WORDS):
+        for lane in range(_LANES):
+            mixed = state[index, lane] ^ _stirred(state, index - 1, lane, 1566083941)
+            state[index, lane] = (mixed - index) & _WORD
+    for lane in range(_LANES):
+        state[1, lane] = ((state[1, lane] ^ _stirred(state, last, lane, 1566083941)) - 1) & _WORD
+        state[0, lane] = 0x80000000
+
+
+@kernel
+def _twister_word(state: Longs, lane: int, index: int) -> int:
     """One of the first 227 outputs, which need only the seeded state. Two decks take 206."""
-    joined = state[at(index)] & 0x80000000 | state[at(index + 1)] & 0x7FFFFFFF
-    word: int = state[at(index + _TWIST_OFFSET)] ^ joined >> 1 ^ (joined & 1) * 0x9908B0DF
+    joined = state[at(index), at(lane)] & 0x80000000 | state[at(index + 1), at(lane)] & 0x7FFFFFFF
+    word: int = state[at(index + _TWIST_OFFSET), at(lane)] ^ joined >> 1 ^ (joined & 1) * 0x9908B0DF
     word ^= word >> 11
     word ^= word << 7 & 0x9D2C5680
     word ^= word << 15 & 0xEFC60000
@@ -66,9 +83,10 @@ def _swap_from_end(deck: Bytes, first: int, second: int) -> None:
 
 
 @kernel
-def _shuffle_by_twister(deck: Bytes, state: Longs) -> None:
+def _shuffle_by_twister(deck: Bytes, state: Longs, lane: int) -> None:
     for draw in range(len(deck) - 1):
-        high, low = _twister_word(state, 2 * draw) >> 5, _twister_word(state, 2 * draw + 1) >> 6
+        high = _twister_word(state, lane, 2 * draw) >> 5
+        low = _twister_word(state, lane, 2 * draw + 1) >> 6
         place = len(deck) - 1 - draw
         _swap_from_end(deck, place, int((high << 26 | low) / 2.0**53 * (place + 1)))
 
@@ -81,17 +99,27 @@ def _shuffle_by_congruence(deck: Bytes, state: int) -> None:
 
 
 @entry
-def _shuffle_all(keys: Longs, fresh: Bytes, start: Longs, state: Longs, decks: Bytes) -> None:
-    for index in range(len(keys)):
-        key, deck = keys[index], decks[index]
-        low_number = key[0] < FIRST_TWISTER_DEAL and key[1] == 0 and key[2] == 0
-        for place in range(len(deck)):
-            deck[place] = fresh[int(low_number), place]
-        if low_number:
-            _shuffle_by_congruence(deck, key[0])
-        else:
-            _seed_twister(key, start, state)
-            _shuffle_by_twister(deck, state)
+def _shuffle_all(
+    low_numbers: Longs, additions: Longs, start: Longs, state: Longs, decks: Bytes
+) -> None:
+    """`low_numbers` is zero for the deals that the Twister shuffles."""
+    seeded = -1
+    for index in range(len(decks)):
+        lane = index % _LANES
+        if low_numbers[index]:
+            _shuffle_by_congruence(decks[index], low_numbers[index])
+            continue
+        if seeded != index - lane:
+            seeded = index - lane
+            _seed_twisters(additions[seeded:], start, state)
+        _shuffle_by_twister(decks[index], state, lane)
+
+
+def _key_additions(keys: Longs) -> Longs:
+    """What seeding adds at each step of a cycle: the key's next word, and that word's index."""
+    lengths = np.where(keys[:, 2], 3, np.where(keys[:, 1], 2, 1))
+    words = (np.arange(_KEY_CYCLE) % np.arange(1, _KEY_WORDS + 1)[:, None])[lengths - 1]
+    return np.pad(np.take_along_axis(keys, words, axis=1) + words, ((0, _LANES), (0, 0)))
 
 
 def _fresh_decks(game: Game) -> Bytes:
@@ -110,6 +138,8 @@ def shuffled_decks(game: Game, numbers: Sequence[int] | Longs) -> Bytes:
     keys = np.empty((len(whole), _KEY_WORDS), np.int64)
     for word in range(_KEY_WORDS):
         keys[:, word], whole = whole & _WORD, whole >> _WORD_BITS
-    decks = np.empty((len(keys), game.variant.cards), np.uint8)
-    _shuffle_all(keys, _fresh_decks(game), _TWISTER_START, np.empty_like(_TWISTER_START), decks)
+    is_low = (keys[:, 0] < FIRST_TWISTER_DEAL) & (keys[:, 1] == 0) & (keys[:, 2] == 0)
+    decks = _fresh_decks(game)[is_low.astype(np.intp)]
+    state = np.empty((_STATE_WORDS, _LANES), np.int64)
+    _shuffle_all(keys[:, 0] * is_low, _key_additions(keys), _TWISTER_START, state, decks)
     return decks

@@ -1,12 +1,13 @@
 """A position as one flat byte array, and its packed form for keeping many.
 
-The header holds each pile's height and each foundation's top card. A pile's level 0 is the
-floor, so the top of an empty column reads as FLOOR. The stock is one more pile, dealt from its top.
+The header holds each pile's height, the count of cards removed and each foundation's top card. A
+pile's level 0 is the floor, so the top of an empty column reads as FLOOR. The stock is one more
+pile, dealt from its top.
 """
 
 import numpy as np
 
-from pauchok.engine.game.cards import FLOOR, is_face_down, rank_of
+from pauchok.engine.game.cards import is_face_down, rank_of
 from pauchok.engine.kernels.jit import Bytes, at, kernel
 from pauchok.engine.kernels.vectors import BLOCK, copy_block
 
@@ -17,7 +18,8 @@ MAX_CARDS = 104
 MAX_FOUNDATIONS = 8
 STOCK = MAX_COLUMNS
 
-_FOUNDATIONS_START = MAX_COLUMNS + 2
+_REMOVED = STOCK + 1
+_FOUNDATIONS_START = _REMOVED + 1
 _HEADER_SIZE = _FOUNDATIONS_START + MAX_FOUNDATIONS
 _PILES_START = 3 * BLOCK
 _PILE_SIZE = 128
@@ -93,12 +95,11 @@ def take_card(table: Table, pile: int) -> int:
 @kernel
 def _copy_cells(target: Bytes, to: int, source: Bytes, start: int, count: int) -> None:
     """Copies whole blocks, which leaves stray cards after the last cell. No kernel reads them."""
-    if count > 0:
-        copy_block(target, to, source, start)
-        done = BLOCK
-        while done < count:
-            copy_block(target, to + done, source, start + done)
-            done += BLOCK
+    copy_block(target, to, source, start)
+    done = BLOCK
+    while done < count:
+        copy_block(target, to + done, source, start + done)
+        done += BLOCK
 
 
 @kernel
@@ -123,22 +124,21 @@ def foundation_top(table: Table, foundation: int) -> int:
 
 @kernel
 def set_foundation_top(table: Table, foundation: int, card: int) -> None:
+    gained = rank_of(card) - rank_of(foundation_top(table, foundation))
+    table[at(_REMOVED)] = _read(table, _REMOVED) + gained
     table[at(_FOUNDATIONS_START + foundation)] = card
 
 
 @kernel
 def removed_count(table: Table) -> int:
-    removed = 0
-    for foundation in range(MAX_FOUNDATIONS):
-        removed += rank_of(foundation_top(table, foundation))
-    return removed
+    return _read(table, _REMOVED)
 
 
 @kernel
 def empty_count(table: Table, columns: int) -> int:
     empty = 0
     for column in range(columns):
-        empty += top_card(table, column) == FLOOR
+        empty += height(table, column) == 0
     return empty
 
 
@@ -164,29 +164,33 @@ def clear_table(table: Table) -> None:
         table[index] = 0
 
 
+# These three are quicker when they are told how many columns the game has.
 @kernel
-def copy_table(source: Table, target: Table) -> None:
+def copy_table(source: Table, target: Table, columns: int = MAX_COLUMNS) -> None:
     _copy_cells(target, 0, source, 0, _HEADER_SIZE)
-    for pile in range(STOCK + 1):
-        _copy_cells(target, _cell(pile, 1), source, _cell(pile, 1), height(source, pile))
+    for column in range(columns):
+        _copy_cells(target, _cell(column, 1), source, _cell(column, 1), height(source, column))
+    _copy_cells(target, _cell(STOCK, 1), source, _cell(STOCK, 1), stock_size(source))
 
 
 @kernel
-def pack(table: Table, records: Bytes, start: int) -> None:
+def pack(table: Table, records: Bytes, start: int, columns: int = MAX_COLUMNS) -> None:
     _copy_cells(records, start, table, 0, _HEADER_SIZE)
     start += _HEADER_SIZE
-    for pile in range(STOCK + 1):
-        _copy_cells(records, start, table, _cell(pile, 1), height(table, pile))
-        start += height(table, pile)
+    for column in range(columns):
+        _copy_cells(records, start, table, _cell(column, 1), height(table, column))
+        start += height(table, column)
+    _copy_cells(records, start, table, _cell(STOCK, 1), stock_size(table))
 
 
 @kernel
-def unpack(records: Bytes, start: int, table: Table) -> None:
+def unpack(records: Bytes, start: int, table: Table, columns: int = MAX_COLUMNS) -> None:
     _copy_cells(table, 0, records, start, _HEADER_SIZE)
     start += _HEADER_SIZE
-    for pile in range(STOCK + 1):
-        _copy_cells(table, _cell(pile, 1), records, start, height(table, pile))
-        start += height(table, pile)
+    for column in range(columns):
+        _copy_cells(table, _cell(column, 1), records, start, height(table, column))
+        start += height(table, column)
+    _copy_cells(table, _cell(STOCK, 1), records, start, stock_size(table))
 
 
 @kernel
@@ -196,10 +200,6 @@ def wipe_strays(table: Table, columns: int) -> None:
     copy_block(table, _cell(STOCK, stock_size(table) + 1), table, _BLANK)
     for column in range(columns):
         copy_block(table, _cell(column, height(table, column) + 1), table, _BLANK)
-
-
-def wipe_leftovers(table: Table) -> None:
-    wipe_strays(table, MAX_COLUMNS)
 
 
 def pile_cards(table: Table, pile: int) -> list[int]:

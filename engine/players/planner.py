@@ -56,7 +56,7 @@ from pauchok.engine.players.features.scoring import (
     prepare_features,
 )
 from pauchok.engine.players.referee import RESIGN, choose_line
-from pauchok.engine.search.keys import is_new, key_after, position_key
+from pauchok.engine.search.keys import is_new, key_after, key_from_saved, position_key, save_columns
 from pauchok.engine.search.pruning import empties_after, is_idle_split
 from pauchok.engine.search.queues import dequeue, has_waiting
 from pauchok.engine.search.scores import Scores, is_one_way, move_gain, score_table
@@ -73,6 +73,8 @@ from pauchok.engine.search.tree import (
     return_to_origin,
     visit_count,
     visit_depth,
+    visit_move,
+    visit_origin,
     visit_score,
     write_line,
 )
@@ -113,6 +115,7 @@ class Planner(NamedTuple):
     tree: Tree
     ends: Ends
     one_way: Bytes  # by visit: has its line made a one-way move?
+    column_keys: Words  # by visit and column
     own: OwnFeatures
     varied: bool = False  # keep only ends that differ by more than reversible shuffling
 
@@ -131,7 +134,10 @@ def new_planner(
     tree, one_way = new_tree(rules, visits), np.zeros(visits + 1, np.uint8)
     judge = Unaided() if judge is None else judge
     ends, own = new_ends(candidates), own or new_own_features(rules)
-    return Planner(scores, judge, budget, noise, int(dealing), tree, ends, one_way, own)
+    column_keys = np.empty((visits + 1, rules.columns), np.uint64)
+    return Planner(
+        scores, judge, budget, noise, int(dealing), tree, ends, one_way, column_keys, own
+    )
 
 
 @generic
@@ -162,10 +168,22 @@ def _score(planner: Planner, rules: Rules, table: Table) -> int:
 
 
 @kernel
+def _visit_key(planner: Planner, rules: Rules, visit: int) -> np.uint64:
+    tree, saved = planner.tree, planner.column_keys
+    if visit == ROOT:
+        key = position_key(tree.keys, rules, tree.table, False)
+    else:
+        origin, move = visit_origin(tree, visit), visit_move(tree, visit)
+        key = key_from_saved(tree.keys, rules, tree.table, saved, origin, move)
+    save_columns(tree.keys, rules, saved, visit)
+    return key
+
+
+@kernel
 def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
     """Queue the new positions one move on. Returns the one-way moves that need no empty column."""
     tree, table = planner.tree, planner.tree.table
-    key, empties = position_key(tree.keys, rules, table, False), empty_count(table, rules.columns)
+    key, empties = _visit_key(planner, rules, visit), empty_count(table, rules.columns)
     is_new(tree.keys, key)
     hasty = planner.dealing == Dealing.EARLY and can_deal(rules, table)
     own_now = own_score(planner.own, rules, table)
@@ -256,7 +274,7 @@ def _step_to(planner: Planner, rules: Rules, node: int) -> tuple[int, bool]:
     if not rules.one_by_one and removed_count(table) != removed:
         score = _score(planner, rules, table)
     visit = keep_visit(tree, rules, node, score)
-    planner.one_way[at(visit)] = one_way or planner.one_way[at(tree.visits[at(visit)]["origin"])]
+    planner.one_way[at(visit)] = one_way or planner.one_way[at(visit_origin(tree, visit))]
     return visit, shows
 
 
@@ -277,7 +295,7 @@ def search(planner: Planner, rules: Rules, view: Table, stream: Words) -> None:
     tree = planner.tree
     clear_tree(tree)
     clear_ends(planner.ends)
-    copy_table(view, tree.table)
+    copy_table(view, tree.table, rules.columns)
     prepare_judge(planner.judge, rules, view)
     prepare_features(planner.own, rules, view)
     visit, shows, zero = keep_root(tree, rules, _score(planner, rules, view)), False, 0

@@ -118,7 +118,7 @@ def play_games(
 ) -> None:
     """Fill in zeroed results. `moves` has a row for each game, or one that all overwrite."""
     for game in range(len(openings)):
-        unpack(openings[game], 0, workspace.table)
+        unpack(openings[game], 0, workspace.table, rules.columns)
         workspace.stream[0] = seeds[game]
         going = True
         while going and not is_won(rules, workspace.table):

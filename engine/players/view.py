@@ -37,7 +37,7 @@ from pauchok.engine.kernels.streams import draw_below
 @routine
 def hide(rules: Rules, table: Table, view: Table) -> None:
     """Copy a position with its face-down cards and its stock made unknown."""
-    copy_table(table, view)
+    copy_table(table, view, rules.columns)
     wipe_strays(view, rules.columns)
     for column in range(rules.columns):
         for level in range(1, face_down_in(table, column) + 1):

@@ -62,16 +62,47 @@ def _column_kind(rules: Rules, table: Table, column: int, stock_known: bool) -> 
 
 
 @kernel
-def position_key(keys: Keys, rules: Rules, table: Table, stock_known: bool) -> np.uint64:
+def _update_column(keys: Keys, rules: Rules, table: Table, column: int, stock_known: bool) -> None:
+    key = _word(keys, 0, _column_kind(rules, table, column, stock_known))
+    for level in range(1, height(table, column) + 1):
+        key += _word(keys, level, card_at(table, column, level))
+    keys.columns[at(column)] = key
+
+
+@kernel
+def _key_of_columns(keys: Keys, rules: Rules, table: Table) -> np.uint64:
     """The foundations are left out: they hold just the cards that are nowhere else."""
     key = _word(keys, 0, MAX_COLUMNS + 1 + stock_size(table))
     for column in range(rules.columns):
-        column_key = _word(keys, 0, _column_kind(rules, table, column, stock_known))
-        for level in range(1, height(table, column) + 1):
-            column_key += _word(keys, level, card_at(table, column, level))
-        keys.columns[at(column)] = column_key
-        key += scramble(column_key)
+        key += scramble(keys.columns[at(column)])
     return key
+
+
+@kernel
+def position_key(keys: Keys, rules: Rules, table: Table, stock_known: bool) -> np.uint64:
+    for column in range(rules.columns):
+        _update_column(keys, rules, table, column, stock_known)
+    return _key_of_columns(keys, rules, table)
+
+
+@kernel
+def save_columns(keys: Keys, rules: Rules, saved: Words, row: int) -> None:
+    """Keep the column keys of the last position whose key was taken, for `key_from_saved`."""
+    for column in range(rules.columns):
+        saved[at(row), at(column)] = keys.columns[at(column)]
+
+
+@kernel
+def key_from_saved(
+    keys: Keys, rules: Rules, table: Table, saved: Words, row: int, move: int
+) -> np.uint64:
+    """`position_key` of a view one move on from a saved one. Only two columns can differ."""
+    for column in range(rules.columns):
+        keys.columns[at(column)] = saved[at(row), at(column)]
+    _update_column(keys, rules, table, source_of(move), False)
+    if target_of(move) != FOUNDATION:
+        _update_column(keys, rules, table, target_of(move), False)
+    return _key_of_columns(keys, rules, table)
 
 
 @kernel

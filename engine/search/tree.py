@@ -79,7 +79,7 @@ def _keep(tree: Tree, rules: Rules, origin: int, move: int, score: int, depth: i
     visit = visit_count(tree)
     tree.counts[_VISITS] += 1
     _write(tree.visits, visit, origin, move, score, depth)
-    pack(tree.table, tree.positions, visit * packed_size(rules.cards))
+    pack(tree.table, tree.positions, visit * packed_size(rules.cards), rules.columns)
     return visit
 
 
@@ -97,7 +97,7 @@ def keep_visit(tree: Tree, rules: Rules, node: int, score: int) -> int:
 
 @kernel
 def recall(tree: Tree, rules: Rules, visit: int, table: Table) -> None:
-    unpack(tree.positions, visit * packed_size(rules.cards), table)
+    unpack(tree.positions, visit * packed_size(rules.cards), table, rules.columns)
 
 
 @kernel
@@ -124,6 +124,16 @@ def visit_depth(tree: Tree, visit: int) -> int:
 
 
 @kernel
+def visit_origin(tree: Tree, visit: int) -> int:
+    return int(np.int64(tree.visits[at(visit)]["origin"]))
+
+
+@kernel
+def visit_move(tree: Tree, visit: int) -> int:
+    return int(np.int64(tree.visits[at(visit)]["move"]))
+
+
+@kernel
 def add_node(tree: Tree, visit: int, move: int, score: int, queue: int, priority: int) -> None:
     node = tree.counts[_NODES]
     tree.counts[_NODES] += 1
@@ -136,6 +146,6 @@ def write_line(tree: Tree, visit: int, line: Shorts) -> int:
     """Write the moves from the root to a visit, and return how many there are."""
     length = visit_depth(tree, visit)
     for index in range(length - 1, -1, -1):
-        line[at(index)] = tree.visits[at(visit)]["move"]
-        visit = int(np.int64(tree.visits[at(visit)]["origin"]))
+        line[at(index)] = visit_move(tree, visit)
+        visit = visit_origin(tree, visit)
     return length
