@@ -16,6 +16,7 @@ from tqdm import tqdm
 from pauchok.engine.errors import InputError, checked_path
 from pauchok.engine.game.deals import Deals, GamesInProgress, OwnDeals
 from pauchok.engine.running.chunks import Pacer, run_in_order
+from pauchok.engine.running.compiling import compile_for
 from pauchok.engine.running.counts import Counter
 from pauchok.engine.running.executors import Executor, Threads, checked_jobs
 from pauchok.engine.running.frames import to_frame
@@ -117,6 +118,8 @@ class Runner:
                 f"{done:,} of {total:,} are stored already; {total - done:,} to do."
             )
         pieces = [Request(requests[index].task, deals) for index, deals in todo]
+        if self.scheduler is None:
+            compile_for((task for task, _ in pieces), self._executor.workers, shown)
         unit = " games" if requests and requests[0].task.kind == GAMES else " deals"
         with progress_bar(title, total, unit, shown, done) as bar:
             for piece, (task, deals), values in run_in_order(self._executor, self._pacer, pieces):
