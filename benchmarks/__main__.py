@@ -22,6 +22,7 @@ BENCHMARKS = {
     "workers": speed.workers,
     "start-up": speed.start_up,
     "released": released.same_games,
+    "waiting": released.waiting,
     "scale": scale.many_games,
     "storing": scale.storing,
     "dask": scale.dask,

@@ -4,12 +4,14 @@ import functools
 import io
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tarfile
+import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import MAIN_FAMILIES, chosen, show
+from benchmarks.measuring import MAIN_FAMILIES, chosen, show, timed
 
 COMMIT = "60bb8ba"
 CHECKOUT = Path(__file__).parent.parent
@@ -93,3 +95,28 @@ def same_games(settings):
                 ratio, same = before / after, old_rows == new_rows
                 figure = f"{ratio:.2f}× its speed, {'the same' if same else 'OTHER'} games"
                 show(f"{game.title}, {player}", figure, f"{target}×", ratio >= target and same)
+
+
+def _seconds_to_run(tree, players, cache):
+    command = [sys.executable, "-P", "-m", "pauchok", "run", "--deals", "1", "--player", players]
+    # As in an installed package, Python's own bytecode is kept.
+    environment = environment_for(tree, PAUCHOK_CACHE=cache, PYTHONDONTWRITEBYTECODE="")
+    return timed(subprocess.run, command, env=environment, capture_output=True, check=True).seconds
+
+
+def _show_wait(what, old, new, target):
+    figure = f"{new:.1f} s against {old:.1f} s, {new / old:.2f} of the time"
+    show(what, figure, target, new <= target * old)
+
+
+def waiting(settings):
+    """the wait for one deal of each main game, against the first release"""
+    trees = released_tree(), CHECKOUT
+    for players in ("random,greedy,planner", "expert"):
+        with tempfile.TemporaryDirectory() as cache:
+            first = [_seconds_to_run(tree, players, cache) for tree in trees]
+            later = [
+                [_seconds_to_run(tree, players, cache) for tree in trees] for _ in range(TURNS)
+            ]
+        _show_wait(f"{players}, empty cache", *first, 0.6)
+        _show_wait(f"{players}, full cache", *map(statistics.median, zip(*later, strict=True)), 0.7)
