@@ -62,26 +62,55 @@ def _score(columns, face_down):
     return sum(WEIGHTS[name] * count for name, count in counts.items())
 
 
-class SameInPython(pauchok.Player):
-    """The move that raises the score under WEIGHTS most. With none, it deals."""
+class WithPushAndPop(pauchok.Player):
+    """The move that raises the score under WEIGHTS most. With none, it fills columns and deals."""
+
+    filling = False
+
+    def scorer(self, view, rng):
+        """A function from a move to the score after it, where a card that turns up is unknown."""
+        position, hidden = view.sample(rng), view.face_down
+
+        def score_after(move):
+            position.push(move)
+            columns, left = position.face_up, position.face_down
+            position.pop()
+            if left[move.source] < hidden[move.source]:
+                columns[move.source] = []
+            return _score(columns, sum(left))
+
+        return score_after
 
     def choose(self, view, moves, rng):
-        cards, hidden = view.face_up, view.face_down
-        now = _score(cards, sum(hidden))
+        cards, hidden, score_after = view.face_up, view.face_down, self.scorer(view, rng)
+        moves = [move for move in moves if not move.is_deal]
+        best = max(moves, key=score_after, default=None)
+        if best and not self.filling and score_after(best) > _score(cards, sum(hidden)) + 1e-9:
+            return best
+        self.filling = view.stock_size > 0 and not all(cards)
+        if not self.filling:
+            return "deal" if view.stock_size else None
+        sizes = [len(shown) + count for shown, count in zip(cards, hidden, strict=True)]
+        fills = [
+            move for move in moves if not cards[move.target] and move.cards < sizes[move.source]
+        ]
+        return max(fills, key=score_after, default=None)
 
-        def gain(move):
+
+class WithListsOfItsOwn(WithPushAndPop):
+    """The same, written for speed: it makes each move on lists, and leaves whole runs out."""
+
+    def scorer(self, view, rng):
+        cards, hidden = view.face_up, view.face_down
+
+        def score_after(move):
             after = list(cards)
             after[move.target] = cards[move.target] + cards[move.source][-move.cards :]
             after[move.source] = cards[move.source][: -move.cards]
             turns = hidden[move.source] > 0 and not after[move.source]
-            return _score(after, sum(hidden) - turns) - now
+            return _score(after, sum(hidden) - turns)
 
-        best = max((move for move in moves if not move.is_deal), key=gain, default=None)
-        if best and gain(best) > 1e-9:
-            return best
-        if moves[-1].is_deal:
-            return "deal"
-        return best if view.stock_size and not cards[best.target] else None
+        return score_after
 
 
 def _write_players(folder):
@@ -104,34 +133,42 @@ def _planner_speed(game, folder):
     show(f"{game.title}, planner with the feature", figure, "a third", plain / own >= 1 / 3)
 
 
-def _host_seconds(deals):
-    """The processor seconds of the Python class's process, start-up included, and its games."""
+def _children_seconds():
     close_hosts()
-    before = os.times()
-    games = pauchok.run("spiderette", 2, SameInPython, deals=deals, jobs=1)
-    close_hosts()
-    after = os.times()
-    return sum(after[2:4]) - sum(before[2:4]), games
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def _python_speed(player, deals):
+    """Games a processor second of the player's own process, without its start-up."""
+    seconds = []
+    for count in (1, 1, deals + 1):
+        before = _children_seconds()
+        pauchok.run("spiderette", 2, player, deals=count, jobs=1)
+        seconds.append(_children_seconds() - before)
+    return deals / (seconds[2] - seconds[1])
 
 
 def _greedy_speed(folder):
-    compiled = play(FAMILIES["spiderette-2"], folder / "greedy.toml", 30_000, jobs=1)
-    start_up = min(_host_seconds(1)[0] for _ in range(2))
-    seconds, games = _host_seconds(1001)
-    fast, slow = 30_000 / compiled.cpu_seconds, 1000 / (seconds - start_up)
-    moves = [each["move_count"].mean() for each in (compiled.value, games)]
-    show("greedy with the feature", f"{fast:,.0f} games/s of {moves[0]:.0f} moves")
-    show("the same as a Python class", f"{slow:,.0f} games/s of {moves[1]:.0f} moves")
-    show("the ratio", f"{fast / slow:.0f}×", "200×", fast / slow >= 200)
+    deals = 50_000
+    fast = deals / play(FAMILIES["spiderette-2"], folder / "greedy.toml", deals, jobs=1).cpu_seconds
+    show("greedy with the feature", f"{fast:,.0f} games/s")
+    for player in (WithPushAndPop, WithListsOfItsOwn):
+        slow = _python_speed(player, 600)
+        figure = f"{slow:,.0f} games/s, so {fast / slow:.0f}×"
+        show(f"the class {player.__name__}", figure, "200×", fast / slow >= 200)
 
 
 def _wait_after_an_edit(folder):
-    waits = []
+    waits, work = [], []
     for factor in range(2, 5):
         (folder / "ideas.py").write_text(IDEAS.replace("return twins", f"return {factor} * twins"))
+        before = _children_seconds()
         waits.append(command(f"run --player {folder}/planner.toml --suits 2 --deals 1")[0])
-    wait = statistics.median(waits)
-    show("a whole run of one deal after an edit", f"{wait:.1f} s", "5 s", wait < 5)
+        work.append(_children_seconds() - before)
+    wait, seconds = statistics.median(waits), statistics.median(work)
+    figure = f"{wait:.1f} s, with {seconds:.1f} s of processor time"
+    show("a whole run of one deal after an edit", figure, "5 s", wait < 5)
 
 
 def speed(settings):
