@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.measuring import MAIN_FAMILIES, chosen, play, show
 from benchmarks.reviewing import EXPERT_DEALS, reviewed
 from pauchok.engine.search.weights import FAMILIES
-from pauchok.engine.statistics.intervals import ALPHA, mean_interval
+from pauchok.engine.statistics.intervals import ALPHA, mean_interval, wilson
 from pauchok.engine.statistics.luck import Gap, adjusted_rate, adjusted_results
 from tests.helpers import EXAMPLES
 
@@ -71,9 +71,12 @@ def _show_coverage(name, won, luck):
             [adjusted_rate(won[d], luck[d] - mean.value) for d in draws]
         ).T
         covered = np.mean((lows <= won.mean()) & (won.mean() <= highs))
+        _, lows, highs = np.array([wilson(won[d].sum(), size) for d in draws]).T
+        plain = np.mean((lows <= won.mean()) & (won.mean() <= highs))
         spreads = values.std(), won[draws].mean(axis=1).std()
         figure = (
-            f"covers {covered:.1%}, bias {100 * (values.mean() - won.mean()):+.2f} points, spread "
+            f"covers {covered:.1%} (plain {plain:.1%}), bias "
+            f"{100 * (values.mean() - won.mean()):+.2f} points, spread "
             f"{100 * spreads[0]:.2f} against the plain {100 * spreads[1]:.2f}"
         )
         show(f"{name}, {size} deals", figure, "95%, less 1 for the trials' noise", covered >= 0.94)
@@ -96,8 +99,10 @@ def _false_alarms(first, second, size, looks):
 
 def coverage(settings):
     """bias, coverage and false alarms in two-suit Spiderette, by 2,000 seeded draws"""
-    for player in ("random", "greedy", f"{EXAMPLES / 'tidy.py'}:Tidy"):
-        _show_coverage(player.split("/")[-1], *_results(TWO_SUITS, player, POOL))
+    for player in ("random", "greedy"):
+        _show_coverage(player, *_results(TWO_SUITS, player, POOL))
+    in_python = _results(FAMILIES["spiderette-1"], f"{EXAMPLES / 'tidy.py'}:Tidy", POOL)
+    _show_coverage("Tidy, in one suit since it wins none in two", *in_python)
     planner = _results(TWO_SUITS, "planner", PLANNER_DEALS)
     _show_coverage("planner", *planner)
     first = [column[:POOL] for column in planner]
