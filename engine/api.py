@@ -15,7 +15,6 @@ from pauchok.engine.players.specs import AnyPlayer, PlayerSpec
 from pauchok.engine.running.frames import (
     GAME_COLUMNS,
     PUBLIC_COLUMNS,
-    VERDICT_COLUMNS,
 )
 from pauchok.engine.running.given_deals import checked_position, numbered_as_given
 from pauchok.engine.running.luck import has_luck
@@ -35,6 +34,7 @@ from pauchok.engine.studies.compare.contests import (
 from pauchok.engine.studies.compare.pairs import public_columns
 from pauchok.engine.studies.grade.orders import Order
 from pauchok.engine.studies.rates import games_played, parse_share, rate_requests
+from pauchok.engine.studies.winnable import note_time_limit, solve_deals
 
 Names = str | Iterable[str] | None
 Variants = str | Path | Iterable[str | Path] | None
@@ -102,6 +102,8 @@ def solve(
     deals_from: Place = None,
     encoding: str | None = None,
     budget: int | None = None,
+    short: bool = False,
+    time_limit: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     out: Place = None,
@@ -109,7 +111,8 @@ def solve(
 ) -> pd.DataFrame:
     """Search each deal with every card known, and return one row a deal with its verdict.
 
-    `solve(position)` is short for `solve(deals=[position])`.
+    `solve(position)` is short for `solve(deals=[position])`. `short` spends more on a shorter
+    solution. `time_limit` is in seconds a deal, and adds the column `timed_out`.
     """
     if isinstance(variants, Tableau):
         if deals is not None:
@@ -126,9 +129,11 @@ def solve(
         deals_from=deals_from,
         encoding=encoding,
     )
-    requests = plan.solves(budget)
+    requests = plan.solves(budget, short, time_limit)
     with Runner(jobs, scheduler, out, progress) as runner:
-        return numbered_as_given(runner.frame(requests), plan.given)[VERDICT_COLUMNS]
+        rows = pd.concat(solve_deals(runner, requests), ignore_index=True)
+    note_time_limit(requests[0].task)
+    return numbered_as_given(rows, plan.given)
 
 
 def compare(

@@ -114,6 +114,12 @@ def game_html(game: ShownGame) -> str:
 
 def _verdict_sentence(row: Mapping[str, Any]) -> str:
     positions = ngettext("{count} position", "{count} positions", row["nodes"])
+    if row["verdict"] == UNKNOWN and row.get("timed_out"):
+        return gettext(
+            "With every card known: unknown when time ran out ({positions}). "
+            "That depends on the machine, and a longer --time-limit may settle it.",
+            positions=positions,
+        )
     if row["verdict"] == UNKNOWN:
         return gettext(
             "With every card known: unknown ({positions}). A larger --budget may settle it.",

@@ -23,7 +23,7 @@ from pauchok.engine.players.tries import HonestSelf, play_all
 from pauchok.engine.players.undo import Undoer
 from pauchok.engine.search.scores import UNIT, build_scores, to_points
 from pauchok.engine.search.weights import family_of, fingerprint, shipped_weights
-from pauchok.engine.solver.verdicts import Solver
+from pauchok.engine.solver.best_first import BestFirstSolver
 
 _LEAST_UNDO_BUDGET = 30_000  # the solver needs about this many positions for an opening
 
@@ -173,4 +173,4 @@ class CompiledPlayer:
         if self._takes_a_round_back:
             return RoundUndoer(honest, undos, build_scores(to_points(self.weights_in(game))))
         budget = _LEAST_UNDO_BUDGET + 5 * self.option("budget")
-        return Undoer(honest, undos, Solver(game, budget, honest.stop))
+        return Undoer(honest, undos, BestFirstSolver(game, budget, honest.stop))

@@ -23,7 +23,7 @@ from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
 from pauchok.engine.search.weights import family_of, has_fitted_weights, shipped_weights
-from pauchok.engine.solver import verdicts
+from pauchok.engine.solver import best_first
 
 
 class Setup(NamedTuple):
@@ -58,7 +58,7 @@ class Kind:
 def solver_data(game: Game) -> dict[str, Any]:
     """What decides the lines that the solver gives a player."""
     return {
-        "solver revision": verdicts.REVISION,
+        "solver revision": best_first.REVISION,
         "solver weights": shipped_weights("solver", family_of(game)),
     }
 

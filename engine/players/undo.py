@@ -29,7 +29,7 @@ from pauchok.engine.players.referee import (
 )
 from pauchok.engine.players.tries import HonestSelf, Try
 from pauchok.engine.players.view import sample_view
-from pauchok.engine.solver.verdicts import Solver
+from pauchok.engine.solver.best_first import BestFirstSolver
 
 _GUESSES = 2
 
@@ -65,7 +65,7 @@ def _follow_guess(rules: Rules, table: Table, guess: Table, line: Shorts) -> int
 class Undoer(NamedTuple):
     honest: HonestSelf
     undos: int
-    solver: Solver
+    solver: BestFirstSolver
 
     def _plan(
         self, table: Table, never_seen: Longs, rng: np.random.PCG64

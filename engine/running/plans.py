@@ -1,5 +1,6 @@
 """An experiment: games, deals, players and a seed."""
 
+import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -30,16 +31,29 @@ from pauchok.engine.solver.verdicts import DEFAULT_BUDGET, LARGEST_BUDGET
 
 LARGEST_SEED = 2**64 - 1
 LONGEST_TIMEOUT = 10**6
-FOUR_SUIT_BUDGET = 3_000_000
-
-
-def usual_budget(game: Game) -> int:
-    """Whole runs in four suits leave so many deals open that the full budget would be slow."""
-    return FOUR_SUIT_BUDGET if game.suits == 4 and not game.variant.one_by_one else DEFAULT_BUDGET
 
 
 def solver_budget(budget: object, default: int) -> int:
     return default if budget is None else whole_number("--budget", budget, 1, LARGEST_BUDGET)
+
+
+def _time_limit(value: object) -> float:
+    try:
+        seconds = float(str(value))
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= LONGEST_TIMEOUT:
+        raise InputError(
+            f"--time-limit must be seconds, above 0 and up to {LONGEST_TIMEOUT:,}, such as 30 or "
+            f"0.5, not {quote(value)}."
+        )
+    return seconds
+
+
+def solve_task(game: Game, budget: object, short: object, time_limit: object) -> Solve:
+    """From values as a user gave them."""
+    seconds = None if time_limit is None else _time_limit(time_limit)
+    return Solve(game, solver_budget(budget, DEFAULT_BUDGET), bool(short), seconds)
 
 
 def _count(flag: str, value: object, default: int, lowest: int, highest: int) -> int:
@@ -171,8 +185,8 @@ class Plan:
             for player in players
         ]
 
-    def solves(self, budget: object) -> list[Request[Solve]]:
+    def solves(self, budget: object, short: object, time_limit: object) -> list[Request[Solve]]:
         return [
-            Request(Solve(game, solver_budget(budget, usual_budget(game))), deals)
+            Request(solve_task(game, budget, short, time_limit), deals)
             for game, deals in self.deals_by_game().items()
         ]

@@ -1,6 +1,8 @@
 """What is done to each deal, and the rows that come of it."""
 
 import functools
+import math
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -17,10 +19,11 @@ from pauchok.engine.game.table import Table
 from pauchok.engine.game.terms import UNKNOWN, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts
-from pauchok.engine.players.games import new_move_log, stream_seeds
+from pauchok.engine.players.games import new_move_log, new_stop_flag, stream_seeds
 from pauchok.engine.players.referee import ENDINGS, Ending, Results
 from pauchok.engine.players.specs import AnyPlayer
-from pauchok.engine.solver.verdicts import REVISION, Answer, Solver
+from pauchok.engine.solver.guides import Answer
+from pauchok.engine.solver.verdicts import REVISION, SHORT_BUDGET, Solver
 from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.store import Storable
 from pauchok.engine.storage.tables import GAMES, PLAY_COUNTS, VERDICTS, Series
@@ -104,24 +107,54 @@ def answer_row(answer: Answer) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Solve:
+    """A row records the budgets that it had the use of, which are less if time ran out."""
+
     game: Game
     budget: int
+    short: bool = False  # whether to go on looking for a shorter solution
+    time_limit: float | None = None  # seconds a deal
     kind = VERDICTS
+    kernels = Solver  # every game and budget runs the same compiled code
 
     @property
     def series(self) -> Series:
         """A settled verdict holds whoever found it, so the solver's revision is in each row."""
         return Series(VERDICTS.name, self.game)
 
-    def work(self, deals: Deals, stop: Bytes) -> Columns:
+    @property
+    def short_budget(self) -> int:
+        return min(self.budget, SHORT_BUDGET)
+
+    def warm_up(self) -> None:
+        Solver(self.game, self.budget, new_stop_flag()).load_kernels()
+
+    def _row(self, solver: Solver, table: Table) -> dict[str, Any]:
+        deadline = math.inf if self.time_limit is None else time.monotonic() + self.time_limit
+        answer, short = solver.settle(table, deadline), None
+        if self.short and answer.winnable:
+            moves, short = solver.shorter(table, answer.moves, self.short_budget, deadline)
+            answer = answer._replace(moves=moves)
+        budget = answer.nodes if answer.winnable is None else self.budget
+        return answer_row(answer) | {"budget": budget, "revision": REVISION, "short": short}
+
+    def solve(self, tables: Iterable[Table], stop: Bytes) -> Columns:
         solver = Solver(self.game, self.budget, stop)
-        effort = {"budget": self.budget, "revision": REVISION}
-        openings = deals.openings(self.game)
-        rows = [answer_row(solver.settle(unpacked(opening))) | effort for opening in openings]
+        if self.time_limit is not None:  # a cluster's worker, or a lone board, comes here cold
+            solver.load_kernels()
+        rows = [self._row(solver, table) for table in tables]
         return {name: [row[name] for row in rows] for name in rows[0]}
 
+    def work(self, deals: Deals, stop: Bytes) -> Columns:
+        return self.solve(map(unpacked, deals.openings(self.game)), stop)
+
     def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
+        revisions = rows["revision"].to_numpy()
+
+        def had_less(column: str, budget: int) -> NDArray[np.bool_]:
+            smaller = rows[column].fill_null(0).to_numpy() < budget
+            return np.asarray((revisions < REVISION) | ((revisions == REVISION) & smaller))
+
         unknown = pc.equal(rows["verdict"], UNKNOWN).to_numpy()
-        revisions, budgets = rows["revision"].to_numpy(), rows["budget"].to_numpy()
-        weaker = (revisions < REVISION) | ((revisions == REVISION) & (budgets < self.budget))
-        return np.asarray(unknown & weaker)
+        to_shorten = pc.equal(rows["verdict"], WINNABLE).to_numpy() & self.short
+        unsettled = unknown & had_less("budget", self.budget)
+        return np.asarray(unsettled | to_shorten & had_less("short", self.short_budget))

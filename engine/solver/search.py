@@ -90,6 +90,12 @@ def guide_score(guide: Guide, rules: Rules, table: Table) -> int:
 
 
 @kernel
+def coarseness(rules: Rules) -> int:
+    """How many low bits to drop from a score, for it to fit the queues."""
+    return _COARSER_WITH_TWO_DECKS * (rules.cards // MAX_CARDS)
+
+
+@kernel
 def _first_queue(deals: int) -> int:
     return (deals if deals < _ROUNDS else deals % _ROUNDS) * _QUEUES_PER_ROUND
 
@@ -106,7 +112,7 @@ def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int, thorough: bool) 
     key, empties = position_key(tree.keys, rules, table, True), empty_count(table, rules.columns)
     deals = deals_left(rules, table)
     priority = score - visit_score(tree, ROOT) - guide.move_cost * visit_depth(tree, visit)
-    coarse = _COARSER_WITH_TWO_DECKS * (rules.cards // MAX_CARDS)
+    coarse = coarseness(rules)
     forced = safe_foundation_move(rules, table)
     if forced == NO_MOVE and can_deal(rules, table):
         add_node(tree, visit, DEAL, score, _first_queue(deals) + _EMPTY_CLASSES, priority >> coarse)

@@ -1,121 +1,151 @@
-"""Settling a position: quick searches for a win, in turn with exhaustive ones.
+"""Settling a position: ever wider beams look for a win, in turn with one exhaustive search.
 
 The order of the attempts does not depend on the budget, so a larger one only goes further.
 """
 
-import functools
 import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from pauchok.engine.game.rules import new_moves
+from pauchok.engine.game.rules import is_won, new_moves
 from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes, Shorts, entry
-from pauchok.engine.search.scores import to_points
-from pauchok.engine.search.tree import Tree, new_tree, visit_count, write_line
-from pauchok.engine.search.weights import family_of, shipped_weights
-from pauchok.engine.solver.search import (
-    LONGEST_SOLUTION,
-    Guide,
-    Outcome,
-    new_guide,
-    own_copy,
-    run_search,
-)
+from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.solver.attempts import Allowance, Attempt, BeamAttempt, ExhaustiveAttempt
+from pauchok.engine.solver.beam import Style
+from pauchok.engine.solver.guides import GUIDES, Answer, fitted_guide
 from pauchok.engine.solver.shortening import shorten
+from pauchok.engine.solver.trail import Status
 
-REVISION = 1  # raise it when the same budget would give other answers
+REVISION = 2  # raise it when the same budget would give other answers
 DEFAULT_BUDGET = 10_000_000
 LARGEST_BUDGET = 10**12
-MOST_KEPT = 4_000_000  # positions in memory at once
-
-_JITTER = 0.5
-_GUIDES = 256
+SHORT_BUDGET = 3_000_000  # the most that is spent on a shorter solution
 
 
-class Answer(NamedTuple):
-    winnable: bool | None  # None: unknown
-    nodes: int
-    moves: list[int]
+class Turn(NamedTuple):
+    width: int  # of a beam
+    proof: int  # the positions that the exhaustive search may then have spent in all
+    guide: int = 0
+    splits: bool = False
 
 
-class Attempt(NamedTuple):
-    guide: int
-    budget: int
-    thorough: bool
+class Pace(NamedTuple):
+    """Points for each step towards a win, and against each move."""
+
+    bonus: int
+    move_cost: int
 
 
-_OPENING_ATTEMPTS = (
-    Attempt(0, 40_000, False),
-    Attempt(1, 40_000, False),
-    Attempt(0, 300_000, True),
-    Attempt(2, 300_000, False),
-    Attempt(3, 600_000, False),
-    Attempt(0, MOST_KEPT, True),
-    Attempt(0, MOST_KEPT, False),
+_FIRST_TURNS = (
+    Turn(12, 0),
+    Turn(50, 3_000),
+    Turn(200, 30_000),
+    Turn(800, 150_000),
+    Turn(3_200, 1_500_000),
+    Turn(12_800, LARGEST_BUDGET),
 )
+_TWO_DECK_PROOF_DIVISOR = 8  # their deals are seldom proved lost
+_ANY_WIN = Pace(250, 20)
+_CROWDING = 300
+_PATIENCE = 20
+# The hastier a beam, the shorter its solution and the less likely it is to find one.
+_SHORT_PACES = (Pace(900, 300), Pace(900, 500), Pace(900, 650), Pace(1800, 1400), Pace(4000, 3200))
+_SHORT_PACES_ONE_BY_ONE = tuple(Pace(points, points) for points in (40, 80, 140, 220))
+_SHORT_WIDTHS = (150, 700, 3_500)
+_SHORT_CROWDING = 120
 
 
-@entry
-def _write_solution(tree: Tree, line: Shorts) -> int:
-    return write_line(tree, visit_count(tree) - 1, line)
+class Shortened(NamedTuple):
+    moves: list[int]
+    budget: int  # the one given, or what had been spent of it when time ran out
 
 
-@functools.lru_cache(_GUIDES)
-def _fitted_guide(family: str, number: int) -> Guide:
-    """Guide 0 has the fitted weights. Later ones add seeded noise, to fail on different deals."""
-    weights = shipped_weights("solver", family)
-    noise = np.random.PCG64(number).random_raw(len(weights)) / 2.0**63 - 1
-    factors = 1 + 2 * _JITTER * noise * (number > 0)
-    return new_guide(
-        to_points({n: w * f for (n, w), f in zip(weights.items(), factors, strict=True)})
-    )
-
-
-def _attempts() -> Iterator[Attempt]:
-    """The first solves most deals. The rest are mostly lost, or need a move that it skips."""
-    yield from _OPENING_ATTEMPTS
-    for guide in itertools.cycle(range(len(_OPENING_ATTEMPTS), _GUIDES)):
-        yield Attempt(guide, MOST_KEPT, guide % 2 == 0)
+def _turns() -> Iterator[Turn]:
+    yield from _FIRST_TURNS
+    for guide in itertools.cycle(range(1, GUIDES)):
+        yield _FIRST_TURNS[-1]._replace(guide=guide, splits=guide % 2 == 0)
 
 
 class Solver:
-    """One thread's solver, for up to `budget` positions a deal."""
+    """One thread's solver, for up to `budget` positions a deal.
+
+    A `deadline` is on the clock of `time.monotonic`.
+    """
 
     def __init__(self, game: Game, budget: int, stop: Bytes) -> None:
+        self._game = game
         self._rules = game.rules
-        self._family = family_of(game)
         self._budget = budget
         self._stop = stop
-        self._tree = new_tree(game.rules, min(budget, MOST_KEPT))
-        self._line = new_moves(LONGEST_SOLUTION + 1)
+        # With two decks a dead end is rare, and a test after moves costs more than it saves.
+        self._one_deck = game.variant.decks == 1
 
-    def _search(self, table: Table, attempt: Attempt, left: int) -> tuple[Outcome, int]:
-        guide = own_copy(_fitted_guide(self._family, attempt.guide))
-        # Positions pruned at once are not kept, so the longest attempts run until memory is full.
-        budget = left if attempt.budget == MOST_KEPT else min(attempt.budget, left)
-        return run_search(
-            guide, self._tree, self._rules, table, budget, attempt.thorough, self._stop
+    def _beam(self, table: Table, turn: Turn) -> Attempt:
+        style = Style(
+            turn.width, _ANY_WIN.move_cost, _CROWDING, _PATIENCE, self._one_deck, turn.splits
         )
+        guide = fitted_guide(self._game, turn.guide, _ANY_WIN.bonus)
+        return BeamAttempt(self._rules, table, guide, style)
 
-    def _solution(self, table: Table) -> list[int]:
-        line = self._line[: _write_solution(self._tree, self._line)]
+    def _short_beam(self, table: Table, width: int, pace: Pace, longest: int) -> Attempt:
+        style = Style(
+            width, pace.move_cost, _SHORT_CROWDING, _PATIENCE, self._one_deck, longest=longest
+        )
+        return BeamAttempt(self._rules, table, fitted_guide(self._game, 0, pace.bonus), style)
+
+    def _exhaustive(self, table: Table) -> Attempt:
+        return ExhaustiveAttempt(self._rules, table, fitted_guide(self._game, 0), self._budget)
+
+    def _solution(self, table: Table, attempt: Attempt) -> list[int]:
+        line = attempt.winning_line()
         return list(line[: shorten(self._rules, table, new_table(), line)].tolist())
 
-    def settle(self, table: Table) -> Answer:
-        nodes, attempts, quick_ran_dry = 0, _attempts(), False
-        while nodes < self._budget and not self._stop[0]:
-            attempt = next(attempts)
-            if quick_ran_dry:
-                attempt = Attempt(attempt.guide, MOST_KEPT, True)
-            outcome, spent = self._search(table, attempt, self._budget - nodes)
-            nodes += spent
-            if outcome == Outcome.WON:
-                return Answer(True, nodes, self._solution(table))
-            if outcome == Outcome.EXHAUSTED and attempt.thorough:
-                return Answer(False, nodes, [])
-            quick_ran_dry |= outcome == Outcome.EXHAUSTED
-        return Answer(None, nodes, [])
+    def _win_by(self, beam: Attempt, table: Table, allowance: Allowance) -> list[int] | None:
+        return self._solution(table, beam) if allowance.pursue(beam) == Status.WON else None
+
+    def load_kernels(self) -> None:
+        """Compile them, or read them from the cache, so that no deadline pays for it."""
+        table = new_table()
+        self._beam(table, _FIRST_TURNS[0]).advance(0)
+        self._exhaustive(table).advance(0)
+        shorten(self._rules, table, new_table(), new_moves(0))
+
+    def settle(self, table: Table, deadline: float = math.inf) -> Answer:
+        """An unknown answer has used the whole budget, unless time ran out."""
+        if is_won(self._rules, table):
+            return Answer(True, 1, [])
+        allowance, turns = Allowance(self._budget, deadline, self._stop), _turns()
+        proof: Attempt | None = None
+        provable = True
+        while not allowance.is_used_up:
+            turn = next(turns)
+            if moves := self._win_by(self._beam(table, turn), table, allowance):
+                return Answer(True, allowance.spent, moves)
+            if not (provable and turn.proof):
+                continue
+            proof = proof or self._exhaustive(table)
+            share = turn.proof // (1 if self._one_deck else _TWO_DECK_PROOF_DIVISOR)
+            status = allowance.pursue(proof, share)
+            if status == Status.WON:
+                return Answer(True, allowance.spent, self._solution(table, proof))
+            if status == Status.ENDED:
+                return Answer(False, allowance.spent, [])
+            if status == Status.FULL:
+                proof, provable = None, False
+        return Answer(None, allowance.spent, [])
+
+    def shorter(self, table: Table, moves: list[int], budget: int, deadline: float) -> Shortened:
+        """The shortest that a few beams find, or else `moves`."""
+        allowance = Allowance(budget, deadline, self._stop)
+        paces = _SHORT_PACES_ONE_BY_ONE if self._rules.one_by_one else _SHORT_PACES
+        best = 0  # the pace that found `moves`
+        for width in _SHORT_WIDTHS:
+            for pace in range(best, len(paces)):
+                beam = self._short_beam(table, width, paces[pace], len(moves) - 1)
+                if found := self._win_by(beam, table, allowance):
+                    moves, best = found, pace
+                elif pace > best and width != _SHORT_WIDTHS[0]:
+                    break
+        return Shortened(moves, allowance.spent if allowance.is_cut_off else budget)

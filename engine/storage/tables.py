@@ -50,9 +50,10 @@ VERDICTS = RowKind(
         | DEAL_FIELDS
         | {"verdict": pa.string(), "nodes": pa.int64(), "moves": pa.list_(pa.string())}
         | {"budget": pa.int64(), "revision": pa.int64()}
+        | {"short": pa.int64()}  # the budget for a shorter solution, if one was sought
     ),
     rows_a_part=10_000,
-    best_by=("verdict", "revision", "budget"),  # `unknown` sorts below both settled verdicts
+    best_by=("verdict", "short", "revision", "budget"),  # `unknown` sorts below settled verdicts
 )
 MAIN_TABLES = {kind.name: kind for kind in (GAMES, VERDICTS)}
 

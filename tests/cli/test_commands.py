@@ -8,7 +8,6 @@ import zipfile
 import pytest
 
 from pauchok.cli.main import pauchok as commands
-from pauchok.engine.running.plans import FOUR_SUIT_BUDGET
 from pauchok.engine.solver.verdicts import DEFAULT_BUDGET
 from pauchok.engine.studies.grade.grading import SOLVER_BUDGET
 from tests.helpers import COMMAND, EXAMPLES, ROOT
@@ -20,9 +19,7 @@ def test_every_command_has_an_example_in_its_help(cli, name):
 
 
 def test_help_states_the_real_budgets(cli):
-    assert f"[{DEFAULT_BUDGET:,}; {FOUR_SUIT_BUDGET:,} " in " ".join(
-        cli("solve --help").out.split()
-    )
+    assert f"[{DEFAULT_BUDGET:,}]" in cli("solve --help").out
     assert f"[{SOLVER_BUDGET:,}]" in cli("grade --help").out
 
 

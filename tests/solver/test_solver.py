@@ -12,57 +12,23 @@ from pauchok.engine.game.position import game_of, table_of
 from pauchok.engine.game.variants import VARIANTS
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.running.tasks import Solve, answer_row
-from pauchok.engine.search.tree import new_tree
-from pauchok.engine.solver.search import Outcome, new_guide, run_search
+from pauchok.engine.solver.attempts import ExhaustiveAttempt
+from pauchok.engine.solver.best_first import BestFirstSolver
+from pauchok.engine.solver.search import new_guide
+from pauchok.engine.solver.trail import Status
 from pauchok.engine.solver.verdicts import Solver
 from tests import naive
 from tests.helpers import own_game, suit_counts, wins
+from tests.solver.positions import small_position
 
 POSITIONS = 6  # winnable, and as many not, for each of the 120 combinations of keys
 GUIDE = new_guide({"in_suit": 100, "removed": 100})
 
 
-def exhaustive_search(game, position, budget):
-    """The search that proves losses, without the quick ones that usually come first."""
-    tree = new_tree(game.rules, budget)
-    return run_search(GUIDE, tree, game.rules, table_of(position), budget, True, new_stop_flag())[0]
-
-
-def cards_left(game, rng):
-    """Groups of cards in play, and the foundations."""
-    suits = {1: "CCCC", 2: "CCHH", 4: "CSHD"}[game.suits]
-    if game.variant.one_by_one:
-        tops = [rng.randint(10, 12) - rng.choice([0, 0, 2]) for _ in suits]
-        groups = [
-            [rank + suit]
-            for suit, top in zip(suits, tops, strict=True)
-            for rank in naive.RANKS[top:]
-        ]
-        return groups, [naive.RANKS[top - 1] + suit for suit, top in zip(suits, tops, strict=True)]
-    # Whole runs in a few pieces: loose cards alone would nearly always be lost.
-    playing, groups = rng.choice([suits[:1], suits[:1], suits[::2]]), []
-    for suit in playing:
-        cuts = [0, *sorted(rng.sample(range(1, 13), rng.randint(2, 7 // len(playing)))), 13]
-        groups += [
-            [rank + suit for rank in naive.RANKS[::-1][a:b]] for a, b in itertools.pairwise(cuts)
-        ]
-    gone = collections.Counter(suits) - collections.Counter(playing)
-    return groups, ["K" + suit for suit in gone.elements()]
-
-
-def small_position(game, rng):
-    groups, foundations = cards_left(game, rng)
-    rng.shuffle(groups)
-    stock = [groups[0].pop() for _ in range(min(len(groups[0]), rng.choice([0, 1, 2])))]
-    stock += [group.pop() for group in groups[1 : rng.choice([1, 1, 2, 4])]]
-    columns = [[] for _ in range(game.variant.columns)]
-    for group in groups:
-        rng.choice(columns).extend(group)
-    for column in columns:
-        hidden = min(rng.choice([0, 0, 1, 3]), max(len(column) - 1, 0))
-        column[:hidden] = [f"<{card}>" for card in column[:hidden]]
-    state = naive.State(tuple(map(tuple, columns)), tuple(stock), tuple(sorted(foundations)))
-    return None if any(naive.is_whole_run(column[-13:]) for column in columns) else state
+def is_proved_lost(game, position, budget):
+    """By the exhaustive search alone, without the beams that usually come first."""
+    attempt = ExhaustiveAttempt(game.rules, table_of(position), GUIDE, budget)
+    return attempt.advance(budget) == Status.ENDED
 
 
 def check_against_brute_force(keys, positions):
@@ -76,12 +42,11 @@ def check_against_brute_force(keys, positions):
         if truth is None or found[truth] == positions:
             continue
         position = parse_board(naive.write(state), game)
-        answer = Solver(game, 100_000, new_stop_flag()).settle(table_of(position))
-        assert answer.winnable == truth, naive.write(state)
-        assert wins(position, answer_row(answer)["moves"]) == truth
-        assert exhaustive_search(game, position, 100_000) == (
-            Outcome.WON if truth else Outcome.EXHAUSTED
-        )
+        for solver in (Solver, BestFirstSolver):
+            answer = solver(game, 100_000, new_stop_flag()).settle(table_of(position))
+            assert answer.winnable == truth, naive.write(state)
+            assert wins(position, answer_row(answer)["moves"]) == truth
+        assert is_proved_lost(game, position, 100_000) != truth
         found[truth] += 1
         if found.total() == 2 * positions:
             break
@@ -113,7 +78,7 @@ def test_no_pruning_cuts_off_a_position_of_a_real_win(rules):
     for row in verdicts.itertuples():
         position = pauchok.Position.deal(row.deal, row.variant, row.suits, rules)
         for move in row.moves:
-            assert exhaustive_search(game_of(position), position, 30) != Outcome.EXHAUSTED
+            assert not is_proved_lost(game_of(position), position, 30)
             position.push(move)
 
 
@@ -124,7 +89,7 @@ def test_nor_under_other_rules_of_building_and_moving(variant):
     for row in verdicts.itertuples():
         position = pauchok.Position.deal(row.deal, variant, 4)
         for move in row.moves:
-            assert exhaustive_search(game_of(position), position, 30) != Outcome.EXHAUSTED
+            assert not is_proved_lost(game_of(position), position, 30)
             position.push(move)
 
 

@@ -24,10 +24,11 @@ from pauchok.engine.players.judge.calibration import is_calibrated
 from pauchok.engine.players.judge.chances import Effort, Judge
 from pauchok.engine.players.specs import AnyPlayer
 from pauchok.engine.running.frames import by_game_id, game_id_of, records, to_frame
-from pauchok.engine.running.plans import solver_budget, usual_budget
+from pauchok.engine.running.plans import solver_budget
 from pauchok.engine.running.play_with_luck import PlayWithLuck
 from pauchok.engine.running.runner import Runner, in_order
 from pauchok.engine.running.tasks import Play, Request
+from pauchok.engine.solver.verdicts import DEFAULT_BUDGET
 from pauchok.engine.storage.store import Storable
 from pauchok.engine.storage.tables import GAMES
 from pauchok.engine.studies.review.games import GameReview
@@ -103,8 +104,8 @@ class Reviews:
         return GameReview.of(row, opening_position(game, decks_of([row["cards"]])[0]))
 
 
-def _hindsight_budget(budget: object, game: Game, games: int) -> int:
-    return solver_budget(budget, usual_budget(game) if games == 1 else BULK_BUDGET)
+def _hindsight_budget(budget: object, games: int) -> int:
+    return solver_budget(budget, DEFAULT_BUDGET if games == 1 else BULK_BUDGET)
 
 
 def review_board(
@@ -114,7 +115,7 @@ def review_board(
     game, stop, end = game_of(board), new_stop_flag(), board.copy()
     for move in moves:
         end.push(move)
-    arguments = table_of(board), list(map(encode_move, moves)), _hindsight_budget(budget, game, 1)
+    arguments = table_of(board), list(map(encode_move, moves)), _hindsight_budget(budget, 1)
     try:  # in a thread, so that this one can hear Ctrl-C
         judge = Judge(game, Effort(), stop)
         row = ThreadPoolExecutor(1).submit(review_row, judge, *arguments, stop).result()
@@ -176,7 +177,7 @@ def _rows_of(frame: pd.DataFrame) -> list[Row]:
 def review_plays(runner: Runner, plays: Sequence[Request[Play]], budget: object) -> Reviews:
     count = sum(len(deals) for _, deals in plays)
     requests = [
-        Request(Review(play, budget=_hindsight_budget(budget, play.game, count)), deals)
+        Request(Review(play, budget=_hindsight_budget(budget, count)), deals)
         for play, deals in plays
     ]
     reviews = pd.concat(_run(runner, requests, [deals for _, deals in plays]))
@@ -229,7 +230,7 @@ def review_log(
     people = attempts_by_source(games)
     requests, counted = list[Request[Review]](), list[Deals]()
     for source, attempts in people.items():
-        task = Review(source, budget=_hindsight_budget(budget, source.game, len(games)))
+        task = Review(source, budget=_hindsight_budget(budget, len(games)))
         requests.append(Request(task, logged_deals(attempts)))
         counted.append(logged_deals([each for each in attempts if not each.is_repeat]))
     beside = _bot_requests(games, bots, seed)

@@ -1,0 +1,94 @@
+"""The searches as objects that advance a little at a time, and what limits them."""
+
+import math
+import time
+from typing import Protocol
+
+from pauchok.engine.game.rules import Rules
+from pauchok.engine.game.table import Table
+from pauchok.engine.kernels.jit import Bytes, Shorts
+from pauchok.engine.solver import beam, exhaustive
+from pauchok.engine.solver.search import Guide
+from pauchok.engine.solver.trail import Status, line_to
+
+MOST_KEPT = 8_000_000  # positions that an exhaustive search remembers
+_SLICE = 10_000  # positions between two looks at the clock
+
+
+class Attempt(Protocol):
+    @property
+    def spent(self) -> int: ...
+
+    def advance(self, until: int) -> Status:
+        """Where it pauses has no effect on what it finds."""
+
+    def winning_line(self) -> Shorts: ...
+
+
+class BeamAttempt:
+    def __init__(self, rules: Rules, start: Table, guide: Guide, style: beam.Style) -> None:
+        self._beam = beam.new_beam(rules, start, style.width)
+        self._rules = rules
+        self._guide = guide
+        self._style = style
+
+    @property
+    def spent(self) -> int:
+        return int(self._beam.state[0]["spent"])
+
+    def advance(self, until: int) -> Status:
+        return beam.search_on(self._guide, self._beam, self._rules, self._style, until)
+
+    def winning_line(self) -> Shorts:
+        return line_to(self._beam.trail, self._beam.state[0]["steps"] - 1)
+
+
+class ExhaustiveAttempt:
+    """A position takes up to two keys, so it has room for twice its budget."""
+
+    def __init__(self, rules: Rules, start: Table, guide: Guide, budget: int) -> None:
+        self._search = exhaustive.new_exhaustive(rules, min(2 * budget, MOST_KEPT))
+        self._rules = rules
+        self._start = start
+        self._guide = guide
+
+    @property
+    def spent(self) -> int:
+        return int(self._search.counts[exhaustive.SPENT])
+
+    def advance(self, until: int) -> Status:
+        return exhaustive.search_on(self._guide, self._search, self._rules, self._start, until)
+
+    def winning_line(self) -> Shorts:
+        return line_to(self._search.trail, self._search.counts[exhaustive.STEPS] - 1)
+
+
+class Allowance:
+    """The positions and the time that are left for one deal."""
+
+    def __init__(self, budget: int, deadline: float, stop: Bytes) -> None:
+        self.spent = 0
+        self._budget = budget
+        self._deadline = deadline
+        self._stop = stop
+
+    @property
+    def is_used_up(self) -> bool:
+        return self.spent >= self._budget or self.is_cut_off
+
+    @property
+    def is_cut_off(self) -> bool:
+        return bool(self._stop[0]) or time.monotonic() >= self._deadline
+
+    def pursue(self, attempt: Attempt, until: float = math.inf) -> Status:
+        """Advance an attempt until it ends, it has spent so much in all, or nothing is left."""
+        status = Status.PAUSED
+        while status == Status.PAUSED and attempt.spent < until and not self.is_used_up:
+            before = attempt.spent
+            share = min(_SLICE, self._budget - self.spent)
+            status = attempt.advance(int(min(before + share, until)))
+            self.spent += attempt.spent - before
+        if self.spent > self._budget:  # the exhaustive search may overshoot by a few
+            self.spent = self._budget
+            return Status.PAUSED
+        return status
