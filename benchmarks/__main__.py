@@ -28,6 +28,9 @@ BENCHMARKS = {
     "dask": scale.dask,
     "own-deals": scale.own_deals,
     "solver": solving.settled,
+    "solver-released": solving.beside_the_release,
+    "solver-memory": solving.memory,
+    "short": solving.short,
     "solvitaire": solving.beside_solvitaire,
     "expert": strength.expert,
     "every-game": strength.every_game,
@@ -63,6 +66,9 @@ def main():
     )
     parser.add_argument(
         "--games", metavar="FAMILY", nargs="+", help="only these, such as spiderette-2"
+    )
+    parser.add_argument(
+        "--all-deals", action="store_true", help="for solver-released and short: not just a sample"
     )
     settings = parser.parse_args()
     for name in settings.names:

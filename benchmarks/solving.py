@@ -1,14 +1,43 @@
-"""The solver, alone and beside Solvitaire."""
+"""The solver, alone and beside the first release and Solvitaire."""
 
 import json
 import resource
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 import pauchok
-from benchmarks.measuring import MAIN_FAMILIES, chosen, show, timed
+from benchmarks.measuring import command, show, timed
+from benchmarks.released import CHECKOUT, Version, in_turns, released_tree
 from pauchok.engine.game.position import describe
+from pauchok.engine.game.variants import Game
+from pauchok.engine.solver.verdicts import SHORT_BUDGET
+
+
+class Target(NamedTuple):
+    variant: str
+    suits: int
+    deals: int
+    share: float  # of the deals, to be settled
+    sample: int  # the deals that are timed beside the release, which takes half an hour on all
+
+
+TARGETS = {
+    "spiderette-1": Target("spiderette", 1, 1000, 0.999, 300),
+    "spiderette-2": Target("spiderette", 2, 1000, 0.999, 200),
+    "spiderette-4": Target("spiderette", 4, 1000, 0.98, 100),
+    "spidike": Target("spidike", 4, 1000, 0.999, 200),
+    "spider-4": Target("spider", 4, 300, 0.99, 30),
+}
+HARD_DEAL = 0
+SHORT_DEALS = 50
+SHORT_SPIDER_DEALS = 30
+# What coolo/spider did on those, as recorded in the reference data.
+COOLO_MOVES = 134
+COOLO_SECONDS = 209
 
 PEER_DEALS = 100
 PEER_TIMEOUT_MS = 5000
@@ -20,25 +49,92 @@ def solve(variant, suits, deals, **options):
     return timed(pauchok.solve, variant, suits, deals=deals, **options)
 
 
+def chosen_targets(settings):
+    return [each for name, each in TARGETS.items() if name in (settings.games or TARGETS)]
+
+
+def title_of(target):
+    return Game.of(target.variant, target.suits).title
+
+
 def settled(settings):
-    """the default budget on deals 1–1,000"""
-    for game, target in chosen(
-        settings, dict(zip(MAIN_FAMILIES, (0.995, 0.995, 0.9, 0.98), strict=True))
-    ):
-        verdicts, _, cpu = solve(game.variant.name, game.suits, 1000)
+    """the default budget on deals 1–1,000, or 1–300 of Spider"""
+    for target in chosen_targets(settings):
+        verdicts, _, cpu = solve(target.variant, target.suits, target.deals)
         row, moves = pauchok.summary(verdicts).iloc[0], verdicts["moves"].map(len)
-        share, median = 1 - row.unknown / row.deals, moves[moves > 0].median()
         figure = (
-            f"{row.winnable} winnable, {row.unwinnable} unwinnable, {row.unknown} unknown "
-            f"({row.ci_low:.1%} to {row.ci_high:.1%} winnable); {cpu / row.deals:.2f} s a deal; "
-            f"median {median:.0f} moves; {verdicts['nodes'].sum() / cpu:,.0f} positions/s"
+            f"{row.winnable} winnable, {row.unwinnable} unwinnable, {row.unknown} unknown; "
+            f"{cpu / row.deals:.3f} s a deal; median {moves[moves > 0].median():.0f} moves"
         )
-        show(
-            game.title,
-            figure,
-            f"{target:.1%} settled at 1 s",
-            share >= target and cpu <= row.deals and median <= 150,
-        )
+        # Spider's target is for wins alone.
+        done = row.winnable if target.variant == "spider" else row.deals - row.unknown
+        show(title_of(target), figure, f"{target.share:.1%}", done / row.deals >= target.share)
+
+
+def count_unknown(rows):
+    return sum(row["verdict"] == "unknown" for row in rows)
+
+
+def beside_the_release(settings):
+    """time at the default budget on one core, in turns with the first release"""
+    with Version(released_tree()) as old, Version(CHECKOUT) as new:
+        for target in chosen_targets(settings):
+            deals = target.deals if settings.all_deals else target.sample
+            (before, old_rows), (after, new_rows) = in_turns(
+                [old, new], "solve", deals, variants=target.variant, suits=target.suits
+            )
+            clashes = sum(
+                {one["verdict"], other["verdict"]} == {"winnable", "unwinnable"}
+                for one, other in zip(old_rows, new_rows, strict=True)
+            )
+            figure = (
+                f"{deals} deals in {after:.1f} s against {before:.1f} s ({after / before:.2f}×); "
+                f"{count_unknown(new_rows)} unknown against {count_unknown(old_rows)}; "
+                f"{clashes} contradictions"
+            )
+            show(title_of(target), figure, "1×", after <= before and not clashes)
+
+
+def memory(_):
+    """peak memory on one core, on a deal that uses the whole default budget"""
+    command("solve 1 --suits 1")  # compiling takes memory too
+    _, idle = command("solve 1 --suits 1")
+    _, peak = command(f"solve {HARD_DEAL} --suits 4")
+    figure = f"{peak:.0f} MB, of which the search takes {peak - idle:.0f} MB"
+    show(f"four-suit Spiderette, deal {HARD_DEAL}", figure, "500 MB", peak - idle <= 500)
+
+
+def short_spider():
+    verdicts, _, cpu = solve("spider", 4, SHORT_SPIDER_DEALS, short=True, jobs=1)
+    moves = verdicts["moves"][verdicts["verdict"] == "winnable"].map(len)
+    figure = f"{len(moves)} won in {cpu:.0f} s, median {moves.median():.1f} moves"
+    target = f"{COOLO_MOVES} moves in {COOLO_SECONDS} s"
+    show("four-suit Spider", figure, target, moves.median() <= COOLO_MOVES and cpu < COOLO_SECONDS)
+
+
+def short_spiderette(old, target, deals):
+    """On the deals that both win. The release's solutions do not depend on its budget."""
+    _, old_rows = old.call(
+        "solve", variants=target.variant, suits=target.suits, deals=deals, budget=300_000
+    )
+    verdicts, _, cpu = solve(target.variant, target.suits, deals, short=True, budget=SHORT_BUDGET)
+    lengths = zip((len(row["moves"]) for row in old_rows), verdicts["moves"].map(len), strict=True)
+    before, after = np.median([pair for pair in lengths if all(pair)], axis=0)
+    figure = (
+        f"median {after:.1f} moves against {before:.1f} ({after / before:.2f}×); "
+        f"{cpu / deals:.1f} s a deal"
+    )
+    show(title_of(target), figure, "0.8×", after <= 0.8 * before)
+
+
+def short(settings):
+    """`solve --short` on deals 1–30 of Spider, and 1–50 of Spiderette beside the first release"""
+    with Version(released_tree()) as old:
+        for target in chosen_targets(settings):
+            if target.variant == "spider":
+                short_spider()
+            elif target.variant == "spiderette":
+                short_spiderette(old, target, target.deals if settings.all_deals else SHORT_DEALS)
 
 
 def ask_solvitaire(program, folder, deal):
