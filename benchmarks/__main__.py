@@ -23,6 +23,7 @@ BENCHMARKS = {
     "start-up": speed.start_up,
     "released": released.same_games,
     "waiting": released.waiting,
+    "report": released.report,
     "scale": scale.many_games,
     "storing": scale.storing,
     "dask": scale.dask,

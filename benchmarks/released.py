@@ -120,3 +120,22 @@ def waiting(settings):
             ]
         _show_wait(f"{players}, empty cache", *first, 0.6)
         _show_wait(f"{players}, full cache", *map(statistics.median, zip(*later, strict=True)), 0.7)
+
+
+def _report_seconds(tree, *flags):
+    """Processor seconds, which drift less than the clock."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-P", "-m", "pauchok", "report", "--out", folder, *flags]
+        before = os.times()
+        subprocess.run(command, env=environment_for(tree), capture_output=True, check=True)
+        after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
+
+
+def report(settings):
+    """the processor time of the default report, against the first release"""
+    trees = released_tree(), CHECKOUT
+    for tree in trees:
+        _report_seconds(tree, "--deals", "2")  # compiles
+    _show_wait("pauchok report", *map(_report_seconds, trees), 1.25)
