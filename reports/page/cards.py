@@ -33,8 +33,8 @@ def _sentences(study: Difficulty, standing: Standing) -> Iterator[str]:
     if standing.best:
         yield best_score_sentence(standing)
         yield ngettext(
-            "It tried {count} deal, seeing only what you would see and taking no move back.",
-            "It tried {count} deals, seeing only what you would see and taking no move back.",
+            "That is from {count} deal, with no hidden card seen and no move taken back.",
+            "That is from {count} deals, with no hidden card seen and no move taken back.",
             standing.best.wins.total,
         )
     if ceiling := ceiling_sentence([standing]):
