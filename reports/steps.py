@@ -1,20 +1,20 @@
 """One game, move by move: as text, as CSV and as a page."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Position, game_of
 from pauchok.engine.game.terms import HONEST, UNDO, UNKNOWN, UNWINNABLE
 from pauchok.engine.game.variants import Game
-from pauchok.reports import move_words
 from pauchok.reports.language import deferred, gettext, ngettext
 from pauchok.reports.move_words import (
     line_text,
     move_story,
     runs_removed,
     turned_cards,
+    walk,
 )
 from pauchok.reports.tables import csv_lines
 from pauchok.reports.wording import game_title
@@ -64,7 +64,7 @@ def _csv_action(before: Position, after: Position, move: Move) -> str:
 def steps_csv(start: Position, moves: Sequence[Move]) -> str:
     """Programs read this, so its words are the same in every language."""
     rows: list[list[object]] = [["step", "move", "what"]]
-    for step, (before, after, move) in enumerate(move_words.walk(start, moves), 1):
+    for step, (before, after, move) in enumerate(walk(start, moves), 1):
         events = [_csv_action(before, after, move)]
         events += ["a whole run leaves"] * runs_removed(before, after)
         events += [f"turns up {card}" for card in turned_cards(before, after).values()]
@@ -93,7 +93,7 @@ def _result(game: ShownGame, end: Position) -> str:
 def game_text(game: ShownGame, every_board: bool) -> str:
     hidden = gettext("Cards in <> and the stock are hidden in play.")
     lines, end = [f"{game.title}. {hidden}", _board(game.start)], game.start
-    for step, (before, end, move) in enumerate(move_words.walk(game.start, game.moves), 1):
+    for step, (before, end, move) in enumerate(walk(game.start, game.moves), 1):
         lines.append(f"{step:>4}. {move!s:<8} {move_story(before, end, move)}")
         if (every_board or move.is_deal or step == len(game.moves)) and not end.won:
             lines.append(_board(end))
@@ -150,8 +150,3 @@ def solution_html(start: Position, row: Mapping[str, Any]) -> str:
 
     heading = game_heading(game_of(start), row["deal"] or row["label"])
     return game_page(start, list(map(Move.parse, row["moves"])), heading, [_verdict_sentence(row)])
-
-
-def walk(start: Position, moves: Sequence[Move]) -> Iterator[tuple[Move, Position, str]]:
-    for before, after, move in move_words.walk(start, moves):
-        yield move, after, move_story(before, after, move)

@@ -74,9 +74,9 @@ class LoggedDeals(OwnDeals):
         return LoggedDeals(self.labels[part], self.cards[part], moves=self.moves[part])
 
     def pick(self, indices: Sequence[int]) -> "LoggedDeals":
-        picked = super().pick(indices)
+        labels = [self.labels[index] for index in indices]
         moves = [self.moves[index] for index in indices]
-        return LoggedDeals(picked.labels, picked.cards, moves=moves)
+        return LoggedDeals(labels, self.cards[list(indices)], moves=moves)
 
 
 @dataclass(frozen=True)
