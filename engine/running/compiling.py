@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from tqdm import tqdm
 
@@ -56,7 +56,7 @@ def _compiling_elsewhere(task: Compiled) -> Iterator["subprocess.Popen[bytes]"]:
                 process.kill()
 
 
-def _compile(tasks: list[Compiled], cores: int, bar: "tqdm[object]") -> None:
+def _compile(tasks: list[Compiled], cores: int, bar: "tqdm[Any]") -> None:
     """The last tasks go to other processes, since players are mostly named simplest first."""
     here = max(1, len(tasks) - (cores - 1)) if cache_folder() else len(tasks)
     with contextlib.ExitStack() as stack:

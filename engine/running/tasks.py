@@ -12,13 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pauchok.engine.game.deals import Deals
+from pauchok.engine.game.deals import Deals, deal_range
 from pauchok.engine.game.notation import decode_move
 from pauchok.engine.game.position import unpacked
 from pauchok.engine.game.table import Table
 from pauchok.engine.game.terms import UNKNOWN, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts
+from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.games import new_move_log, new_stop_flag, stream_seeds
 from pauchok.engine.players.referee import ENDINGS, Ending, Results
 from pauchok.engine.players.specs import AnyPlayer
@@ -78,6 +79,17 @@ class Play:
     @functools.cached_property
     def series(self) -> Series:
         return Series(GAMES.name, self.game, self.player.record(self.game), self.seed)
+
+    @property
+    def kernels(self) -> str:
+        return self.player.kind
+
+    def warm_up(self) -> None:
+        """A game that is stopped before its first move loads all the code and plays nothing."""
+        if isinstance(self.player, CompiledPlayer):
+            stopped = new_stop_flag()
+            stopped[0] = 1
+            self._results(deal_range(1, 1), stopped)
 
     def _results(self, deals: Deals, stop: Bytes, log: Shorts | None = None) -> Results:
         openings = deals.openings(self.game)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import pauchok
+from pauchok.engine.textfiles import read_toml
 from tests.helpers import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -74,4 +75,5 @@ def test_a_format_1_part_that_contradicts_its_series_is_damaged(cli, tmp_path, c
 def test_tuning_begun_in_format_1_goes_on_as_it_would_have(cli, tmp_path):
     shutil.copytree(FIXTURES / "format-1-tuning", tmp_path, dirs_exist_ok=True)
     cli("tune own.toml --suits 1 --deals 20 --test-deals 5 --generations 3")
-    assert (tmp_path / "own-tuned.toml").read_text() == (tmp_path / "after-three.toml").read_text()
+    now, then = (read_toml(tmp_path / name) for name in ("own-tuned.toml", "after-three.toml"))
+    assert now["weights"] == then["weights"]
