@@ -1,3 +1,3 @@
 """The games, and everything that plays them."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
