@@ -95,3 +95,10 @@ def dequeue(queues: Queues) -> int:
     ):
         _unmark(queues.state, _FILLED_QUEUES, queue)
     return node
+
+
+@kernel
+def dequeue_first(queues: Queues) -> int:
+    """The best node of the first queue that has any, whoever's turn it is."""
+    queues.state[_TURN] = 0
+    return dequeue(queues)

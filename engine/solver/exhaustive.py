@@ -34,10 +34,9 @@ from pauchok.engine.game.table import (
 from pauchok.engine.kernels.jit import Bytes, Ints, Longs, Shorts, at, entry, kernel
 from pauchok.engine.search.keys import Keys, forget_all, is_new, key_after, new_keys, position_key
 from pauchok.engine.search.queues import (
-    _TURN,
     MAX_QUEUES,
     Queues,
-    dequeue,
+    dequeue_first,
     enqueue,
     has_waiting,
     new_queues,
@@ -209,8 +208,7 @@ def search_on(guide: Guide, search: Exhaustive, rules: Rules, start: Table, unti
     while has_waiting(search.queues):
         if search.counts[SPENT] >= until:
             return Status.PAUSED
-        search.queues.state[_TURN] = 0  # the first queue goes first, whoever's turn it is
-        slot = dequeue(search.queues)
+        slot = dequeue_first(search.queues)
         too_deep = depth_of(search.trail, search.waiting[at(slot)]["step"]) == LONGEST_SOLUTION
         if too_deep or not _has_room(search):
             return Status.FULL

@@ -9,6 +9,7 @@ import pytest
 import pauchok
 from pauchok.engine.running import tasks
 from pauchok.engine.solver import attempts
+from pauchok.engine.solver.verdicts import Solver
 from tests.helpers import wins
 
 ASKED = {"variants": "spiderette", "suits": 4, "deals": 3, "budget": 60_000, "jobs": 1}
@@ -70,9 +71,10 @@ def test_a_deal_cut_off_by_time_is_unknown_and_is_tried_again(tmp_path):
 
 
 @pytest.mark.usefixtures("clock")
-def test_shortening_cut_off_by_time_keeps_the_win_and_is_tried_again(tmp_path):
-    asked = ASKED | {"suits": 1, "short": True}
-    cut = pauchok.solve(**asked, time_limit=8, out=tmp_path)
+def test_shortening_cut_off_by_time_keeps_the_win_and_is_tried_again(tmp_path, monkeypatch):
+    asked, settle = ASKED | {"suits": 1, "short": True}, Solver.settle
+    monkeypatch.setattr(Solver, "settle", lambda solver, table, _: settle(solver, table))
+    cut = pauchok.solve(**asked, time_limit=3, out=tmp_path)
     assert cut[["verdict", "timed_out"]].to_numpy().tolist() == [["winnable", True]] * 3
     pd.testing.assert_frame_equal(pauchok.solve(**asked, out=tmp_path), pauchok.solve(**asked))
 

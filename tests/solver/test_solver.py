@@ -1,5 +1,6 @@
 import collections
 import itertools
+import math
 import random
 
 import pandas as pd
@@ -8,7 +9,8 @@ import pytest
 import pauchok
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.definitions import CHOICES
-from pauchok.engine.game.position import game_of, table_of
+from pauchok.engine.game.notation import decode_move
+from pauchok.engine.game.position import game_of, numbered_position, table_of
 from pauchok.engine.game.variants import VARIANTS
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.running.tasks import Solve, answer_row
@@ -18,7 +20,7 @@ from pauchok.engine.solver.search import new_guide
 from pauchok.engine.solver.trail import Status
 from pauchok.engine.solver.verdicts import Solver
 from tests import naive
-from tests.helpers import own_game, suit_counts, wins
+from tests.helpers import own_game, random_game, suit_counts, wins
 from tests.solver.positions import small_position
 
 POSITIONS = 6  # winnable, and as many not, for each of the 120 combinations of keys
@@ -106,6 +108,20 @@ def test_solutions_replay_and_no_deal_that_a_player_won_is_unwinnable(variant):
         wins(pauchok.Position.deal(r.deal, variant, r.suits), r.moves) for r in solved.itertuples()
     )
     assert not one_deck or solved["moves"].map(len).median() <= 150
+
+
+def test_solutions_replay_in_games_of_any_shape():
+    rng, won = random.Random(0), 0
+    for deal in range(1, 41):
+        game = random_game(rng)
+        position, solver = numbered_position(game, deal), Solver(game, 8_000, new_stop_flag())
+        answer = solver.settle(table_of(position))
+        if answer.winnable:
+            shortened = solver.shorter(table_of(position), answer.moves, 8_000, math.inf)
+            for moves in (answer.moves, shortened.moves):
+                assert wins(position, map(decode_move, moves))
+            won += 1
+    assert won >= 5
 
 
 def test_a_search_cut_short_is_unknown_and_widens_the_interval():
