@@ -1,6 +1,7 @@
 """Users' features and the Python side, beside their targets."""
 
 import os
+import runpy
 import statistics
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pauchok
-from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, show
+from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
 from benchmarks.released import CHECKOUT, environment_for, released_tree
 from pauchok.engine.players.plugins.pool import close_hosts
 from pauchok.engine.search.weights import FAMILIES
@@ -67,9 +68,9 @@ class WithPushAndPop(pauchok.Player):
 
     filling = False
 
-    def scorer(self, view, rng):
+    def scorer(self, view, cards, hidden, rng):
         """A function from a move to the score after it, where a card that turns up is unknown."""
-        position, hidden = view.sample(rng), view.face_down
+        position = view.sample(rng)
 
         def score_after(move):
             position.push(move)
@@ -82,7 +83,8 @@ class WithPushAndPop(pauchok.Player):
         return score_after
 
     def choose(self, view, moves, rng):
-        cards, hidden, score_after = view.face_up, view.face_down, self.scorer(view, rng)
+        cards, hidden = view.face_up, view.face_down
+        score_after = self.scorer(view, cards, hidden, rng)
         moves = [move for move in moves if not move.is_deal]
         best = max(moves, key=score_after, default=None)
         if best and not self.filling and score_after(best) > _score(cards, sum(hidden)) + 1e-9:
@@ -100,9 +102,7 @@ class WithPushAndPop(pauchok.Player):
 class WithListsOfItsOwn(WithPushAndPop):
     """The same, written for speed: it makes each move on lists, and leaves whole runs out."""
 
-    def scorer(self, view, rng):
-        cards, hidden = view.face_up, view.face_down
-
+    def scorer(self, view, cards, hidden, rng):
         def score_after(move):
             after = list(cards)
             after[move.target] = cards[move.target] + cards[move.source][-move.cards :]
@@ -194,13 +194,12 @@ def stepping(settings):
 
 
 def folk_advice(settings):
-    """what the example features are worth, each alone, at the weights in their file"""
-    advised = CHECKOUT / "examples" / "folk-advice.toml"
-    for game, _ in chosen(settings, dict.fromkeys(MAIN_FAMILIES)):
-        for feature, other in pairwise(["untidy_columns", "landing_places", "untidy_columns"]):
-            players = [f"{advised}:budget=100:{other}=0", "planner:budget=100"]
-            pairs = pauchok.compare(
-                players=players, variants=game.variant.name, suits=game.suits, deals=10_000
-            )
-            gap, low, high = 100 * pairs.iloc[0][["difference", "ci_low", "ci_high"]]
-            show(f"{game.title}, {feature}", f"{gap:+.1f} points ({low:+.1f} to {high:+.1f})")
+    """what each example feature adds in two-suit Spiderette"""
+    runpy.run_path(str(CHECKOUT / "examples" / "folk_advice.py"))
+    for base, deals in (("greedy", 100_000), ("planner:budget=100", 20_000)):
+        players = [f"{base}:untidy_columns=-0.2", f"{base}:landing_places=0.01", base]
+        games = pauchok.run("spiderette", 2, players, deals=deals)
+        show(base, rate_text(games[games["player"] == base]))
+        for pair in pauchok.compare(games).query("second == @base").itertuples():
+            gap, low, high = (100 * each for each in (pair.difference, pair.ci_low, pair.ci_high))
+            show(pair.first, f"{gap:+.2f} points ({low:+.2f} to {high:+.2f})")
