@@ -123,13 +123,16 @@ def test_an_edit_to_a_helper_that_is_imported_during_play_is_noticed(cli, tmp_pa
 
 
 SCRIPT = """
-import pauchok
+import functools, pauchok
 from random import choice
 DEALS = {deals}
 WORDS = {{"deal", "stop", "wait", "think"}}
+@functools.cache
+def left_after(deals):
+    return left_after(deals - 1) - 7 if deals else 24
 class Mine:
     def choose(self, view, moves, rng):
-        return choice(["deal"]) if "deal" in WORDS and view.stock_size > 24 - 7 * DEALS else None
+        return choice(["deal"]) if "deal" in WORDS and view.stock_size > left_after(DEALS) else None
 try:
     print(pauchok.run("spidike", players=Mine, deals=2, jobs=1, out="results")["move_count"].sum())
 except pauchok.InputError as error:

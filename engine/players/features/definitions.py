@@ -69,6 +69,8 @@ def _apart(folder: Path) -> Iterator[None]:
     defined, modules, path = dict(_defined), set(sys.modules), list(sys.path)
     _defined.clear()
     sys.path.insert(0, str(folder))
+    # Saved bytecode would hide an edit that keeps a file's size and comes within a second.
+    was_set, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         with contextlib.redirect_stdout(sys.stderr):
             yield
@@ -76,6 +78,7 @@ def _apart(folder: Path) -> Iterator[None]:
         for name in [name for name in set(sys.modules) - modules if not is_library(name)]:
             del sys.modules[name]
         sys.path[:] = path
+        sys.dont_write_bytecode = was_set
         _defined.clear()
         _defined.update(defined)
 
