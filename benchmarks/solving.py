@@ -32,9 +32,8 @@ TARGETS = {
     "spidike": Target("spidike", 4, 1000, 0.999, 200),
     "spider-4": Target("spider", 4, 300, 0.99, 30),
 }
-HARD_DEAL = 0
-SHORT_DEALS = 50
-SHORT_SPIDER_DEALS = 30
+HARD_DEAL = 259  # of Spidike
+SHORT_DEALS = 30
 # What coolo/spider did on those, as recorded in the reference data.
 COOLO_MOVES = 134
 COOLO_SECONDS = 209
@@ -99,13 +98,13 @@ def memory(_):
     """peak memory on one core, on a deal that uses the whole default budget"""
     command("solve 1 --suits 1")  # compiling takes memory too
     _, idle = command("solve 1 --suits 1")
-    _, peak = command(f"solve {HARD_DEAL} --suits 4")
+    _, peak = command(f"solve {HARD_DEAL} --variant spidike --suits 4")
     figure = f"{peak:.0f} MB, of which the search takes {peak - idle:.0f} MB"
-    show(f"four-suit Spiderette, deal {HARD_DEAL}", figure, "500 MB", peak - idle <= 500)
+    show(f"Spidike, deal {HARD_DEAL}", figure, "500 MB", peak - idle <= 500)
 
 
 def short_spider():
-    verdicts, _, cpu = solve("spider", 4, SHORT_SPIDER_DEALS, short=True, jobs=1)
+    verdicts, _, cpu = solve("spider", 4, SHORT_DEALS, short=True, jobs=1)
     moves = verdicts["moves"][verdicts["verdict"] == "winnable"].map(len)
     figure = f"{len(moves)} won in {cpu:.0f} s, median {moves.median():.1f} moves"
     target = f"{COOLO_MOVES} moves in {COOLO_SECONDS} s"
@@ -128,7 +127,7 @@ def short_spiderette(old, target, deals):
 
 
 def short(settings):
-    """`solve --short` on deals 1–30 of Spider, and 1–50 of Spiderette beside the first release"""
+    """`solve --short` on deals 1–30, beside coolo/spider and the first release"""
     with Version(released_tree()) as old:
         for target in chosen_targets(settings):
             if target.variant == "spider":

@@ -53,7 +53,7 @@ _PATIENCE = 20
 # The hastier a beam, the shorter its solution and the less likely it is to find one.
 _SHORT_PACES = (Pace(900, 300), Pace(900, 500), Pace(900, 650), Pace(1800, 1400), Pace(4000, 3200))
 _SHORT_PACES_ONE_BY_ONE = tuple(Pace(points, points) for points in (40, 80, 140, 220))
-_SHORT_WIDTHS = (150, 700, 3_500)
+_SHORT_WIDTHS = (150, 600, 2_000)
 _SHORT_CROWDING = 120
 
 
