@@ -59,7 +59,7 @@ def _checked_settings(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             raise InputError(f"{key} needs a value, or a list of values.")
     if isinstance(table.get("deals"), list):
         raise InputError(
-            "deals is a count. List deal numbers in a file, and name it in deals_from."
+            "deals must be a whole number. List deal numbers in a file, for deals_from."
         )
     settings = {**table, "folder": folder}
     if "variants" in table:
