@@ -9,7 +9,7 @@ from benchmarks.reviewing import EXPERT_DEALS, reviewed
 from pauchok.engine.search.weights import FAMILIES
 from pauchok.engine.statistics.intervals import ALPHA, mean_interval, wilson
 from pauchok.engine.statistics.luck import Gap, adjusted_rate, adjusted_results
-from tests.helpers import EXAMPLES
+from tests.helpers import ROOT
 
 PLANNER_DEALS = 800
 POOL = 400
@@ -101,8 +101,10 @@ def coverage(settings):
     """bias, coverage and false alarms in two-suit Spiderette, by 2,000 seeded draws"""
     for player in ("random", "greedy"):
         _show_coverage(player, *_results(TWO_SUITS, player, POOL))
-    in_python = _results(FAMILIES["spiderette-1"], f"{EXAMPLES / 'tidy.py'}:Tidy", POOL)
-    _show_coverage("Tidy, in one suit since it wins none in two", *in_python)
+    in_python = _results(
+        FAMILIES["spiderette-1"], f"{ROOT / 'benchmarks/builder.py'}:Builder", POOL
+    )
+    _show_coverage("a Python player, in one suit", *in_python)
     planner = _results(TWO_SUITS, "planner", PLANNER_DEALS)
     _show_coverage("planner", *planner)
     first = [column[:POOL] for column in planner]
