@@ -283,34 +283,39 @@ def _add_moves_to_empty(
 
 
 @kernel
-def _add_move_to_foundation(
-    rules: Rules, table: Table, source: int, moves: Shorts, found: int
-) -> int:
-    moves[at(found)] = make_move(source, FOUNDATION, 1)
-    return found + foundation_takes(rules, table, top_card(table, source))
+def _exposed_ranks(rules: Rules, table: Table) -> int:
+    """A set, with a bit for each rank. An empty column shows the rank of FLOOR."""
+    ranks = 0
+    for column in range(rules.columns):
+        ranks |= 1 << rank_of(top_card(table, column))
+    return ranks
 
 
 @kernel
-def _add_moves_by_rank(rules: Rules, table: Table, source: int, moves: Shorts, found: int) -> int:
+def _holds_any(ranks: int, lowest: int, count: int) -> bool:
+    """Is any of `count` ranks, from `lowest` up, in the set?"""
+    return (ranks >> lowest) & ((1 << count) - 1) != 0
+
+
+@kernel
+def _add_moves_by_rank(
+    rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
+) -> int:
     """Where groups descend and any suit builds, two ranks tell which group fits on a column."""
     # Each candidate is written, then kept by counting it: branches here would be unpredictable.
-    movable, exposed = _joined_count(rules, table, source), top_card(table, source)
-    any_empty = False
+    exposed = rank_of(top_card(table, source))
     for target in range(rules.columns):
-        landing = top_card(table, target)
-        count = rank_of(landing) - rank_of(exposed)
+        count = rank_of(top_card(table, target)) - exposed
         moves[at(found)] = make_move(source, target, count)
         found += (count >= 1) & (count <= movable)
-        any_empty |= landing == FLOOR
-    if any_empty:
-        found = _add_moves_to_empty(rules, table, source, movable, moves, found)
-    return _add_move_to_foundation(rules, table, source, moves, found)
+    return found
 
 
-@kernel
-def _add_moves_by_trial(rules: Rules, table: Table, source: int, moves: Shorts, found: int) -> int:
+@routine
+def _add_moves_by_trial(
+    rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
+) -> int:
     """Under any rules: try the head of every group on every other column."""
-    movable = movable_count(rules, table, source)
     for target in range(rules.columns):
         landing = top_card(table, target)
         for count in range(1, movable + 1 if target != source else 0):
@@ -318,28 +323,31 @@ def _add_moves_by_trial(rules: Rules, table: Table, source: int, moves: Shorts, 
             if builds_on(rules, landing, head):
                 moves[at(found)] = make_move(source, target, count)
                 found += 1
-    found = _add_moves_to_empty(rules, table, source, movable, moves, found)
-    return _add_move_to_foundation(rules, table, source, moves, found)
-
-
-@routine
-def _moves_by_trial(rules: Rules, table: Table, moves: Shorts) -> int:
-    found = 0
-    for source in range(rules.columns):
-        if height(table, source) > 0:
-            found = _add_moves_by_trial(rules, table, source, moves, found)
     return found
+
+
+@kernel
+def _add_moves_from(
+    rules: Rules, table: Table, source: int, exposed_ranks: int, moves: Shorts, found: int
+) -> int:
+    movable, exposed = movable_count(rules, table, source), top_card(table, source)
+    if rules.any_cards or rules.build_match != ANY_SUIT:
+        found = _add_moves_by_trial(rules, table, source, movable, moves, found)
+    elif _holds_any(exposed_ranks, rank_of(exposed) + 1, movable):
+        found = _add_moves_by_rank(rules, table, source, movable, moves, found)
+    if _holds_any(exposed_ranks, FLOOR, 1):
+        found = _add_moves_to_empty(rules, table, source, movable, moves, found)
+    moves[at(found)] = make_move(source, FOUNDATION, 1)
+    return found + foundation_takes(rules, table, exposed)
 
 
 @routine
 def table_moves(rules: Rules, table: Table, moves: Shorts) -> int:
     """List every legal move but the deal, and return how many there are."""
-    if rules.any_cards or rules.build_match != ANY_SUIT:
-        return _moves_by_trial(rules, table, moves)
-    found = 0
+    found, exposed_ranks = 0, _exposed_ranks(rules, table)
     for source in range(rules.columns):
         if height(table, source) > 0:
-            found = _add_moves_by_rank(rules, table, source, moves, found)
+            found = _add_moves_from(rules, table, source, exposed_ranks, moves, found)
     return found
 
 

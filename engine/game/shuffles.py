@@ -139,7 +139,7 @@ def shuffled_decks(game: Game, numbers: Sequence[int] | Longs) -> Bytes:
     for word in range(_KEY_WORDS):
         keys[:, word], whole = whole & _WORD, whole >> _WORD_BITS
     is_low = (keys[:, 0] < FIRST_TWISTER_DEAL) & (keys[:, 1] == 0) & (keys[:, 2] == 0)
-    decks = _fresh_decks(game)[is_low.astype(np.intp)]
+    decks: Bytes = _fresh_decks(game)[is_low.astype(np.intp)]
     state = np.empty((_STATE_WORDS, _LANES), np.int64)
     _shuffle_all(keys[:, 0] * is_low, _key_additions(keys), _TWISTER_START, state, decks)
     return decks

@@ -42,9 +42,9 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """A large helper, compiled once and called."""
+    """A large helper, compiled once. Left unset, `forceinline` would follow each caller's."""
     remember_source(function.__module__)
-    return cast(Function, register_jitable(**_HELPER_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=False, **_HELPER_OPTIONS)(function))
 
 
 def _entry(function: Function, pipeline: type) -> Function:

@@ -23,7 +23,6 @@ from pauchok.engine.game.table import (
     card_at,
     copy_table,
     face_down_count,
-    face_down_in,
     foundation_top,
     height,
     set_card,
@@ -40,8 +39,10 @@ def hide(rules: Rules, table: Table, view: Table) -> None:
     copy_table(table, view, rules.columns)
     wipe_strays(view, rules.columns)
     for column in range(rules.columns):
-        for level in range(1, face_down_in(table, column) + 1):
+        level = 1
+        while is_face_down(card_at(view, column, level)):  # the wiped cell above stops it
             set_card(view, column, level, FACE_DOWN | UNSEEN)
+            level += 1
     for level in range(1, stock_size(table) + 1):
         set_card(view, STOCK, level, UNSEEN)
 

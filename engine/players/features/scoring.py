@@ -64,7 +64,7 @@ _call: Callable[[int, Bytes], float] = _call_plain if INTERPRETED else intrinsic
 
 @routine
 def _score_after(own: OwnFeatures, rules: Rules, table: Table, move: int) -> int:
-    copy_table(table, own.probe)
+    copy_table(table, own.probe, rules.columns)
     if move != _NO_MOVE:
         apply_move(rules, own.probe, move)
     score = 0.0
