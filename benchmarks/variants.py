@@ -13,6 +13,7 @@ DEALS = {
     "solver": {1: 200, 2: 20},
     "demo": {1: 300, 2: 100},
 }
+CLOSE_RACES = {"easthaven": 1500, "scorpion": 2000}  # deals, where the demo is nearly as good
 TWO_DECK_BUDGET = 500_000
 
 
@@ -33,7 +34,7 @@ def beside_the_demo(settings):
     if not settings.pysolfc:
         raise SystemExit("Give --pysolfc PATH.")
     for game in _further_games(settings):
-        deals = _deals("demo", game)
+        deals = CLOSE_RACES.get(game.variant.name, _deals("demo", game))
         demo_wins, demo_seconds = pysolfc.time_demo(settings.pysolfc, game, range(1, deals + 1))
         greedy = play(game, "greedy", _deals("greedy", game), jobs=1)
         ratio = len(greedy.value) / greedy.cpu_seconds * demo_seconds / deals

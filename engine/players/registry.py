@@ -65,7 +65,9 @@ def solver_data(game: Game) -> dict[str, Any]:
 
 def _expert_data(game: Game) -> dict[str, Any]:
     if has_network(game):
-        return {"network": network_digest(network_of(game))} | solver_data(game)
+        # In format 1's results, the same network played these games under a fixed penalty.
+        unpenalised = {"fixed penalty": False} if game.empty_column_blocks_stock else {}
+        return {"network": network_digest(network_of(game))} | unpenalised | solver_data(game)
     return {"planner weights": shipped_weights("planner", family_of(game))} | solver_data(game)
 
 

@@ -100,18 +100,18 @@ def _traits_of_networks() -> frozenset[Traits]:
 
 
 def was_trained_on(game: Game) -> bool:
-    return traits_of(game) in _traits_of_networks() and not game.empty_column_blocks_stock
+    return traits_of(game) in _traits_of_networks()
 
 
 def has_network(game: Game) -> bool:
     """Does a shipped network judge this game well?
 
-    They carry over to other layouts, but know only building in any suit and groups that descend,
-    and they seek empty columns.
+    They carry over to other layouts. But they know only building in any suit with groups that
+    descend, and have never seen two decks with every card face up.
     """
     traits = traits_of(game)
     usual_moves = traits.build == "any-suit" and traits.groups != "alternate-colours"
-    return usual_moves and not traits.any_cards and not traits.empty_column_blocks_stock
+    return usual_moves and not traits.any_cards and (traits.face_down or traits.decks == 1)
 
 
 def judge_bytes(judge: Judge) -> bytes:
