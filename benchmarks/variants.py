@@ -9,8 +9,8 @@ from pauchok.engine.game.variants import FIRST_VARIANTS, VARIANTS, Game
 DEALS = {
     "greedy": {1: 20_000, 2: 10_000},
     "planner": {1: 1000, 2: 300},
-    "expert": {1: 200, 2: 50},
-    "solver": {1: 200, 2: 20},
+    "expert": {1: 200, 2: 40},
+    "solver": {1: 100, 2: 20},
     "demo": {1: 300, 2: 100},
 }
 CLOSE_RACES = {"easthaven": 1500, "scorpion": 2000}  # deals, where the demo is nearly as good
