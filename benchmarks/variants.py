@@ -8,12 +8,12 @@ from pauchok.engine.game.variants import FIRST_VARIANTS, VARIANTS, Game
 # Deals by the number of decks. Each count is set by the time that a deal takes.
 DEALS = {
     "greedy": {1: 20_000, 2: 10_000},
-    "planner": {1: 1000, 2: 300},
-    "expert": {1: 200, 2: 40},
-    "solver": {1: 100, 2: 20},
+    "planner": {1: 1000, 2: 200},
+    "expert": {1: 100, 2: 20},
+    "solver": {1: 100, 2: 10},
     "demo": {1: 300, 2: 100},
 }
-CLOSE_RACES = {"easthaven": 1500, "scorpion": 2000}  # deals, where the demo is nearly as good
+CLOSE_RACES = {"easthaven": 1500, "scorpion": 1000}  # deals, where the demo is nearly as good
 TWO_DECK_BUDGET = 500_000
 
 

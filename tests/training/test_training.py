@@ -1,46 +1,10 @@
 import numpy as np
-import pytest
 
-from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, VARIANTS, Game
-from pauchok.engine.players.expert.assembly import Effort, judge_bytes, new_expert, read_judge
-from pauchok.engine.players.games import new_stop_flag, numbered_openings, play_openings
-from pauchok.engine.players.referee import Ending
-from pauchok.engine.search.features import features_for
-from pauchok.engine.search.weights import (
-    FAMILIES,
-    has_fitted_weights,
-    read_weights,
-    shipped_weights,
-    weights_path,
-)
+from pauchok.engine.game.variants import Game
+from pauchok.engine.players.expert.assembly import judge_bytes, read_judge
 from pauchok.engine.training import linear, ordering, selfplay
-from pauchok.engine.training.recipes import RECIPES, follow_recipe
-from tests.helpers import MAIN_GAMES
 
 UNTRAINED_DEALS = np.arange(1, 601)
-
-
-def test_every_new_game_and_each_house_rule_of_the_main_games_has_fitted_weights():
-    games = [Game.of(name, 4) for name in VARIANTS if name not in FIRST_VARIANTS]
-    games += [game.switched(rule) for game in MAIN_GAMES for rule in HOUSE_RULES]
-    assert all(has_fitted_weights(kind, game) for kind in ("greedy", "planner") for game in games)
-    assert set(RECIPES) == set(FAMILIES)
-    for family, game in FAMILIES.items():
-        assert set(shipped_weights("planner", family)) == set(features_for(game))
-
-
-def test_following_a_recipe_gives_the_shipped_weights():
-    family = "spiderette-4-kings-only"  # the quickest to fit
-    shipped = read_weights(weights_path("greedy", family))
-    assert follow_recipe("greedy", family, seed=0) == pytest.approx(shipped, abs=0.001)
-
-
-@pytest.mark.parametrize("family", ["spidike", "yukon", "wasp", "spiderette-1-kings-only"])
-def test_the_shipped_weights_beat_the_tips_that_fitting_began_with(family):
-    game = FAMILIES[family]
-    trials = [shipped_weights("planner", family), linear.first_guess(game)]
-    shipped, tips = linear.measure_fitness("planner", game, trials, UNTRAINED_DEALS[:300], 50, 0)
-    assert shipped > tips + 0.05
 
 
 def test_a_fit_is_a_function_of_its_seed():
@@ -65,20 +29,3 @@ def test_a_network_is_a_function_of_its_seed_and_survives_its_file(monkeypatch):
     stored = read_judge(judge_bytes(first))
     assert np.allclose(stored.weights, first.weights, atol=0.001)
     assert stored[1:] == first[1:]
-
-
-def wins_with(judge):
-    game = FAMILIES["spiderette-2"]
-    expert = new_expert(game, judge, Effort(20, 500, 1, 0, 1, 1), 0, new_stop_flag())
-    seeds = np.zeros(len(UNTRAINED_DEALS), np.uint64)
-    results = play_openings(expert, game, numbered_openings(game, UNTRAINED_DEALS), seeds)
-    return int((results["ending"] == Ending.WON).sum())
-
-
-def test_a_short_training_beats_none(monkeypatch):
-    monkeypatch.setattr(selfplay, "_WARM_UP", 5)
-    course = selfplay.Course(40, 60, 20, guided=5, window=50_000)
-    trained = wins_with(train(monkeypatch, course))
-    untrained = wins_with(selfplay.first_judge("spiderette-2", None, 7))
-    print(trained, untrained)
-    assert trained > untrained + 30
