@@ -54,6 +54,7 @@ _PATIENCE = 20
 _SHORT_PACES = (Pace(900, 300), Pace(900, 500), Pace(900, 650), Pace(1800, 1400), Pace(4000, 3200))
 _SHORT_PACES_ONE_BY_ONE = tuple(Pace(points, points) for points in (40, 80, 140, 220))
 _SHORT_WIDTHS = (150, 600, 2_000)
+_SHORT_WIDTHS_IN_FOUR_SUITS = (150, 700, 4_000)  # with one deck, where hasty beams fail most
 _SHORT_CROWDING = 120
 
 
@@ -140,12 +141,14 @@ class Solver:
         """The shortest that a few beams find, or else `moves`."""
         allowance = Allowance(budget, deadline, self._stop)
         paces = _SHORT_PACES_ONE_BY_ONE if self._rules.one_by_one else _SHORT_PACES
+        wider = self._one_deck and self._game.suits == 4
+        widths = _SHORT_WIDTHS_IN_FOUR_SUITS if wider else _SHORT_WIDTHS
         best = 0  # the pace that found `moves`
-        for width in _SHORT_WIDTHS:
+        for width in widths:
             for pace in range(best, len(paces)):
                 beam = self._short_beam(table, width, paces[pace], len(moves) - 1)
                 if found := self._win_by(beam, table, allowance):
                     moves, best = found, pace
-                elif pace > best and width != _SHORT_WIDTHS[0]:
+                elif pace > best and width != widths[0]:
                     break
         return Shortened(moves, allowance.spent if allowance.is_cut_off else budget)
