@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run test lint bench weights messages clean
+.PHONY: run test lint bench weights messages samples clean
 
 run: $(VENV)/.installed
 	$(BIN)/pauchok run --deals 2000 --player random,greedy,planner --out results/run
@@ -27,6 +27,14 @@ weights: $(VENV)/.installed
 # Adds new messages to the catalogues, drops stale ones, and lists those left to translate.
 messages: $(VENV)/.installed
 	$(BIN)/python -m pauchok.reports.catalogues $(TOPIC)
+
+# The finished reports and the README's figure, under docs/.
+samples: $(VENV)/.installed
+	$(BIN)/pauchok report --out results/report
+	$(BIN)/pauchok report results/report --lang ru
+	cp results/report/index.html docs/report.html
+	cp results/report/index.ru.html docs/report.ru.html
+	cp results/report/figures/overview.svg results/report/figures/overview.ru.svg docs/
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
