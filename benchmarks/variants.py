@@ -13,7 +13,7 @@ DEALS = {
     "solver": {1: 100, 2: 10},
     "demo": {1: 300, 2: 100},
 }
-CLOSE_RACES = {"easthaven": 1500, "scorpion": 1000}  # deals, where the demo is nearly as good
+CLOSE_RACES = {"easthaven": 1500, "scorpion": 2000}  # deals, where the demo is nearly as good
 TWO_DECK_BUDGET = 500_000
 
 
