@@ -37,7 +37,7 @@ def _command(flags: options.Flags) -> str:
 @click.argument("folder", required=False, metavar="[DIR]")
 @click.option("--from", "stored", metavar="DIR", help="The same as giving DIR.")
 @options.out
-@click.option("--thorough", is_flag=True, help="Ten times the deals: about an hour.")
+@click.option("--thorough", is_flag=True, help="About ten times the deals, and the time.")
 @options.games
 @options.players
 @options.deals

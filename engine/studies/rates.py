@@ -44,7 +44,7 @@ def _next_length(games: int, estimate: Estimate, needed: int, half_width: float)
 
 
 @dataclass
-class _Tally:
+class _Sample:
     """One request's games so far. The rows are kept only if `kept` is a list."""
 
     request: Request[Play]
@@ -72,10 +72,10 @@ class _Tally:
         return _next_length(self.games, estimate, needed, half_width)
 
 
-def _play_stage(runner: Runner, tallies: Sequence[_Tally], half_width: float) -> bool:
+def _play_stage(runner: Runner, samples: Sequence[_Sample], half_width: float) -> bool:
     """Says whether there was anything left to play."""
     wanted = [
-        (each, each.request.deals[each.games : each.next_length(half_width)]) for each in tallies
+        (each, each.request.deals[each.games : each.next_length(half_width)]) for each in samples
     ]
     stage = [(each, deals) for each, deals in wanted if len(deals)]
     if stage:
@@ -86,16 +86,16 @@ def _play_stage(runner: Runner, tallies: Sequence[_Tally], half_width: float) ->
 
 def _to_precision(
     runner: Runner, requests: Sequence[Request[Play]], half_width: float, keep: bool
-) -> list[_Tally]:
+) -> list[_Sample]:
     """Play each request until its interval is narrow enough: the adjusted one, if it has one."""
-    tallies = [_Tally(request, [] if keep else None) for request in requests]
-    while _play_stage(runner, tallies, half_width):
+    samples = [_Sample(request, [] if keep else None) for request in requests]
+    while _play_stage(runner, samples, half_width):
         pass
-    if any(each.next_length(half_width) > each.games for each in tallies):
+    if any(each.next_length(half_width) > each.games for each in samples):
         logging.getLogger("pauchok").warning(
             "Note: the deals ran out before that precision was reached."
         )
-    return tallies
+    return samples
 
 
 def rate_requests(plan: Plan, half_width: float | None) -> list[Request[Play]]:
@@ -109,8 +109,8 @@ def games_played(
     """One row a game."""
     if half_width is None:
         return runner.frame(requests)
-    tallies = _to_precision(runner, requests, half_width, keep=True)
-    return to_frame(GAMES, [each.rows() for each in tallies])
+    samples = _to_precision(runner, requests, half_width, keep=True)
+    return to_frame(GAMES, [each.rows() for each in samples])
 
 
 def win_rates(
@@ -121,6 +121,6 @@ def win_rates(
         return summary(games_played(runner, requests, half_width))
     if half_width is None:
         return runner.summary(requests)
-    tallies = _to_precision(runner, requests, half_width, keep=False)
-    rows = [summary_row(t.request.task.series.columns, t.games, t.wins) for t in tallies]
+    samples = _to_precision(runner, requests, half_width, keep=False)
+    rows = [summary_row(t.request.task.series.columns, t.games, t.wins) for t in samples]
     return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)

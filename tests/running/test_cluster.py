@@ -73,6 +73,18 @@ def test_the_solver_runs_there_too(address):
     pd.testing.assert_frame_equal(pauchok.solve(**asked, scheduler=address), local)
 
 
+def test_a_users_game_travels_without_its_file(cli, tmp_path, address):
+    (tmp_path / "my.toml").write_text("base = 'spidike'\ncolumns = [1, 2, 3, 4, 5, 6, 7, 1]")
+    asked = {"variants": "my.toml", "players": "greedy", "deals": 20}
+    pd.testing.assert_frame_equal(pauchok.run(**asked, scheduler=address), pauchok.run(**asked))
+
+
+def test_a_review_runs_there_too(address):
+    asked = {"players": "greedy", "deals": 2, "budget": 2000}
+    local = pauchok.review(**asked)
+    pd.testing.assert_frame_equal(pauchok.review(**asked, scheduler=address), local)
+
+
 def test_a_players_failure_comes_back_in_words(cli, tmp_path, address):
     (tmp_path / "my.py").write_text("class Mine:\n  def choose(self, *_): raise KeyError(1)")
     assert "step 1, player my.py:Mine raised KeyError" in cli.error(
