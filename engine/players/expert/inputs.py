@@ -76,7 +76,6 @@ RANK_IN_REACH = _block(RANKS, 4, 4)
 INPUT_ROWS = sum(_blocks)
 
 _EVERY_SUIT = sum(1 << suit * SUIT_STEP for suit in range(4))
-_WHOLE_SUIT = 2**SUIT_STEP - 1
 _FAR = 255
 _RANK_BITS = 4  # a count for each rank is kept in this many bits of one integer
 _RUN = np.dtype(
@@ -264,6 +263,12 @@ def _rank_count(counts: int, rank: int) -> int:
 
 
 @kernel
+def _of_suit(faces: int, suit: int) -> int:
+    """The ranks that a set of faces has in one suit."""
+    return faces >> suit * SUIT_STEP & (1 << SUIT_STEP) - 1
+
+
+@kernel
 def _describe_reach(inputs: InputList, table: Table, runs: int, count: int) -> int:
     """How much of each suit is in sight and in reach, and which ranks seek or offer a place."""
     in_sight = in_reach = seekers = offers = 0
@@ -274,9 +279,8 @@ def _describe_reach(inputs: InputList, table: Table, runs: int, count: int) -> i
         seekers += (unburied & (run["seat"] != ON_PARENT)) << _RANK_BITS * rank_of(run["head"])
         offers += (run["depth"] == 0) << _RANK_BITS * rank_of(run["tail"])
     for suit in range(4):
-        mask = _WHOLE_SUIT << suit * SUIT_STEP
-        if in_sight & mask:
-            ranks = bit_count(in_sight & mask), bit_count(in_reach & mask)
+        if _of_suit(in_sight, suit):
+            ranks = bit_count(_of_suit(in_sight, suit)), bit_count(_of_suit(in_reach, suit))
             count = _put(inputs, count, _row(SUIT_IN_REACH, ranks[0], ranks[1], stock_size(table)))
     for rank in range(1, RANKS + 1):
         seeking, offering = _rank_count(seekers, rank), _rank_count(offers, rank)
