@@ -15,28 +15,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import (
-    ACE,
     KING,
-    RANKS,
     SAME_SUIT,
-    SUIT_STEP,
     face_of,
     in_sequence,
-    make_card,
     rank_of,
 )
 from pauchok.engine.game.rules import Rules, is_joined, is_stranded, run_length
 from pauchok.engine.game.table import MAX_COLUMNS, Table, card_at, height, stock_size
 from pauchok.engine.kernels.jit import Ints, Words, at, kernel, routine
 from pauchok.engine.kernels.streams import scramble
-from pauchok.engine.solver.proofs import is_deadlocked
+from pauchok.engine.solver.digs import (
+    COUNT_BITS,
+    LEVEL_BITS,
+    MOST_COLUMNS,
+    has_whole_suit,
+    packed_field,
+)
+from pauchok.engine.solver.proofs import EVERY_SUIT, is_deadlocked
 
 _MOST_DIGS = 1024  # past this many, it gives up and prunes nothing
 _REMEMBERED = 2**16
-_LEVEL_BITS, _COUNT_BITS = 6, 4
-_MOST_COLUMNS = 63 // _LEVEL_BITS  # whose levels fit in one word
-_WHOLE_SUIT = 2**RANKS - 1
-_EVERY_SUIT = sum(1 << suit * SUIT_STEP for suit in range(4))
 _DIG = np.dtype(
     [
         ("anchors", "i8"),  # by column: the anchor's level, or 0 if every card is loose
@@ -60,7 +59,7 @@ class DeadEnds(NamedTuple):
 def new_dead_ends() -> DeadEnds:
     return DeadEnds(
         np.zeros(_MOST_DIGS + MAX_COLUMNS + 2, _DIG),
-        np.zeros((_MOST_COLUMNS, 1 << _LEVEL_BITS), np.uint64),
+        np.zeros((MOST_COLUMNS, 1 << LEVEL_BITS), np.uint64),
         np.zeros(_REMEMBERED, np.uint64),
         np.zeros(_MOST_DIGS + MAX_COLUMNS, np.int32),
     )
@@ -68,28 +67,28 @@ def new_dead_ends() -> DeadEnds:
 
 @kernel
 def _anchor_level(dig: Any, column: int) -> int:
-    return int(dig["anchors"] >> column * _LEVEL_BITS & (1 << _LEVEL_BITS) - 1)
+    return packed_field(dig["anchors"], column, LEVEL_BITS)
 
 
 @kernel
 def _spare(dig: Any, rank: int) -> int:
     """Places less claims. Each that is missing takes up a floor."""
-    shift, mask = rank * _COUNT_BITS, (1 << _COUNT_BITS) - 1
-    return int((dig["places"] >> shift & mask) - (dig["claims"] >> shift & mask))
+    places = packed_field(dig["places"], rank, COUNT_BITS)
+    return places - packed_field(dig["claims"], rank, COUNT_BITS)
 
 
 @kernel
 def _loosen(dig: Any, card: int) -> None:
     parent = rank_of(card) + 1
     dig["room"] -= _spare(dig, parent) < 1
-    dig["claims"] += 1 << parent * _COUNT_BITS
+    dig["claims"] += 1 << parent * COUNT_BITS
     dig["loose"] |= 1 << card
 
 
 @kernel
 def _add_place(dig: Any, card: int) -> None:
     dig["room"] += _spare(dig, rank_of(card)) < 0
-    dig["places"] += 1 << rank_of(card) * _COUNT_BITS
+    dig["places"] += 1 << rank_of(card) * COUNT_BITS
 
 
 @kernel
@@ -111,7 +110,7 @@ def _uncover(rules: Rules, table: Table, dig: Any, column: int, level: int) -> N
         _loosen(dig, card)
         level -= 1
     dig["room"] += level == 0
-    dig["anchors"] += level - _anchor_level(dig, column) << column * _LEVEL_BITS
+    dig["anchors"] += level - _anchor_level(dig, column) << column * LEVEL_BITS
 
 
 @kernel
@@ -121,7 +120,7 @@ def _can_move(rules: Rules, dig: Any, anchor: int) -> bool:
     if room != 0:
         return bool(room > 0)
     rank = rank_of(anchor)
-    riders = 1 << anchor if rules.group_match == SAME_SUIT else _EVERY_SUIT << rank
+    riders = 1 << anchor if rules.group_match == SAME_SUIT else EVERY_SUIT << rank
     while _spare(dig, rank) < 1:
         rank -= 1
         riders >>= 1
@@ -159,14 +158,6 @@ def _make_free_moves(rules: Rules, table: Table, dig: Any) -> int:
 
 
 @kernel
-def _has_whole_suit(dig: Any) -> bool:
-    faces, found = dig["loose"] | dig["in_place"], False
-    for suit in range(4):
-        found |= faces >> make_card(ACE, suit) & _WHOLE_SUIT == _WHOLE_SUIT
-    return found
-
-
-@kernel
 def _dig_key(ends: DeadEnds, rules: Rules, dig: Any) -> np.uint64:
     key = scramble(scramble(np.uint64(dig["loose"])) + np.uint64(dig["places"]))
     for column in range(rules.columns):
@@ -189,9 +180,9 @@ def _first_dig(ends: DeadEnds, rules: Rules, table: Table) -> None:
 
 @kernel
 def _fits_in_words(rules: Rules, table: Table) -> bool:
-    fits = rules.columns <= _MOST_COLUMNS
+    fits = rules.columns <= MOST_COLUMNS
     for column in range(rules.columns):
-        fits &= height(table, column) < 1 << _LEVEL_BITS
+        fits &= height(table, column) < 1 << LEVEL_BITS
     return fits
 
 
@@ -207,7 +198,7 @@ def is_dead_end(ends: DeadEnds, rules: Rules, table: Table) -> bool:
         ends.waiting[scratch] = ends.waiting[at(waiting)]
         dig = ends.waiting[scratch]
         movable = _make_free_moves(rules, table, dig)
-        if _has_whole_suit(dig) or max(written, waiting) >= _MOST_DIGS:
+        if has_whole_suit(dig["loose"] | dig["in_place"]) or max(written, waiting) >= _MOST_DIGS:
             for index in range(written):
                 ends.tried[at(ends.written[index])] = 0
             return False

@@ -13,17 +13,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.cards import ACE, RANKS, face_of, in_sequence, make_card, rank_of
+from pauchok.engine.game.cards import face_of, in_sequence, rank_of
 from pauchok.engine.game.rules import Rules, is_joined
 from pauchok.engine.game.table import Table, card_at, height
 from pauchok.engine.kernels.jit import kernel, routine
+from pauchok.engine.solver.digs import (
+    COUNT_BITS,
+    LEVEL_BITS,
+    MOST_COLUMNS,
+    has_whole_suit,
+    packed_field,
+)
 
 Digs = NDArray[Any]
 
 _MOST_DIGS = 128  # past this many, it gives up and prunes nothing
-_LEVEL_BITS, _COUNT_BITS = 6, 4
-_MOST_COLUMNS = 63 // _LEVEL_BITS  # whose levels fit in one word
-_WHOLE_SUIT = 2**RANKS - 1
 _DIG = np.dtype(
     [
         ("levels", "i8"),  # by column: the highest card that is still in its first place
@@ -36,11 +40,6 @@ _DIG = np.dtype(
 
 def new_digs() -> Digs:
     return np.zeros(_MOST_DIGS, _DIG)
-
-
-@kernel
-def _field(packed: int, index: int, bits: int) -> int:
-    return packed >> index * bits & (1 << bits) - 1
 
 
 @kernel
@@ -62,17 +61,9 @@ def _sequence(rules: Rules, table: Table, column: int, level: int) -> tuple[int,
 @kernel
 def _expose(rules: Rules, table: Table, dig: Any, column: int, level: int) -> None:
     rank = rank_of(card_at(table, column, level))
-    dig["exposed"] += 1 << rank * _COUNT_BITS
+    dig["exposed"] += 1 << rank * COUNT_BITS
     dig["ever_exposed"] |= 1 << rank
     dig["in_play"] |= _sequence(rules, table, column, level)[1]
-
-
-@kernel
-def _has_whole_suit(faces: int) -> bool:
-    found = False
-    for suit in range(4):
-        found |= faces >> make_card(ACE, suit) & _WHOLE_SUIT == _WHOLE_SUIT
-    return found
 
 
 @kernel
@@ -88,18 +79,18 @@ def _dig_on(rules: Rules, table: Table, digs: Digs, index: int, count: int) -> i
     """Add the digs that follow one. Returns the new count, or 0 if a column might empty."""
     dig = digs[index]
     for column in range(rules.columns):
-        level = _field(dig["levels"], column, _LEVEL_BITS)
+        level = packed_field(dig["levels"], column, LEVEL_BITS)
         head, _, joints = _sequence(rules, table, column, level)
         parent = rank_of(card_at(table, column, head)) + 1
-        if not _field(dig["exposed"], parent, _COUNT_BITS) or joints & ~dig["ever_exposed"]:
+        if not packed_field(dig["exposed"], parent, COUNT_BITS) or joints & ~dig["ever_exposed"]:
             continue
         if head == 1 or count == len(digs):
             return 0
-        levels = dig["levels"] - (level - head + 1 << column * _LEVEL_BITS)
+        levels = dig["levels"] - (level - head + 1 << column * LEVEL_BITS)
         if not _is_known(digs, count, levels):
             digs[count] = dig
             digs[count]["levels"] = levels
-            digs[count]["exposed"] -= 1 << parent * _COUNT_BITS
+            digs[count]["exposed"] -= 1 << parent * COUNT_BITS
             _expose(rules, table, digs[count], column, head - 1)
             count += 1
     return count
@@ -108,16 +99,16 @@ def _dig_on(rules: Rules, table: Table, digs: Digs, index: int, count: int) -> i
 @routine
 def is_jammed(rules: Rules, table: Table, digs: Digs) -> bool:
     """With the stock out: can no column ever be emptied, and no run ever be completed?"""
-    if rules.any_cards or rules.columns > _MOST_COLUMNS:
+    if rules.any_cards or rules.columns > MOST_COLUMNS:
         return False
     first = digs[0]
     first["levels"] = first["exposed"] = first["ever_exposed"] = first["in_play"] = 0
     for column in range(rules.columns):
-        if not 0 < height(table, column) < 1 << _LEVEL_BITS:
+        if not 0 < height(table, column) < 1 << LEVEL_BITS:
             return False
-        first["levels"] |= height(table, column) << column * _LEVEL_BITS
+        first["levels"] |= height(table, column) << column * LEVEL_BITS
         _expose(rules, table, first, column, height(table, column))
     index, count = 0, 1
-    while index < count and not _has_whole_suit(digs[index]["in_play"]):
+    while index < count and not has_whole_suit(digs[index]["in_play"]):
         index, count = index + 1, _dig_on(rules, table, digs, index, count)
     return index == count

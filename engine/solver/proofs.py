@@ -28,7 +28,7 @@ from pauchok.engine.search.pruning import must_fill_columns
 NO_MOVE = -1
 
 # Sets of faces are bitmaps; this one holds rank 0 of every suit, and shifts to any rank.
-_EVERY_SUIT = sum(1 << suit * SUIT_STEP for suit in range(4))
+EVERY_SUIT = sum(1 << suit * SUIT_STEP for suit in range(4))
 
 
 @kernel
@@ -93,7 +93,7 @@ def _has(faces: int, face: int) -> bool:
 def _parents(rules: Rules, card: int) -> int:
     """The set of faces that a card builds on."""
     if rules.build_match == ANY_SUIT:
-        return _EVERY_SUIT << rank_of(card) + 1
+        return EVERY_SUIT << rank_of(card) + 1
     faces = 0
     for suit in range(4):
         parent = make_card(rank_of(card) + 1, suit)
