@@ -16,6 +16,7 @@ from pauchok.engine.players.features.definitions import features_named, read_fea
 from pauchok.engine.players.features.snapshots import Snapshot
 from pauchok.engine.players.names import checked_name, with_settings
 from pauchok.engine.players.options import sort_settings
+from pauchok.engine.players.plugins.imports import SOURCE_LIMIT
 from pauchok.engine.players.plugins.loading import ENTRY_POINT_GROUP, Code
 from pauchok.engine.players.plugins.player import MOVE_TIMEOUT, PythonPlayer
 from pauchok.engine.players.registry import KINDS
@@ -45,7 +46,6 @@ class Named(NamedTuple):
 
 PlayerSpec = str | Path | type | Chooser | Named | AnyPlayer
 
-_SOURCE_LIMIT = 4 * 2**20
 _FILE = re.compile(r"(.+?\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _NAMED = re.compile(r"([^:=/\\]+)=(.+)", re.DOTALL)
 _PYTHON_TOML_KEYS = ("name", "base", "format_version")
@@ -146,7 +146,7 @@ def _from_toml(path: Path, timeout: float) -> AnyPlayer:
 def _from_file(path: Path, parts: list[str], timeout: float) -> AnyPlayer:
     if path.suffix.lower() == ".toml":
         return adjusted(_from_toml(path, timeout), _settings(parts))
-    source, class_name = read_text(path, _SOURCE_LIMIT), parts[0].strip()
+    source, class_name = read_text(path, SOURCE_LIMIT), parts[0].strip()
     if not class_name.isidentifier():
         raise InputError(f"name the class in {path}, as in {path}:Mine.")
     code = Code(class_name, str(path.resolve()), {path.resolve().name: source})

@@ -14,12 +14,11 @@ from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game.position import Tableau
 from pauchok.engine.players.features.snapshots import Snapshot, snapshot_of
 from pauchok.engine.players.features.visible import VisibleTable
-from pauchok.engine.players.plugins.imports import describe_error, is_library
+from pauchok.engine.players.plugins.imports import SOURCE_LIMIT, describe_error, is_library
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.search.features import FEATURES
 from pauchok.engine.textfiles import read_text
 
-_SOURCE_LIMIT = 4 * 2**20
 _RESERVED = {*FEATURES, *(option for kind in KINDS.values() for option in kind.defaults), "rules"}
 
 _defined: dict[str, FunctionType] = {}  # in this process, outside the files that players name
@@ -85,7 +84,7 @@ def _apart(folder: Path) -> Iterator[None]:
 
 def read_features(path: Path) -> dict[str, Snapshot]:
     """Run a file, and return the features that it defines or imports."""
-    source, place = read_text(path, _SOURCE_LIMIT), path.resolve()
+    source, place = read_text(path, SOURCE_LIMIT), path.resolve()
     with _lock, _apart(place.parent):
         try:
             code = compile(source, place, "exec", dont_inherit=True)

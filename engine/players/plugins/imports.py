@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import CodeType
 
+SOURCE_LIMIT = 4 * 2**20  # bytes, in a file of players or of features
+
 _ENGINE = Path(__file__).parents[2]
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 _IMPORTING_FUNCTIONS = {"import_module", "__import__"}
