@@ -9,6 +9,8 @@ SUIT_STEP = 16
 FACE_DOWN = 64
 FACES = FACE_DOWN
 CODES = 2 * FACES
+# A set of faces has a bit for each. Shifted by a rank, this is all four cards of that rank.
+EVERY_SUIT = sum(1 << suit * SUIT_STEP for suit in range(4))
 
 FLOOR = 0  # what lies under a column's first card
 UNSEEN = 15  # a card nobody has seen; no rank fits on it or under it

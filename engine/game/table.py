@@ -9,7 +9,8 @@ import numpy as np
 
 from pauchok.engine.game.cards import is_face_down, rank_of
 from pauchok.engine.kernels.jit import Bytes, at, kernel
-from pauchok.engine.kernels.vectors import BLOCK, copy_block
+from pauchok.engine.kernels.streams import scramble
+from pauchok.engine.kernels.vectors import BLOCK, WORD_BYTES, copy_block, load_word
 
 Table = Bytes
 
@@ -156,6 +157,17 @@ def face_down_count(table: Table, columns: int) -> int:
     for column in range(columns):
         hidden += face_down_in(table, column)
     return hidden
+
+
+@kernel
+def pile_digest(table: Table, pile: int, digest: np.uint64) -> np.uint64:
+    """Stir a pile's cards into a digest, eight at a time."""
+    level, top = 0, height(table, pile)
+    while level + WORD_BYTES <= top:
+        digest = scramble(digest ^ load_word(table, _cell(pile, level)))
+        level += WORD_BYTES
+    stray_bits = np.uint64(8 * (level + WORD_BYTES - 1 - top))
+    return scramble(digest ^ load_word(table, _cell(pile, level)) << stray_bits)
 
 
 @kernel

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from pauchok.engine.kernels.jit import Bytes, Floats
+from pauchok.engine.kernels.jit import Bytes, Floats, Shorts
 
 BLOCK = 16
+WORD_BYTES = 8
 WIDTH = 64
 
 _WORD = 2**64 - 1
@@ -14,12 +15,20 @@ def copy_block(target: Bytes, to: int, source: Bytes, start: int) -> None:
     target[to : to + BLOCK] = source[start : start + BLOCK]
 
 
-def load_row(matrix: Floats, row: int) -> Floats:
+def load_word(source: Bytes, start: int) -> np.uint64:
+    return np.uint64(int.from_bytes(source[start : start + WORD_BYTES].tobytes(), "little"))
+
+
+def load_row(matrix: Floats | Shorts, row: int) -> Floats | Shorts:
     return np.array(matrix[row])
 
 
-def store_row(matrix: Floats, row: int, values: Floats) -> None:
+def store_row(matrix: Floats | Shorts, row: int, values: Floats | Shorts) -> None:
     matrix[row] = values
+
+
+def as_floats(values: Shorts) -> Floats:
+    return values.astype(np.float32)
 
 
 def spread(value: float) -> Floats:

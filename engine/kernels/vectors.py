@@ -8,24 +8,27 @@ import operator
 from collections.abc import Callable
 from typing import Any, Protocol
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from pauchok.engine.kernels import plain_vectors
-from pauchok.engine.kernels.jit import INTERPRETED, Bytes, Floats
+from pauchok.engine.kernels.jit import INTERPRETED, Bytes, Floats, Shorts
 
 BLOCK = plain_vectors.BLOCK
+WORD_BYTES = plain_vectors.WORD_BYTES
 WIDTH = plain_vectors.WIDTH
 
 _BLOCK_TYPE = ir.VectorType(ir.IntType(8), BLOCK)
 _LANES_TYPE = ir.VectorType(ir.FloatType(), WIDTH)
+_SHORT_LANES_TYPE = ir.VectorType(ir.IntType(16), WIDTH)
 _INDEX = ir.IntType(32)
 _ZERO_IS_DEFINED = ir.IntType(1)(0)
 
 
 class Lanes(Protocol):
-    """WIDTH float32 values held in registers."""
+    """WIDTH values held in registers: float32, or int16, which can only be added and wrap."""
 
     def __add__(self, other: "Lanes") -> "Lanes": ...
     def __mul__(self, other: "Lanes") -> "Lanes": ...
@@ -35,11 +38,15 @@ class _LanesType(types.Type):  # type: ignore[misc]
     pass
 
 
+_lanes, _short_lanes = _LanesType("Lanes"), _LanesType("ShortLanes")
+_LANES_OF = {types.float32: _lanes, types.int16: _short_lanes}
+_VECTOR_OF = {_lanes: _LANES_TYPE, _short_lanes: _SHORT_LANES_TYPE}
+
+
 def _lanes_model(manager: Any, numba_type: Any) -> Any:
-    return models.PrimitiveModel(manager, numba_type, _LANES_TYPE)
+    return models.PrimitiveModel(manager, numba_type, _VECTOR_OF[numba_type])
 
 
-_lanes = _LanesType("Lanes")
 register_model(_LanesType)(_lanes_model)
 
 
@@ -49,8 +56,9 @@ def _pointer(context: Any, builder: Any, array_type: Any, array: Any, index: Any
 
 
 def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    start = builder.mul(arguments[1], arguments[1].type(WIDTH))
-    return _pointer(context, builder, signature.args[0], arguments[0], start, _LANES_TYPE)
+    matrix, start = signature.args[0], builder.mul(arguments[1], arguments[1].type(WIDTH))
+    vector = _VECTOR_OF[_LANES_OF[matrix.dtype]]
+    return _pointer(context, builder, matrix, arguments[0], start, vector)
 
 
 def _shuffle(builder: Any, vector: Any, picks: list[int]) -> Any:
@@ -67,18 +75,33 @@ def _copy_block(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
     return types.void(target, types.int64, source, types.int64), build
 
 
+def _load_word(_: Any, source: Any, start: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word = _pointer(context, builder, source, arguments[0], arguments[1], ir.IntType(64))
+        return builder.load(word, align=1)
+
+    return types.uint64(source, types.int64), build
+
+
 def _load_row(_: Any, matrix: Any, row: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_row(context, builder, signature, arguments), align=4)
+        return builder.load(_row(context, builder, signature, arguments), align=2)
 
-    return _lanes(matrix, types.int64), build
+    return _LANES_OF[matrix.dtype](matrix, types.int64), build
 
 
 def _store_row(_: Any, matrix: Any, row: Any, values: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _row(context, builder, signature, arguments), align=4)
+        builder.store(arguments[2], _row(context, builder, signature, arguments), align=2)
 
-    return types.void(matrix, types.int64, _lanes), build
+    return types.void(matrix, types.int64, _LANES_OF[matrix.dtype]), build
+
+
+def _as_floats(_: Any, values: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.sitofp(arguments[0], _LANES_TYPE)
+
+    return _lanes(_short_lanes), build
 
 
 def _spread(_: Any, value: Any) -> Any:
@@ -138,23 +161,25 @@ def _instruction(definition: Callable[..., Any]) -> Any:
     return intrinsic(definition)
 
 
-def _define_operator(operation: Callable[..., Any], instruction: str) -> None:
+def _define_operator(operation: Callable[..., Any], instructions: dict[Any, str]) -> None:
     def result_type(left: Any, right: Any) -> Any:
-        return _lanes if left == right == _lanes else None
+        return left if left == right and left in instructions else None
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return getattr(builder, instruction)(*arguments)
+        return getattr(builder, instructions[signature.return_type])(*arguments)
 
     type_callable(operation)(lambda _: result_type)
     lower_builtin(operation, _LanesType, _LanesType)(build)
 
 
-_define_operator(operator.add, "fadd")
-_define_operator(operator.mul, "fmul")
+_define_operator(operator.add, {_lanes: "fadd", _short_lanes: "add"})
+_define_operator(operator.mul, {_lanes: "fmul"})
 
 copy_block: Callable[[Bytes, int, Bytes, int], None] = _instruction(_copy_block)
-load_row: Callable[[Floats, int], Lanes] = _instruction(_load_row)
-store_row: Callable[[Floats, int, Lanes], None] = _instruction(_store_row)
+load_word: Callable[[Bytes, int], np.uint64] = _instruction(_load_word)
+load_row: Callable[[Floats | Shorts, int], Lanes] = _instruction(_load_row)
+store_row: Callable[[Floats | Shorts, int, Lanes], None] = _instruction(_store_row)
+as_floats: Callable[[Lanes], Lanes] = _instruction(_as_floats)
 spread: Callable[[float], Lanes] = _instruction(_spread)
 where_positive: Callable[[Lanes, Lanes], Lanes] = _instruction(_where_positive)
 positive_lanes: Callable[[Lanes], int] = _instruction(_positive_lanes)

@@ -9,6 +9,7 @@ from pauchok.engine.errors import PlayerError
 from pauchok.engine.game.terms import HONEST, UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
+from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.features.compiling import address_of
 from pauchok.engine.players.features.diagnosis import what_went_wrong
 from pauchok.engine.players.features.scoring import FeatureFailed, OwnFeatures, new_own_features
@@ -29,8 +30,8 @@ _LEAST_UNDO_BUDGET = 30_000  # the solver needs about this many positions for an
 
 
 def is_rebuildable(record: PlayerRecord) -> bool:
-    """A record holds no code, so it will not do for a player that has some of the user's."""
-    return record.kind in KINDS and "features" not in record.settings
+    """A record holds only the digests of a user's code or network, so it will not do for those."""
+    return record.kind in KINDS and not record.settings.keys() & {"features", "network file"}
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class CompiledPlayer:
     fitted_to: str = ""  # the fingerprint of the game that `tune` fitted it to
     features: Mapping[str, Snapshot] = field(default_factory=dict)  # the user's, weighted or not
     swept: Swept | None = None
+    network: NetworkFile | None = None  # the expert's, in place of the shipped ones
 
     @classmethod
     def from_record(cls, record: PlayerRecord) -> "CompiledPlayer":
@@ -71,7 +73,8 @@ class CompiledPlayer:
         options = {name: value for name, value in self.options.items() if value != defaults[name]}
         settings = {"options": options, "weights": dict(self.weights), "inherit": self.inherit}
         digests = {feature.name: feature.digest for feature in self._weighted_features}
-        return settings | ({"features": digests} if digests else {})
+        own = {"features": digests, "network file": self.network and self.network.digest}
+        return settings | {name: value for name, value in own.items() if value}
 
     @property
     def _weighted_features(self) -> list[Snapshot]:
@@ -102,11 +105,13 @@ class CompiledPlayer:
         """Were its weights fitted to another game? Those written by hand were fitted to none."""
         if self.fitted_to:
             return self.fitted_to != fingerprint(game)
-        return self.inherit and not KINDS[self.kind].is_fitted_to(game)
+        return self.inherit and not self.network and not KINDS[self.kind].is_fitted_to(game)
 
     def record(self, game: Game) -> PlayerRecord:
         kind = KINDS[self.kind]
         build = {"revision": kind.revision} | kind.shipped_data(game)
+        if self.network:
+            build.pop("network", None)  # the shipped one takes no part
         if inherited := self._inherited(game):
             build["built-in weights"] = inherited
         if self.mode == UNDO and not self._takes_a_round_back:
@@ -117,9 +122,8 @@ class CompiledPlayer:
         """Fresh kernel state, for one thread."""
         kind = KINDS[self.kind]
         options = {**kind.defaults, **self.options}
-        return kind.new_state(
-            Setup(game, options, self.weights_in(game), self._own_features(game), stop)
-        )
+        weights, own = self.weights_in(game), self._own_features(game)
+        return kind.new_state(Setup(game, options, weights, own, self.network, stop))
 
     def play(
         self,

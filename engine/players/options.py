@@ -57,10 +57,12 @@ def sort_settings(
     """Split `name=value` settings into options and weights."""
     known = KINDS[kind]
     choices = [*known.defaults, *([*FEATURES, *own] if known.weighted else ())]
+    choices += ["network"] * known.has_network
     for name in settings:
         if name == "undos" and name not in known.defaults:
             raise InputError(f"{kind} does not plan, so it cannot undo. Use planner or expert.")
         if name not in choices:
             raise unknown_name(f"option of {kind}", name, choices)
     options = {n: check_option(n, value) for n, value in settings.items() if n in known.defaults}
-    return options, check_weights({n: v for n, v in settings.items() if n not in options}, own)
+    weights = {n: value for n, value in settings.items() if known.weighted and n not in options}
+    return options, check_weights(weights, own)

@@ -30,12 +30,19 @@ from pauchok.engine.kernels.jit import (
     Shorts,
     Words,
     at,
-    generic,
     implements,
     kernel,
     routine,
 )
 from pauchok.engine.kernels.streams import draw_below
+from pauchok.engine.players.aids import (
+    Unaided,
+    corrections,
+    has_seen_enough,
+    moves_to_try,
+    prepare_judge,
+    urgency,
+)
 from pauchok.engine.players.ends import (
     Ends,
     best_value,
@@ -59,7 +66,7 @@ from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.keys import is_new, key_after, key_from_saved, position_key, save_columns
 from pauchok.engine.search.pruning import empties_after, is_idle_split
 from pauchok.engine.search.queues import dequeue, has_waiting
-from pauchok.engine.search.scores import Scores, is_one_way, move_gain, score_table
+from pauchok.engine.search.scores import Scores, carried_gain, is_one_way, move_gain, score_table
 from pauchok.engine.search.tree import (
     ROOT,
     Tree,
@@ -83,7 +90,6 @@ from pauchok.engine.search.tree import (
 OVERTIME = 8
 MOVE_COST = 6
 LONGEST_LINE = 120
-_MOST_EMPTIES = 3
 _NO_OUTLINE = 0
 
 # Added to an end's value to rank its kind first. No score comes near the gap between two kinds.
@@ -100,12 +106,6 @@ class Dealing(IntEnum):
     LAST = 2  # only when all it can reach can also be taken back
 
 
-class Unaided(NamedTuple):
-    """The judge that leaves scores as they are."""
-
-    nothing: int = 0
-
-
 class Planner(NamedTuple):
     scores: Scores
     judge: Any
@@ -118,6 +118,7 @@ class Planner(NamedTuple):
     column_keys: Words  # by visit and column
     own: OwnFeatures
     varied: bool = False  # keep only ends that differ by more than reversible shuffling
+    most_empties: int = 3  # that have a queue of their own
 
 
 def new_planner(
@@ -138,28 +139,6 @@ def new_planner(
     return Planner(
         scores, judge, budget, noise, int(dealing), tree, ends, one_way, column_keys, own
     )
-
-
-@generic
-def prepare_judge(judge: Any, rules: Rules, view: Table) -> None:
-    """Work out what stays the same throughout one search."""
-    raise NotImplementedError
-
-
-@generic
-def corrections(judge: Any, rules: Rules, table: Table) -> tuple[int, int, int]:
-    """What to add to a position's score: to play on from it, to deal, and to see its new card."""
-    raise NotImplementedError
-
-
-@implements(prepare_judge, Unaided)
-def _prepare_nothing(judge: Unaided, rules: Rules, view: Table) -> None:
-    pass
-
-
-@implements(corrections, Unaided)
-def _correct_nothing(judge: Unaided, rules: Rules, table: Table) -> tuple[int, int, int]:
-    return judge.nothing, judge.nothing, judge.nothing
 
 
 @kernel
@@ -188,7 +167,8 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
     hasty = planner.dealing == Dealing.EARLY and can_deal(rules, table)
     own_now = own_score(planner.own, rules, table)
     waiting = 0
-    for index in range(table_moves(rules, table, tree.moves)):
+    plain, listed = moves_to_try(planner.judge, rules, table, tree.moves)
+    for index in range(listed):
         move = move_at(tree.moves, index)
         if is_idle_split(rules, table, move):
             continue
@@ -196,11 +176,13 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
         waiting += room >= empties and is_one_way(rules, table, move)
         if is_new(tree.keys, key_after(tree.keys, table, key, move)):
             gain = move_gain(planner.scores, rules, table, empties, move)
+            gain += carried_gain(planner.scores, rules, table, move) if index >= plain else 0
             gain += own_score_after(planner.own, rules, table, move) - own_now
             if gain > 0 or not hasty:
                 # A queue for each count of empty columns, or they would never be filled to deal.
-                queue = min(room, _MOST_EMPTIES)
-                add_node(tree, visit, move, visit_score(tree, visit) + gain, queue, priority + gain)
+                queue = min(room, planner.most_empties)
+                place = priority + urgency(planner.judge, tree, visit, move, gain)
+                add_node(tree, visit, move, visit_score(tree, visit) + gain, queue, place)
     return waiting
 
 
@@ -210,11 +192,9 @@ def _offer(
 ) -> None:
     value += draw_below(stream, planner.noise) if planner.noise else 0
     if would_keep(planner.ends, value):
-        outline = (
-            outline_of(rules, planner.tree.table, deals)
-            if planner.varied
-            else 2 * visit + deals + 1
-        )
+        outline = 2 * visit + deals + 1
+        if planner.varied:
+            outline = outline_of(rules, planner.tree.table, deals)
         offer_end(planner.ends, value, visit, deals, outline)
 
 
@@ -289,6 +269,12 @@ def shows_a_card(planner: Planner, rank: int) -> bool:
     return rank < len(planner.ends) and abs(end_value(planner.ends, rank)) < _TIER // 2
 
 
+@kernel
+def _may_stop(planner: Planner) -> bool:
+    visits, best = visit_count(planner.tree), best_value(planner.ends)
+    return has_seen_enough(planner.judge, visits, planner.budget, best) and has_real_end(planner)
+
+
 @routine
 def search(planner: Planner, rules: Rules, view: Table, stream: Words) -> None:
     """Fill `planner.ends` with the best ends within the budget."""
@@ -306,7 +292,7 @@ def search(planner: Planner, rules: Rules, view: Table, stream: Words) -> None:
         if visit == ROOT or not is_stranded(rules, tree.table):
             priority = _weigh(planner, rules, stream, visit, shows, zero)
             zero = priority if visit == ROOT else zero
-        if not can_go_on(tree) or (visit_count(tree) >= planner.budget and has_real_end(planner)):
+        if not can_go_on(tree) or _may_stop(planner):
             return
         visit, shows = _step_to(planner, rules, dequeue(tree.queues))
 

@@ -10,12 +10,14 @@ from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.expert.assembly import (
     Effort,
     has_network,
+    judge_in,
     judge_of,
-    network_digest,
     network_of,
     new_expert,
+    shipped_network,
     was_trained_on,
 )
+from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.features.scoring import OwnFeatures
 from pauchok.engine.players.greedy import Greedy, new_greedy
@@ -33,6 +35,7 @@ class Setup(NamedTuple):
     options: Mapping[str, Any]
     weights: Mapping[str, float]
     own: OwnFeatures
+    network: NetworkFile | None
     stop: Bytes
 
     @property
@@ -50,6 +53,7 @@ class Kind:
     new_state: Callable[[Setup], Any]  # its type picks the body of `choose_line`
     defaults: Mapping[str, Any]
     weighted: bool = False
+    has_network: bool = False  # so that `network=FILE` gives it another
     revision: int = 1  # raise it when the same options and weights would play other games
     shipped_data: Callable[[Game], dict[str, Any]] = lambda game: {}  # besides its weights
     is_fitted_to: Callable[[Game], bool] = lambda game: True
@@ -65,9 +69,7 @@ def solver_data(game: Game) -> dict[str, Any]:
 
 def _expert_data(game: Game) -> dict[str, Any]:
     if has_network(game):
-        # In format 1's results, the same network played these games under a fixed penalty.
-        unpenalised = {"fixed penalty": False} if game.empty_column_blocks_stock else {}
-        return {"network": network_digest(network_of(game))} | unpenalised | solver_data(game)
+        return {"network": shipped_network(network_of(game)).digest} | solver_data(game)
     return {"planner weights": shipped_weights("planner", family_of(game))} | solver_data(game)
 
 
@@ -87,7 +89,8 @@ def _new_planner(setup: Setup) -> Planner:
 
 def _new_expert(setup: Setup) -> Expert:
     effort = Effort.of(setup.options["budget"], setup.game)
-    return new_expert(setup.game, judge_of(setup.game), effort, setup.noise, setup.stop)
+    judge = judge_in(setup.network) if setup.network else judge_of(setup.game)
+    return new_expert(setup.game, judge, effort, setup.noise, setup.stop)
 
 
 KINDS = {
@@ -114,6 +117,8 @@ KINDS = {
         "the planner with a learned judge, look-ahead and exact endgames",
         _new_expert,
         {"budget": 10_000, "noise": 0.0, "undos": 0, "stream": 0},
+        has_network=True,
+        revision=2,
         shipped_data=_expert_data,
         is_fitted_to=lambda game: was_trained_on(game) or has_fitted_weights("planner", game),
     ),

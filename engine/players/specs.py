@@ -12,6 +12,8 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.players.expert.assembly import judge_in
+from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.features.definitions import features_named, read_features
 from pauchok.engine.players.features.snapshots import Snapshot
 from pauchok.engine.players.names import checked_name, with_settings
@@ -48,6 +50,7 @@ PlayerSpec = str | Path | type | Chooser | Named | AnyPlayer
 
 _FILE = re.compile(r"(.+?\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _NAMED = re.compile(r"([^:=/\\]+)=(.+)", re.DOTALL)
+_BETWEEN_OPTIONS = re.compile(r"(?<!=[A-Za-z]):|:(?![\\/])")  # not the colon of network=C:\my.npz
 _PYTHON_TOML_KEYS = ("name", "base", "format_version")
 
 
@@ -67,7 +70,15 @@ def _settings(parts: Iterable[str]) -> dict[str, str]:
     return settings
 
 
-def _adjusted(player: CompiledPlayer, written: Mapping[str, str]) -> CompiledPlayer:
+def _network_at(path: Path) -> NetworkFile:
+    file = NetworkFile.at(path)
+    judge_in(file)  # a bad one is refused before any game
+    return file
+
+
+def _adjusted(
+    player: CompiledPlayer, written: Mapping[str, str], folder: Path = Path()
+) -> CompiledPlayer:
     settings = {name.lower(): value for name, value in written.items()}
     features = features_named(settings, player.features)
     options, weights = sort_settings(player.kind, settings, features)
@@ -79,6 +90,9 @@ def _adjusted(player: CompiledPlayer, written: Mapping[str, str]) -> CompiledPla
         weights={**player.weights, **weights},
         spec=with_settings(player.spec, settings),
     )
+    if KINDS[player.kind].has_network and "network" in settings:
+        path = folder / Path(settings["network"]).expanduser()
+        changed = dataclasses.replace(changed, network=_network_at(path))
     changed.compile_features()
     return changed
 
@@ -169,10 +183,10 @@ def _parse_player(spec: str | Path | type | Chooser, timeout: float, folder: Pat
         return _from_file(
             folder / Path(match[1]).expanduser(), (match[2] or "").split(":"), timeout
         )
-    name, *parts = str(spec).split(":")
+    name, *parts = _BETWEEN_OPTIONS.split(str(spec))
     name = name.strip().lower()
     if name in KINDS:
-        return _adjusted(CompiledPlayer(name, name), _settings(parts))
+        return _adjusted(CompiledPlayer(name, name), _settings(parts), folder)
     installed = {point.lower(): point for point in installed_players()}
     if name not in installed:
         raise unknown_name("player", name, [*KINDS, *installed])

@@ -11,7 +11,6 @@ from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import GameChoice
 from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
-from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.specs import AnyPlayer, names_a_file, parse_player
 from pauchok.engine.storage.changes import check_same
 from pauchok.engine.storage.entries import Entry
@@ -35,7 +34,7 @@ def _player_for(spec: str, records: dict[str, PlayerRecord]) -> AnyPlayer:
             f"{spec} is a person, whose games cannot be played again. To see one, give its deal "
             "and the log to `review N --games FILE`."
         )
-    if spec in records and records[spec].kind in KINDS and not names_a_file(spec):
+    if spec in records and "features" in records[spec].settings and not names_a_file(spec):
         raise InputError(
             f"{spec} has features of your own, which stored results never run. Give its TOML "
             "file with --player."

@@ -83,6 +83,11 @@ def pair_score(pairs: Shorts, family: int, lower: int, upper: int) -> int:
 
 
 @kernel
+def _cover_family(rules: Rules, lower: int, head: int) -> int:
+    return LIGHT_COVER if builds_on(rules, lower, head) else COVER
+
+
+@kernel
 def _covering(scores: Scores, family: int, table: Table, column: int, level: int, card: int) -> int:
     """What `card` scores for lying over a column's cards from `level` down."""
     score, lower = 0, card_at(table, column, level)
@@ -102,8 +107,9 @@ def _placement(
     score = pair_score(scores.pairs, LINK, lower, card)
     if card == FACE_DOWN | UNSEEN or is_joined(rules, lower, card):
         return score
-    family = LIGHT_COVER if builds_on(rules, lower, card) else COVER
-    return score + _covering(scores, family, table, column, level - 1, card)
+    return score + _covering(
+        scores, _cover_family(rules, lower, card), table, column, level - 1, card
+    )
 
 
 @kernel
@@ -124,15 +130,16 @@ def score_table(scores: Scores, rules: Rules, table: Table) -> int:
 
 
 @routine
-def _carried_gain(scores: Scores, rules: Rules, table: Table, move: int) -> int:
-    """Cards that ride on a group's head out of sequence now cover another column's cards."""
+def carried_gain(scores: Scores, rules: Rules, table: Table, move: int) -> int:
+    """Groups that ride on the one that moves now cover another column's cards."""
     source, target, head = source_of(move), target_of(move), head_level(table, move)
     gain = 0
     for level in range(head + 1, height(table, source) + 1):
-        card = card_at(table, source, level)
-        if not is_joined(rules, card_at(table, source, level - 1), card):
-            gain += _covering(scores, COVER, table, target, height(table, target), card)
-            gain -= _covering(scores, COVER, table, source, head - 1, card)
+        lower, card = card_at(table, source, level - 1), card_at(table, source, level)
+        if not is_joined(rules, lower, card):
+            family = _cover_family(rules, lower, card)
+            gain += _covering(scores, family, table, target, height(table, target), card)
+            gain -= _covering(scores, family, table, source, head - 1, card)
     return gain
 
 
@@ -150,7 +157,7 @@ def move_gain(scores: Scores, rules: Rules, table: Table, empties: int, move: in
     else:
         gain += _placement(scores, rules, table, target, height(table, target) + 1, head)
         if rules.any_cards:
-            gain += _carried_gain(scores, rules, table, move)
+            gain += carried_gain(scores, rules, table, move)
     room = empties_after(table, empties, move)
     return gain + _empties_score(scores, table, room) - _empties_score(scores, table, empties)
 

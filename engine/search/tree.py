@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pauchok.engine.game.rules import MAX_MOVES, Rules, new_moves
 from pauchok.engine.game.table import PACKING_SLACK, Table, new_table, pack, packed_size, unpack
-from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, at, kernel
+from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, at, entry, kernel
 from pauchok.engine.search.keys import Keys, forget_all, new_keys
 from pauchok.engine.search.queues import Queues, clear_queues, enqueue, has_waiting, new_queues
 
@@ -149,3 +149,9 @@ def write_line(tree: Tree, visit: int, line: Shorts) -> int:
         line[at(index)] = visit_move(tree, visit)
         visit = visit_origin(tree, visit)
     return length
+
+
+@entry
+def write_last_line(tree: Tree, line: Shorts) -> int:
+    """A search stops at a win, so the win is its last visit."""
+    return write_line(tree, visit_count(tree) - 1, line)

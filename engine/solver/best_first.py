@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes, Shorts, entry
-from pauchok.engine.search.tree import Tree, new_tree, visit_count, write_line
+from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.search.tree import new_tree, write_last_line
 from pauchok.engine.solver.guides import GUIDES, Answer, fitted_guide
 from pauchok.engine.solver.search import LONGEST_SOLUTION, Outcome, run_search
 from pauchok.engine.solver.shortening import shorten
@@ -36,11 +36,6 @@ _OPENING_ATTEMPTS = (
     Attempt(0, MOST_KEPT, True),
     Attempt(0, MOST_KEPT, False),
 )
-
-
-@entry
-def _write_solution(tree: Tree, line: Shorts) -> int:
-    return write_line(tree, visit_count(tree) - 1, line)
 
 
 def _attempts() -> Iterator[Attempt]:
@@ -70,7 +65,7 @@ class BestFirstSolver:
         )
 
     def _solution(self, table: Table) -> list[int]:
-        line = self._line[: _write_solution(self._tree, self._line)]
+        line = self._line[: write_last_line(self._tree, self._line)]
         return list(line[: shorten(self._rules, table, new_table(), line)].tolist())
 
     def settle(self, table: Table) -> Answer:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import (
+    EVERY_SUIT,
     KING,
     SAME_SUIT,
     face_of,
@@ -32,7 +33,7 @@ from pauchok.engine.solver.digs import (
     has_whole_suit,
     packed_field,
 )
-from pauchok.engine.solver.proofs import EVERY_SUIT, is_deadlocked
+from pauchok.engine.solver.proofs import is_deadlocked
 
 _MOST_DIGS = 1024  # past this many, it gives up and prunes nothing
 _REMEMBERED = 2**16

@@ -2,9 +2,9 @@
 
 from pauchok.engine.game.cards import (
     ANY_SUIT,
+    EVERY_SUIT,
     FLOOR,
     KING,
-    SUIT_STEP,
     face_of,
     make_card,
     rank_of,
@@ -28,7 +28,6 @@ from pauchok.engine.search.pruning import must_fill_columns
 NO_MOVE = -1
 
 # Sets of faces are bitmaps; this one holds rank 0 of every suit, and shifts to any rank.
-EVERY_SUIT = sum(1 << suit * SUIT_STEP for suit in range(4))
 
 
 @kernel

@@ -12,6 +12,7 @@ _CODE_EDITS = {
     "source": "source {} was edited",
     "uses": "{}, or something that it uses, was edited",
     "features": "the feature {} was edited",
+    "network file": "its network file has other contents",
 }
 
 

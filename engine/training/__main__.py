@@ -1,61 +1,117 @@
-"""`python -m pauchok.engine.training` rewrites the files in `engine/data`."""
+"""Rebuilds the weights in `engine/data`, or with --out, makes candidates to try against them."""
 
 import argparse
-import collections
 import statistics
 import sys
+from pathlib import Path
 
 from tqdm import tqdm
 
-from pauchok.engine.players.expert.assembly import judge_bytes
-from pauchok.engine.search.weights import DATA, weights_path, weights_text
+from pauchok.engine.errors import PauchokError
+from pauchok.engine.players.expert.assembly import network_path
+from pauchok.engine.players.expert.network_files import NetworkFile, judge_bytes
+from pauchok.engine.players.judge.calibration import ODDS_FILE, odds_factors
+from pauchok.engine.running.executors import usable_cores
+from pauchok.engine.search.weights import DATA, FAMILIES, weights_path, weights_text
+from pauchok.engine.training import odds
+from pauchok.engine.training.courses import COURSES
 from pauchok.engine.training.ordering import SOLVER_FAMILIES, STEPS, fit_ordering
 from pauchok.engine.training.recipes import RECIPES, follow_recipe
-from pauchok.engine.training.selfplay import COURSES, family_trained_by, train_network
+from pauchok.engine.training.selfplay import Training
 from pauchok.engine.writing import replacing, write_text
 
-OWNERS = ("greedy", "planner", "solver", "expert")
+OWNERS = ("greedy", "planner", "solver", "expert", "judge")
+_USUAL_WORKSHOP = Path("results/training")
+_RECENT = 10  # generations, whose win rate is shown
 
 
-def _rebuild_weights(kind: str, family: str, seed: int) -> None:
+def _rebuild_weights(kind: str, family: str, seed: int, into: Path) -> None:
     print(f"{kind} {family}", file=sys.stderr)
-    write_text(weights_path(kind, family), weights_text(follow_recipe(kind, family, seed)))
+    weights = follow_recipe(kind, family, seed)
+    write_text(into / weights_path(kind, family).name, weights_text(weights))
 
 
-def _rebuild_ordering(family: str, seed: int) -> None:
+def _rebuild_ordering(family: str, seed: int, into: Path) -> None:
     *_, weights = tqdm(fit_ordering(family, seed), f"solver {family}", STEPS, mininterval=10)
-    write_text(weights_path("solver", family), weights_text(weights))
+    write_text(into / weights_path("solver", family).name, weights_text(weights))
 
 
-def _rebuild_network(family: str, seed: int) -> None:
-    recent = collections.deque[float](maxlen=50)
-    bar = tqdm(
-        train_network(family, seed), f"expert {family}", COURSES[family].generations, mininterval=30
-    )
-    for judge, win_rate in bar:  # noqa: B007
-        if win_rate is not None:
-            recent.append(win_rate)
-            bar.set_postfix_str(f"wins {statistics.mean(recent):.1%}", refresh=False)
-    with replacing(DATA / f"expert-{family_trained_by(family)}.npz") as file:
-        file.write(judge_bytes(judge))
+def _first_network(family: str, start: Path | None, into: Path) -> NetworkFile | None:
+    """A teacher that has not been rebuilt is the shipped one."""
+    teacher = COURSES[family].teacher
+    if start or not teacher:
+        return NetworkFile.at(start) if start else None
+    rebuilt = into / network_path(teacher).name
+    return NetworkFile.at(rebuilt if rebuilt.exists() else network_path(teacher))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def _rebuild_network(family: str, chosen: argparse.Namespace, into: Path) -> None:
+    course, start = COURSES[family].scaled(chosen.scale), _first_network(family, chosen.start, into)
+    folder = (chosen.out or _USUAL_WORKSHOP) / family
+    training = Training(family, course, start, chosen.seed, folder)
+    total, done = course.generations + 1, len(training.win_rates)
+    bar = tqdm(training.run(chosen.jobs), f"expert {family}", total, initial=done, mininterval=30)
+    for _ in bar:
+        recent = statistics.fmean(training.win_rates[-_RECENT:])
+        bar.set_postfix_str(f"wins {recent:.1%}", refresh=False)
+    with replacing(into / network_path(family).name) as file:
+        file.write(judge_bytes(training.judge))
+
+
+def _rebuild_odds(chosen: argparse.Namespace, into: Path) -> None:
+    """They are fitted to the shipped networks."""
+    factors = dict(odds_factors())
+    for family in (family for family in factors if family in chosen.family):
+        print(f"judge {family}", file=sys.stderr)
+        games = max(1, round(chosen.scale * odds.GAMES))
+        factors[family] = odds.fit_odds(FAMILIES[family], games, chosen.seed, chosen.jobs)
+        write_text(into / ODDS_FILE.name, odds.odds_text(factors))
+
+
+def _parse(arguments: list[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m pauchok.engine.training", description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--owner", nargs="+", choices=OWNERS, default=OWNERS)
-    families = list(RECIPES | COURSES)
-    parser.add_argument("--family", nargs="+", choices=families, default=families)
-    chosen = parser.parse_args()
-    for family in chosen.family:
-        for owner in chosen.owner:
-            if owner == "expert" and family in COURSES:
-                _rebuild_network(family, chosen.seed)
-            elif owner == "solver" and family in SOLVER_FAMILIES:
-                _rebuild_ordering(family, chosen.seed)
-            elif owner in ("greedy", "planner") and family in RECIPES:
-                _rebuild_weights(owner, family, chosen.seed)
+    families = list(COURSES | RECIPES)
+    parser.add_argument("--family", nargs="+", choices=families, default=families, metavar="FAMILY")
+    parser.add_argument("--out", type=Path, help="write there, and leave the shipped weights alone")
+    parser.add_argument("--start", type=Path, help="a network file to go on from")
+    parser.add_argument(
+        "--scale", type=float, default=1.0, help="of the games for networks and odds"
+    )
+    parser.add_argument("--jobs", type=int, default=usable_cores(), help="cores, for networks")
+    chosen = parser.parse_args(arguments)
+    if not 0 < chosen.scale <= 1000 or chosen.jobs < 1 or not 0 <= chosen.seed < 10**9:
+        parser.error("--scale must be above 0 and at most 1000, --jobs from 1 and --seed from 0.")
+    return chosen
+
+
+def _rebuild(chosen: argparse.Namespace) -> None:
+    into = chosen.out or DATA
+    for family in (family for family in RECIPES if family in chosen.family):
+        for kind in ("greedy", "planner"):
+            if kind in chosen.owner:
+                _rebuild_weights(kind, family, chosen.seed, into)
+        if "solver" in chosen.owner and family in SOLVER_FAMILIES:
+            _rebuild_ordering(family, chosen.seed, into)
+    for family in COURSES:
+        if "expert" in chosen.owner and family in chosen.family:
+            _rebuild_network(family, chosen, into)
+    if "judge" in chosen.owner:
+        _rebuild_odds(chosen, into)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        _rebuild(_parse(arguments))
+    except PauchokError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Stopped. The same command goes on with a network's training.", file=sys.stderr)
+        return 130
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

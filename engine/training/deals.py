@@ -1,5 +1,6 @@
 """Batches of training deals."""
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,9 +11,11 @@ from pauchok.engine.kernels.jit import Longs
 _DEALS_PER_SEED = 10**9
 
 
+def training_batch(seed: int, size: int, number: int) -> Longs:
+    """Deal numbers that meet no other batch's of this size, nor another seed's."""
+    first = FIRST_TRAINING_DEAL + seed * _DEALS_PER_SEED + number * size
+    return np.arange(first, first + size)
+
+
 def training_batches(seed: int, size: int) -> Iterator[Longs]:
-    """Deal numbers that never repeat, and never meet another seed's."""
-    first = FIRST_TRAINING_DEAL + seed * _DEALS_PER_SEED
-    while True:
-        yield np.arange(first, first + size)
-        first += size
+    return (training_batch(seed, size, number) for number in itertools.count())

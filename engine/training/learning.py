@@ -1,12 +1,11 @@
 """Gradient descent on the network: cross-entropy, back-propagation and Adam."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pauchok.engine.kernels.jit import Floats, at, kernel, vectorised_entry
-from pauchok.engine.kernels.streams import draw_below
+from pauchok.engine.kernels.jit import Floats, Longs, at, entry, kernel, routine, vectorised_entry
 from pauchok.engine.kernels.vectors import (
     WIDTH,
     Lanes,
@@ -22,46 +21,92 @@ from pauchok.engine.players.expert.network import (
     CARD_LEVELS,
     DEAL_LEVEL_SCALE,
     DEAL_LEVELS,
-    FIRST_SUM,
     OUTPUT_BIAS,
     OUTPUTS,
     SECOND_BIAS,
-    SECOND_LAYER,
-    WEIGHT_ROWS,
-    Network,
     add_rows,
+    bank_count,
+    bank_start,
+    feed_bank,
+    level,
     new_matrix,
-    second_layer,
+    new_weights,
+    output,
+    unit_row,
+    widened,
+    win_chance,
 )
-from pauchok.engine.training.replay_buffer import RIVALS, ReplayBuffer, estimate
+from pauchok.engine.training.examples import Examples
+from pauchok.engine.training.lessons import RIVALS
 
-BATCH = 512
+_BATCH = 1024
 _MOST_DEALS = 5  # in the games that have a network
 _MOMENTUM, _MEMORY = np.float32(0.1), np.float32(0.005)
 _DECAY = 0.03
-_SMALL_GRADIENT = np.float32(0.01)
+_SMALL_GRADIENT = np.float32(
+    0.2
+)  # rows that few examples use move slowly, or they would learn noise
 _AGAINST_DENORMALS = np.float32(1e-18)
 
 
-class Optimiser(NamedTuple):
-    gradient: Floats
-    mean: Floats
+class Learner(NamedTuple):
+    weights: Floats
+    mean: Floats  # of the gradient
     square: Floats
+    gradient: Floats
+    units: Floats  # the first layer's sums, by rival and bank
+    seconds: Floats  # the second layer's, by rival
+    errors: Floats  # by rival
     blame: Floats
-    errors: Floats
 
 
-def new_optimiser() -> Optimiser:
-    gradient, mean, square = (new_matrix(WEIGHT_ROWS) for _ in range(3))
-    return Optimiser(gradient, mean, square, new_matrix(1), np.zeros(RIVALS, np.float32))
+class Errors(NamedTuple):
+    """Mean squares, for a group of rivals."""
+
+    level: float
+    choice: float  # in the differences between them
+
+
+def new_learner(weights: Floats) -> Learner:
+    banks = bank_count(weights)
+    own, mean, square, gradient = (new_weights(banks) for _ in range(4))
+    own[:] = weights
+    sums = new_matrix(RIVALS * banks), new_matrix(RIVALS)
+    return Learner(own, mean, square, gradient, *sums, np.zeros(RIVALS, np.float32), new_matrix(1))
 
 
 def first_weights(seed: int) -> Floats:
     """Random hidden layers under outputs of zero: the network starts by correcting nothing."""
-    weights, generator = new_matrix(WEIGHT_ROWS), np.random.default_rng(seed)
-    weights[:SECOND_LAYER] = generator.uniform(-0.05, 0.05, (SECOND_LAYER, WIDTH))
-    weights[SECOND_LAYER:SECOND_BIAS] = generator.uniform(-0.25, 0.25, (WIDTH, WIDTH))
+    weights = widened(new_weights(0), 1, seed)
+    generator = np.random.default_rng([seed, 2])
+    weights[unit_row(0, 0) :] = generator.uniform(-0.25, 0.25, (WIDTH, WIDTH))
     return weights
+
+
+def fit_levels(weights: Floats, examples: Examples) -> None:
+    """Start the levels where they cancel the linear score's drift over these examples."""
+    labels = examples.labels
+    deals = labels["deals"][:, None] == np.arange(_MOST_DEALS + 1)
+    stages = np.column_stack([labels["hidden"], deals]).astype(float)
+    usual = np.clip(labels["target"].mean(), 0.02, 0.98)
+    fitted, *_ = np.linalg.lstsq(stages, math.log(usual / (1 - usual)) - labels["base"])
+    fitted = fitted.round(2)  # the last digits differ between processors
+    weights[CARD_LEVELS] = fitted[0]
+    weights[DEAL_LEVELS, : _MOST_DEALS + 1] = fitted[1:] / DEAL_LEVEL_SCALE
+
+
+@routine
+def _estimate(learner: Learner, examples: Examples, label: Any, place: int) -> float:
+    """An example's chance of a win. The layers' sums are kept, under its place among its rivals."""
+    weights, banks = learner.weights, bank_count(learner.weights)
+    rows, second = examples.rows[label["start"] :], load_row(weights, SECOND_BIAS)
+    for bank in range(banks):
+        row = place * banks + bank
+        store_row(learner.units, row, add_rows(weights, bank, rows, label["count"], spread(0.0)))
+        second = feed_bank(weights, bank, learner.units, row, second)
+    store_row(learner.seconds, place, second)
+    base = label["base"] + level(weights, label["deals"], label["hidden"])
+    return win_chance(base + output(weights, second, label["kind"]))
 
 
 @kernel
@@ -70,103 +115,98 @@ def _add_to_row(matrix: Floats, row: int, values: Lanes) -> None:
 
 
 @kernel
-def _blame_first_layer(network: Network, optimiser: Optimiser, first: Lanes, blame: Lanes) -> Lanes:
-    store_row(optimiser.blame, 0, spread(0.0))
-    active = positive_lanes(first)
+def _blame_bank(learner: Learner, bank: int, row: int, blame: Lanes) -> Lanes:
+    """From the second layer's share of the error to that of a bank, whose sums are in `row`."""
+    store_row(learner.blame, 0, spread(0.0))
+    active = positive_lanes(load_row(learner.units, row))
     while active:
         unit = lowest_bit(active)
         active ^= 1 << unit
-        strength = spread(network.sums[FIRST_SUM, at(unit)])
-        _add_to_row(optimiser.gradient, SECOND_LAYER + unit, strength * blame)
-        optimiser.blame[0, at(unit)] = total(blame * load_row(network.weights, SECOND_LAYER + unit))
-    return load_row(optimiser.blame, 0)
+        strength = spread(learner.units[at(row), at(unit)])
+        _add_to_row(learner.gradient, unit_row(bank, unit), strength * blame)
+        learner.blame[0, at(unit)] = total(blame * load_row(learner.weights, unit_row(bank, unit)))
+    return load_row(learner.blame, 0)
 
 
-@kernel
-def _error(network: Network, buffer: ReplayBuffer, slot: int) -> float:
-    return estimate(network, buffer, slot) - float(buffer.labels[slot]["target"])
-
-
-@kernel
+@routine
 def _add_gradient(
-    network: Network, optimiser: Optimiser, buffer: ReplayBuffer, slot: int, error: float
+    learner: Learner, examples: Examples, label: Any, place: int, error: float
 ) -> None:
-    label, rows, gradient = buffer.labels[slot], buffer.rows[slot], optimiser.gradient
-    first = add_rows(network.weights, rows, label["count"], spread(0.0))
-    second, kind = second_layer(network, first), label["kind"]
+    gradient, kind, banks = learner.gradient, label["kind"], bank_count(learner.weights)
     gradient[OUTPUT_BIAS, kind] += error
     gradient[DEAL_LEVELS, label["deals"]] += error
     for card in range(label["hidden"]):
         gradient[CARD_LEVELS, card] += error
-    _add_to_row(gradient, OUTPUTS + kind, spread(error) * second)
-    blame = where_positive(second, spread(error) * load_row(network.weights, OUTPUTS + kind))
+    second = load_row(learner.seconds, place)
+    _add_to_row(gradient, OUTPUTS + kind, spread(error) * where_positive(second, second))
+    blame = where_positive(second, spread(error) * load_row(learner.weights, OUTPUTS + kind))
     _add_to_row(gradient, SECOND_BIAS, blame)
-    blame = _blame_first_layer(network, optimiser, first, blame)
-    for index in range(label["count"]):
-        _add_to_row(gradient, rows[at(index)], blame)
+    for bank in range(banks):
+        banks_blame = _blame_bank(learner, bank, place * banks + bank, blame)
+        for index in range(label["start"], label["start"] + label["count"]):
+            _add_to_row(gradient, bank_start(bank) + examples.rows[at(index)], banks_blame)
 
 
 @kernel
-def _learn_group(
-    network: Network, optimiser: Optimiser, buffer: ReplayBuffer, member: int, contrast: float
-) -> int:
-    """A choice depends on differences between rivals, so errors in those count extra."""
-    size = len(buffer.labels)
-    label = buffer.labels[member % size]
-    first, rivals, shared = member - label["place"], int(np.int64(label["rivals"])), 0.0
+def _shared_error(learner: Learner, examples: Examples, first: int) -> float:
+    """The mean error of a group of rivals. Each one's own is left in `errors`."""
+    rivals, shared = examples.labels[first]["rivals"], 0.0
     for place in range(rivals):
-        optimiser.errors[place] = _error(network, buffer, (first + place) % size)
-        shared += optimiser.errors[place] / rivals
-    for place in range(rivals):
-        error = shared / rivals + contrast * (optimiser.errors[place] - shared)
-        _add_gradient(network, optimiser, buffer, (first + place) % size, error)
-    return rivals
+        label = examples.labels[first + place]
+        learner.errors[place] = _estimate(learner, examples, label, place) - label["target"]
+        shared += learner.errors[place] / rivals
+    return shared
 
 
 @kernel
-def _step(weights: Floats, optimiser: Optimiser, rate: float) -> None:
+def _step(learner: Learner, rate: float) -> None:
     pace, kept = np.float32(rate), np.float32(1 - rate * _DECAY)
-    for row in range(len(weights)):
+    for row in range(len(learner.weights)):
         for lane in range(WIDTH):
-            gradient = optimiser.gradient[row, lane] + _AGAINST_DENORMALS
-            mean, square = optimiser.mean[row, lane], optimiser.square[row, lane]
+            gradient = learner.gradient[row, lane] + _AGAINST_DENORMALS
+            mean, square = learner.mean[row, lane], learner.square[row, lane]
             mean += _MOMENTUM * (gradient - mean)
             square += _MEMORY * (gradient * gradient - square)
             change = pace * mean / (np.float32(math.sqrt(square)) + _SMALL_GRADIENT)
-            weights[row, lane] = kept * weights[row, lane] - change
-            optimiser.mean[row, lane], optimiser.square[row, lane] = mean, square
-            optimiser.gradient[row, lane] = 0
-
-
-def fit_levels(weights: Floats, buffer: ReplayBuffer) -> None:
-    """Start the levels where they cancel the linear score's drift over the examples so far."""
-    labels = buffer.labels[: buffer.written[0]]
-    stages = np.column_stack(
-        [labels["hidden"], labels["deals"][:, None] == np.arange(_MOST_DEALS + 1)]
-    )
-    usual = np.clip(labels["target"].mean(), 0.02, 0.98)
-    fitted = np.linalg.lstsq(stages.astype(float), math.log(usual / (1 - usual)) - labels["base"])[
-        0
-    ]
-    fitted = fitted.round(2)  # the last digits differ between processors
-    weights[CARD_LEVELS] = fitted[0]
-    weights[DEAL_LEVELS, : _MOST_DEALS + 1] = fitted[1:] / DEAL_LEVEL_SCALE
+            learner.weights[row, lane] = kept * learner.weights[row, lane] - change
+            learner.mean[row, lane], learner.square[row, lane] = mean, square
+            learner.gradient[row, lane] = 0
 
 
 @vectorised_entry
-def learn(
-    network: Network,
-    optimiser: Optimiser,
-    buffer: ReplayBuffer,
-    window: int,
-    batches: int,
-    rate: float,
-    contrast: float,
-) -> None:
-    """Learn from the newest `window` examples."""
-    for _ in range(batches):
-        examples = 0
-        while examples < BATCH:
-            member = buffer.written[0] - 1 - draw_below(buffer.stream, window)
-            examples += _learn_group(network, optimiser, buffer, member, contrast)
-        _step(network.weights, optimiser, rate)
+def _learn(learner: Learner, examples: Examples, groups: Longs, rate: float) -> None:
+    batch = 0
+    for first in groups:
+        label, shared = examples.labels[first], _shared_error(learner, examples, first)
+        for place in range(label["rivals"]):
+            # A choice depends on differences between rivals, so errors in those count extra.
+            error = shared / label["rivals"] + label["contrast"] * (learner.errors[place] - shared)
+            _add_gradient(learner, examples, examples.labels[first + place], place, error)
+        batch += label["rivals"]
+        if batch >= _BATCH or first == groups[-1]:
+            _step(learner, rate)
+            batch = 0
+
+
+@entry
+def _measure(learner: Learner, examples: Examples, groups: Longs) -> tuple[float, float]:
+    in_level = in_choice = 0.0
+    for first in groups:
+        shared = _shared_error(learner, examples, first)
+        in_level += shared**2
+        for place in range(examples.labels[first]["rivals"]):
+            in_choice += (learner.errors[place] - shared) ** 2
+    return in_level / len(groups), in_choice / len(groups)
+
+
+def _groups_in(examples: Examples) -> Longs:
+    return np.flatnonzero(examples.labels["rivals"])
+
+
+def learn(learner: Learner, examples: Examples, rate: float, order: np.random.Generator) -> None:
+    """One pass over the examples."""
+    _learn(learner, examples, order.permutation(_groups_in(examples)), rate)
+
+
+def errors_on(weights: Floats, examples: Examples) -> Errors:
+    return Errors(*_measure(new_learner(weights), examples, _groups_in(examples)))

@@ -1,135 +1,125 @@
-"""Trains the expert's network on its own games."""
+"""Trains a network on its own games. It learns from one generation while it plays the next."""
 
+import collections
+import statistics
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes, Floats, Longs, Shorts
-from pauchok.engine.players.expert.assembly import (
-    Effort,
-    Judge,
-    games_of_networks,
-    network_of,
-    new_expert,
-    read_judge,
-)
-from pauchok.engine.players.expert.network import OUTPUTS, new_matrix
-from pauchok.engine.players.expert.player import Expert
-from pauchok.engine.players.games import (
-    new_move_log,
-    new_stop_flag,
-    numbered_openings,
-    play_openings,
-    stream_seeds,
-)
-from pauchok.engine.players.referee import Ending
+from pauchok.engine.players.expert.assembly import Effort, linear_judge, new_expert
+from pauchok.engine.players.expert.network import widened
+from pauchok.engine.players.expert.network_files import Judge, NetworkFile
+from pauchok.engine.players.games import new_stop_flag, numbered_openings
 from pauchok.engine.search.features import END_FEATURES
 from pauchok.engine.search.scores import to_points
-from pauchok.engine.search.weights import DATA, FAMILIES, shipped_weights
-from pauchok.engine.training.deals import training_batches
-from pauchok.engine.training.learning import BATCH, first_weights, fit_levels, learn, new_optimiser
-from pauchok.engine.training.replay_buffer import new_replay_buffer, study_choices, study_games
+from pauchok.engine.search.weights import shipped_weights
+from pauchok.engine.training.courses import BATCHES, Course, games_in
+from pauchok.engine.training.deals import training_batch
+from pauchok.engine.training.examples import Examples, examples_of, joined
+from pauchok.engine.training.learning import first_weights, fit_levels, learn, new_learner
+from pauchok.engine.training.lessons import Lessons, new_notebook, play_lessons
+from pauchok.engine.training.workshop import Workshop
 
-
-class Course(NamedTuple):
-    generations: int
-    games: int  # in a generation
-    budget: int
-    teacher: str | None = None  # the family whose hidden layers it starts from; its own, to go on
-    guided: int = 30  # generations whose games are played on the linear score alone
-    trust: float = 0.85  # 1 − λ
-    window: int = 600_000  # the newest examples, which are learned from
-    first_rate: float = 8e-4
-
-
-# In longer games, news of the end must travel back faster: less trust, and fresher examples.
-COURSES = {
-    "spiderette-2": Course(3000, 200, 100),
-    "spiderette-4": Course(2400, 200, 120, "spiderette-2"),
-    "spiderette-1": Course(1500, 200, 60, "spiderette-2", 100, 0.6, 300_000, 5e-4),
-    "spidike": Course(1200, 200, 100),
-    "spider-2": Course(1100, 50, 120, "spiderette-2", 150, 0.4, 250_000, 4e-4),
-    "spider-4": Course(1300, 50, 200, "spider-2", 150, 0.4, 250_000, 4e-4),
-    "spiderette-2-again": Course(1000, 200, 150, "spiderette-2", 0, 0.6, 300_000, 3e-4),
-    "spiderette-1-again": Course(3000, 200, 80, "spiderette-1", 0, 0.7, 400_000, 3e-4),
-}
-
-_WARM_UP = 30  # generations in which the network only finds its level
-_RELATIVES_EVERY = 6
 _LINKS_PER_LOGIT = 4
-_REUSE = 2.5
-_LAST_RATE = 5e-5
-_CONTRAST = 4.0
+_GUIDED_SHARE = 0.1  # of a course from random weights, whose games the linear score plays
+_WARM_UP = 3  # generations in which the rate rises, while Adam finds the gradients' sizes
+_CANDIDATES = 7
 
 
-def family_trained_by(course: str) -> str:
-    return course.removesuffix("-again")
+class Batch(NamedTuple):
+    lessons: Lessons
+    win_rate: float
 
 
-def _relatives(family: str) -> list[Game]:
-    """The other games and house rules that this family's network must play."""
-    games = [game for game in games_of_networks() if network_of(game) == family]
-    return [game for game in games if game != FAMILIES[family] and game.variant.stock]
+def play_batch(game: Game, judge: Judge, course: Course, seed: int, number: int) -> Batch:
+    # Two batches in three compare ends that differ much, and the third ends that differ little.
+    size, varied = game.variant.decks**2, bool(number % 3)
+    effort = Effort(
+        course.budget, 5000 * size, _CANDIDATES, 0, course.scout_budget, 600 * size, varied
+    )
+    deals = training_batch(seed, course.games, number)
+    notebook = new_notebook(game.rules, len(deals), course.samples, course.trust, int(deals[0]))
+    expert = new_expert(game, judge, effort, 0, new_stop_flag())
+    win_rate = play_lessons(notebook, expert, game.rules, numbered_openings(game, deals))
+    return Batch(Lessons(*(part[: notebook.written[0]] for part in notebook.lessons)), win_rate)
 
 
-def first_judge(family: str, teacher: str | None, seed: int) -> Judge:
-    taught = read_judge((DATA / f"expert-{teacher}.npz").read_bytes()) if teacher else None
-    if taught and teacher == family:
-        return taught
+def _untaught_judge(family: str, seed: int) -> Judge:
     linear = shipped_weights("planner", family)
     points = to_points({name: linear[name] for name in linear if name not in END_FEATURES})
-    weights = first_weights(seed)
-    if taught:
-        weights[:OUTPUTS] = taught.weights[:OUTPUTS]
-    return Judge(weights, points, _LINKS_PER_LOGIT * points["in_suit"])
+    return Judge.of(first_weights(seed), points, _LINKS_PER_LOGIT * points["in_suit"])
 
 
-def _effort(game: Game, budget: int, numbers: Longs) -> Effort:
-    # Two batches in three compare ends that differ much, and the third ends that differ little.
-    varied, size = bool(numbers[0] // len(numbers) % 3), game.variant.decks**2
-    return Effort(budget, 2000 * size, 7, 0, budget * 2 // 3, 500 * size, varied=varied)
+class Training:
+    """The result depends on neither the number of threads nor on where it was interrupted."""
 
+    def __init__(
+        self, family: str, course: Course, start: NetworkFile | None, seed: int, folder: Path
+    ) -> None:
+        self._family, self._course, self._seed = family, course, seed
+        self._first = start.judge() if start else _untaught_judge(family, seed)
+        self._guided = 0 if start else max(2, round(_GUIDED_SHARE * course.generations))
+        self._learner = new_learner(widened(self._first.weights, course.banks, seed))
+        settings = {"family": family, "seed": seed, "start": start and start.digest}
+        self._workshop = Workshop(folder, settings | course._asdict())
+        self.win_rates = self._workshop.resume(self._learner)
+        self._window = collections.deque[Examples](maxlen=course.window * BATCHES)
 
-def _play(game: Game, player: Expert, numbers: Longs) -> tuple[Bytes, Shorts, Shorts, Floats]:
-    """The openings, moves, move counts and results."""
-    openings, moves = numbered_openings(game, numbers), new_move_log(len(numbers))
-    seeds = stream_seeds(0, numbers.astype(np.uint64))
-    results = play_openings(player, game, openings, seeds, None, moves)
-    won = (results["ending"] == Ending.WON).astype(np.float32)
-    return openings, moves, results["move_count"].copy(), won
+    @property
+    def judge(self) -> Judge:
+        weights = widened(self._learner.weights, 0, 0)  # a copy, which learning leaves alone
+        return Judge.of(weights, self._first.points, self._first.points_per_logit)
 
+    def _recall(self, generation: int) -> None:
+        games, batches = games_in(self._family, generation), self._workshop.lessons(generation)
+        for game, lessons in zip(games, batches, strict=True):
+            self._window.append(examples_of(lessons, game.rules, self._first))
 
-def train_network(name: str, seed: int) -> Iterator[tuple[Judge, float | None]]:
-    """Yields the judge after each generation, with the win rate if it played the family's game."""
-    course, family = COURSES[name], family_trained_by(name)
-    judge, relatives = first_judge(family, course.teacher, seed), _relatives(family)
-    warm_up = 0 if course.teacher == family else _WARM_UP
-    linear = Judge(new_matrix(len(judge.weights)), to_points(shipped_weights("planner", family)), 1)
-    buffer = new_replay_buffer(course.window + BATCH, seed)
-    optimiser = new_optimiser()
-    stop = new_stop_flag()
-    batches = training_batches(seed, course.games)
-    for generation, numbers in zip(range(course.generations), batches, strict=False):
-        turn, place = divmod(generation + 1, _RELATIVES_EVERY)
-        game = FAMILIES[family] if place else relatives[turn % len(relatives)]
-        effort, before = _effort(game, course.budget, numbers), int(buffer.written[0])
-        student = new_expert(game, judge, effort, 0, stop)
-        guided, network = generation < course.guided, student.planner.judge
-        games = _play(
-            game, new_expert(game, linear, effort, 0, stop) if guided else student, numbers
-        )
-        study_games(buffer, network, student.planner.scores, game.rules, games, course.trust)
-        if generation == 0 and warm_up:
-            fit_levels(judge.weights, buffer)
-        if generation >= warm_up:
-            # Comparing rivals costs five searches a decision, so only some games get it.
-            study_choices(buffer, student, game.rules, (games[0][: len(numbers) // 3], *games[1:]))
-        written, reuse = int(buffer.written[0]), _REUSE if generation >= warm_up else 3 * _REUSE
-        steps = round((written - before) * reuse / BATCH)
-        rate = (
-            course.first_rate + (_LAST_RATE - course.first_rate) * generation / course.generations
-        )
-        learn(network, optimiser, buffer, min(written, course.window), steps, rate, _CONTRAST)
-        yield judge, float(games[-1].mean()) if place else None
+    def _learn_from(self, generation: int) -> None:
+        """One pass over its lessons, shuffled with some older ones."""
+        self._recall(generation)
+        course, batches = self._course, list(self._window)
+        order = np.random.default_rng([self._seed, generation])
+        older = order.permutation(len(batches) - BATCHES)[: (course.reuse - 1) * BATCHES]
+        examples = joined([*batches[-BATCHES:], *(batches[index] for index in older)])
+        if self._guided and generation == 0:
+            fit_levels(self._learner.weights, examples)
+        share = min((generation + 1) / _WARM_UP, 1 - generation / course.generations)
+        learn(self._learner, examples, course.rate * share, order)
+
+    def _play(self, pool: ThreadPoolExecutor, generation: int, judge: Judge) -> None:
+        course = self._course
+        if generation < self._guided:
+            judge = linear_judge(shipped_weights("planner", self._family))
+            course = course._replace(samples=0, trust=0.0)
+        asked = [
+            pool.submit(play_batch, game, judge, course, self._seed, generation * BATCHES + place)
+            for place, game in enumerate(games_in(self._family, generation))
+        ]
+        batches = [future.result() for future in asked]
+        self._workshop.save_lessons(generation, [batch.lessons for batch in batches])
+        self.win_rates.append(statistics.fmean(batch.win_rate for batch in batches[:-1]))
+
+    def run(self, jobs: int) -> Iterator[int]:
+        """Yields each generation's number, once it is played and saved."""
+        course, begun = self._course, len(self.win_rates)
+        if begun > course.generations:
+            return
+        for generation in range(max(0, begun - course.window), begun - 1):
+            self._recall(generation)
+        with ThreadPoolExecutor(jobs) as pool:
+            # The last generation only measures the network that is nearly finished.
+            for generation in range(begun, course.generations + 1):
+                judge = self.judge
+                learning = pool.submit(self._learn_from, generation - 1) if generation else None
+                self._play(pool, generation, judge)
+                if learning:
+                    learning.result()
+                self._workshop.save_progress(self._learner, self.judge, self.win_rates)
+                self._workshop.drop_lessons(before=generation - course.window)
+                yield generation
+        self._workshop.drop_lessons(before=course.generations + 1)

@@ -57,9 +57,13 @@ def test_format_1_keeps_every_kind_of_player_and_counts_a_listed_deal_once(cli, 
     before = pauchok.load("results")
     assert before["deal"].tolist() == [1, 2] * 3
     run = f"run --variant spidike --player {PLAYERS} --seed 3 --out results --no-plot"
-    assert "6 of 9 are stored" in cli(run, "--deals 3").err
+    assert "4 of 9 are stored" in cli(run, "--deals 3").err
     after = pauchok.load("results")
-    pd.testing.assert_frame_equal(after[after["deal"] < 3].reset_index(drop=True), before)
+    assert (after["player"] == "expert:budget=20").sum() == 3  # the new expert, beside the old
+    kept = after[(after["deal"] < 3) & (after["player"] != "expert:budget=20")]
+    assert kept["player"].str.startswith("expert:budget=20@").sum() == 2
+    same = kept.assign(player=kept["player"].str.partition("@")[0]).reset_index(drop=True)
+    pd.testing.assert_frame_equal(same, before, check_dtype=False, check_categorical=False)
 
 
 @pytest.mark.parametrize("column", ["suits", "player"])

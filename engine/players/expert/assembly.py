@@ -1,17 +1,16 @@
-"""The expert's network as a data file, and the expert built around it."""
+"""Which network plays a game, how hard the expert searches, and the expert built from the two."""
 
 import functools
-import hashlib
-import io
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
-from pauchok.engine.kernels.jit import Bytes, Floats
+from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.expert.lookahead import new_scout
-from pauchok.engine.players.expert.network import NO_NETWORK, WEIGHT_ROWS, new_matrix, new_network
+from pauchok.engine.players.expert.network import NO_NETWORK, new_network, new_weights
+from pauchok.engine.players.expert.network_files import Judge, NetworkFile
 from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.expert.race import new_race
 from pauchok.engine.players.planner import Planner, new_planner
@@ -19,7 +18,6 @@ from pauchok.engine.search.scores import build_scores, to_points
 from pauchok.engine.search.weights import (
     DATA,
     FAMILIES,
-    FORMAT_VERSION,
     Traits,
     family_of,
     nearest_family,
@@ -28,29 +26,30 @@ from pauchok.engine.search.weights import (
 )
 from pauchok.engine.solver.search import new_guide
 
-_STEP = 2.0**-10  # weights are stored as whole multiples of this
 
-# The most lines in a race, and the budget that buys one sample. Each pair is set by the time a
-# game takes: samples are cheap with one suit, and Spider has twice the decisions.
-_RACES = {
-    "spiderette-1": (32, 300),
-    "spiderette-2": (32, 450),
-    "spiderette-4": (24, 500),
-    "spidike": (16, 500),
-    "spider-2": (12, 1250),
-    "spider-4": (12, 1250),
+class _Plan(NamedTuple):
+    """How a family's expert shares out its time."""
+
+    most_racers: int
+    budget_per_sample: int
+    depth: int = 1  # planning gets this many budgets
+
+
+# Spider has twice the decisions, and only there does longer planning still gain.
+_PLANS = {
+    "spiderette-1": _Plan(28, 450),
+    "spiderette-2": _Plan(32, 450),
+    "spiderette-4": _Plan(48, 450),
+    "spidike": _Plan(48, 900),
+    "spider-2": _Plan(24, 1250, depth=2),
+    "spider-4": _Plan(32, 1000, depth=3),
 }
-NETWORKS = tuple(_RACES)  # the families that have one
+NETWORKS = tuple(_PLANS)  # the families that have one
 _PLANNER_BUDGET = 2000
-_LAST_CARD_LINES = 16
-
-
-class Judge(NamedTuple):
-    """A network, with the linear score that it was trained to correct."""
-
-    weights: Floats
-    points: Mapping[str, int]
-    points_per_logit: int
+_MOST_PLANNING = 200_000  # positions, for the sake of memory
+_MOST_CANDIDATES = 64
+_CANDIDATES_WITHOUT_NETWORK = 16
+_LONGEST_DIVE = 200  # positions
 
 
 class Effort(NamedTuple):
@@ -58,29 +57,31 @@ class Effort(NamedTuple):
 
     budget: int
     endgame_budget: int
-    candidates: int
+    candidates: int  # the ends that planning keeps, all of which may meet the last three cards
     samples: int
     scout_budget: int
     scout_endgame_budget: int
     varied: bool = False
+    racers: int = 0  # the best of the candidates
 
     @classmethod
     def of(cls, budget: int, game: Game) -> "Effort":
         """Many samples with a short search after each beat few samples with a long one."""
-        most_lines, budget_per_sample = _RACES[network_of(game)]
-        decks = game.variant.decks
+        plan, decks = _PLANS[network_of(game)], game.variant.decks
         effort = cls(
-            budget,
+            min(plan.depth * budget, _MOST_PLANNING),
             endgame_budget=20_000 + 8 * budget,
-            candidates=min(4 + budget // 350, most_lines),
-            samples=budget // budget_per_sample,
+            candidates=min(4 + budget // 150, _MOST_CANDIDATES),
+            samples=budget // plan.budget_per_sample,
             scout_budget=10 + 15 * decks + budget // 2000,
             scout_endgame_budget=(200 + budget // 5) * decks,
+            racers=min(4 + budget // 200, plan.most_racers),
         )
         if has_network(game):
             return effort
         # A longer search only finds the flaws of a linear score, so it plans as `planner` does.
-        return effort._replace(budget=min(budget, _PLANNER_BUDGET), candidates=_LAST_CARD_LINES)
+        planning = min(budget, _PLANNER_BUDGET)
+        return effort._replace(budget=planning, candidates=_CANDIDATES_WITHOUT_NETWORK)
 
 
 def network_of(game: Game) -> str:
@@ -114,44 +115,27 @@ def has_network(game: Game) -> bool:
     return usual_moves and not traits.any_cards and (traits.face_down or traits.decks == 1)
 
 
-def judge_bytes(judge: Judge) -> bytes:
-    file = io.BytesIO()
-    np.savez_compressed(
-        file,
-        format_version=FORMAT_VERSION,
-        weights=np.rint(judge.weights / _STEP).astype(np.int16),
-        features=list(judge.points),
-        points=list(judge.points.values()),
-        points_per_logit=judge.points_per_logit,
-    )
-    return file.getvalue()
+def network_path(family: str) -> Path:
+    return DATA / f"expert-{family}.npz"
 
 
-def read_judge(data: bytes) -> Judge:
-    with np.load(io.BytesIO(data)) as arrays:
-        weights = new_matrix(WEIGHT_ROWS)
-        weights[:] = arrays["weights"] * np.float32(_STEP)
-        points = dict(zip(arrays["features"].tolist(), arrays["points"].tolist(), strict=True))
-        return Judge(weights, points, int(arrays["points_per_logit"]))
-
-
-def _shipped_bytes(family: str) -> bytes:
+@functools.cache
+def shipped_network(family: str) -> NetworkFile:
     """A family's own network, or else the nearest."""
-    return (DATA / f"expert-{network_of(FAMILIES[family])}.npz").read_bytes()
+    return NetworkFile.at(network_path(network_of(FAMILIES[family])))
 
 
-@functools.cache
+@functools.lru_cache(16)
+def judge_in(file: NetworkFile) -> Judge:
+    return file.judge()
+
+
 def shipped_judge(family: str) -> Judge:
-    return read_judge(_shipped_bytes(family))
-
-
-@functools.cache
-def network_digest(family: str) -> str:
-    return hashlib.sha256(_shipped_bytes(family)).hexdigest()[:16]
+    return judge_in(shipped_network(family))
 
 
 def linear_judge(weights: Mapping[str, float]) -> Judge:
-    return Judge(new_matrix(WEIGHT_ROWS), to_points(weights), NO_NETWORK)
+    return Judge.of(new_weights(0), to_points(weights), NO_NETWORK)
 
 
 def judge_of(game: Game) -> Judge:
@@ -161,18 +145,29 @@ def judge_of(game: Game) -> Judge:
     return linear_judge(shipped_weights("planner", family_of(game)))
 
 
+def aided_planner(
+    rules: Rules, judge: Judge, budget: int, lines: int, noise: int = 0, like: Planner | None = None
+) -> Planner:
+    """One that is `like` another shares the sums that its network keeps."""
+    network = (
+        like.judge
+        if like
+        else new_network(rules, judge.weights, judge.steps, judge.points_per_logit)
+    )
+    diving = budget <= _LONGEST_DIVE and judge.points_per_logit != NO_NETWORK
+    scores, network = build_scores(judge.points), network._replace(diving=diving)
+    planner = new_planner(rules, scores, budget, noise, judge=network, candidates=lines)
+    return planner._replace(most_empties=0) if diving else planner
+
+
 def new_expert(game: Game, judge: Judge, effort: Effort, noise: int, stop: Bytes) -> Expert:
-    scores = build_scores(judge.points)
-
-    def planner(budget: int, noise: int, candidates: int) -> Planner:
-        network = new_network(judge.weights, judge.points_per_logit)
-        return new_planner(game.rules, scores, budget, noise, judge=network, candidates=candidates)
-
+    planner = aided_planner(game.rules, judge, effort.budget, effort.candidates, noise)
+    scouting = aided_planner(game.rules, judge, effort.scout_budget, 1, like=planner)
     guide = new_guide(to_points(shipped_weights("solver", family_of(game))))
     budgets = effort.scout_endgame_budget, effort.endgame_budget
     return Expert(
-        planner(effort.budget, noise, effort.candidates)._replace(varied=effort.varied),
-        new_scout(game.rules, planner(effort.scout_budget, 0, 1), guide, *budgets, stop),
+        planner._replace(varied=effort.varied),
+        new_scout(game.rules, scouting, guide, *budgets, stop),
         effort.endgame_budget,
-        new_race(effort.candidates, effort.samples),
+        new_race(effort.racers, effort.samples),
     )

@@ -13,6 +13,7 @@ from pauchok.engine.game.table import (
     MAX_CARDS,
     STOCK,
     Table,
+    face_down_count,
     face_down_in,
     height,
     new_table,
@@ -22,13 +23,15 @@ from pauchok.engine.game.table import (
 )
 from pauchok.engine.kernels.jit import Bytes, Words, at, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
-from pauchok.engine.players.ends import best_value, end_deals, end_visit
+from pauchok.engine.players.ends import end_deals, end_value, end_visit
 from pauchok.engine.players.expert.network import win_chance
 from pauchok.engine.players.planner import Planner, has_real_end, search
-from pauchok.engine.players.view import count_unseen, hide, is_all_known, list_unseen
+from pauchok.engine.players.view import count_unseen, hide, list_unseen
 from pauchok.engine.search.tree import Tree, new_tree, recall
 from pauchok.engine.solver.search import Guide, Outcome
 from pauchok.engine.solver.search import search as solve
+
+LAST_CARDS = 3  # so few that every order of them can be tried
 
 
 class Scout(NamedTuple):
@@ -104,21 +107,66 @@ def _imagine_cards(scout: Scout, rules: Rules, count: int, sample: int) -> None:
             place += 1
 
 
+@kernel
+def opinion_of(planner: Planner, rank: int) -> float:
+    """The network's chance of a win after one of the planner's ends."""
+    return win_chance(end_value(planner.ends, rank) / planner.judge.points_per_logit)
+
+
+@kernel
+def _names_every_card(rules: Rules, view: Table) -> bool:
+    return top_card(view, STOCK) != UNSEEN and face_down_count(view, rules.columns) == 0
+
+
+@kernel
+def is_before_last_cards(rules: Rules, view: Table, deals: int) -> bool:
+    """After so many deals, will the stock's last three cards be all that is hidden?"""
+    left = stock_size(view) - deals * rules.columns
+    return 0 < left <= min(LAST_CARDS, rules.columns) and face_down_count(view, rules.columns) == 0
+
+
+@kernel
+def _solved(scout: Scout, rules: Rules, table: Table) -> float:
+    budget = scout.solver_budget
+    outcome, _ = solve(scout.guide, scout.tree, rules, table, budget, False, scout.stop)
+    return 1.0 if outcome == Outcome.WON else 0.0
+
+
 @routine
-def chance_after(
-    scout: Scout, rules: Rules, planner: Planner, rank: int, count: int, sample: int, stream: Words
-) -> float:
-    """The chance of a win after one of `planner`'s ends, in one sample of the unseen cards."""
+def chance_of(scout: Scout, rules: Rules, view: Table, stream: Words) -> float:
+    """A view's chance of a win: by a short search with the network, or by the solver."""
+    if _names_every_card(rules, view):
+        return _solved(scout, rules, view)
+    search(scout.planner, rules, view, stream)
+    return opinion_of(scout.planner, 0) if has_real_end(scout.planner) else 0.0
+
+
+@routine
+def _imagine_end(
+    scout: Scout, rules: Rules, planner: Planner, rank: int, count: int, sample: int
+) -> None:
     recall(planner.tree, rules, end_visit(planner.ends, rank), scout.imagined)
     _imagine_cards(scout, rules, count, sample)
     if end_deals(planner.ends, rank):
         apply_move(rules, scout.imagined, DEAL)
+
+
+@kernel
+def chance_after(
+    scout: Scout, rules: Rules, planner: Planner, rank: int, count: int, sample: int, stream: Words
+) -> float:
+    """The chance of a win after one of `planner`'s ends, in one sample of the unseen cards."""
+    _imagine_end(scout, rules, planner, rank, count, sample)
     hide(rules, scout.imagined, scout.shown)
-    if is_all_known(rules, scout.shown):
-        budget = scout.solver_budget
-        outcome, _ = solve(scout.guide, scout.tree, rules, scout.shown, budget, False, scout.stop)
-        return 1.0 if outcome == Outcome.WON else 0.0
-    search(scout.planner, rules, scout.shown, stream)
-    if not has_real_end(scout.planner):
-        return 0.0
-    return win_chance(best_value(scout.planner.ends) / scout.planner.judge.points_per_logit)
+    return chance_of(scout, rules, scout.shown, stream)
+
+
+@kernel
+def solved_after(
+    scout: Scout, rules: Rules, planner: Planner, rank: int, count: int, sample: int
+) -> float:
+    """The same, if the whole sample were known. It flatters lines that need luck, so it will do
+    only where no more than the last cards are left, whose order seldom matters.
+    """
+    _imagine_end(scout, rules, planner, rank, count, sample)
+    return _solved(scout, rules, scout.imagined)

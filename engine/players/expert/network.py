@@ -1,15 +1,21 @@
-"""A small network that corrects the planner's score, so that the sum is a win's log-odds."""
+"""A small network that corrects the planner's score, so that the sum is a win's log-odds.
 
-from typing import NamedTuple
+Its first layer comes in banks of WIDTH units, and is added up in 16-bit integers. Those sums do not
+depend on their order, so each column's share is kept and used again.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
-from pauchok.engine.game.rules import Rules
+from pauchok.engine.game.rules import Rules, table_moves
 from pauchok.engine.game.table import Table
-from pauchok.engine.kernels.jit import Floats, Shorts, at, implements, kernel
+from pauchok.engine.kernels.jit import Floats, Shorts, at, implements, kernel, routine
 from pauchok.engine.kernels.vectors import (
     WIDTH,
     Lanes,
+    as_floats,
     load_row,
     lowest_bit,
     positive_lanes,
@@ -18,51 +24,105 @@ from pauchok.engine.kernels.vectors import (
     total,
     where_positive,
 )
-from pauchok.engine.players.expert.inputs import (
-    INPUT_ROWS,
-    InputList,
-    list_fixed_inputs,
-    list_inputs,
-    new_input_list,
-    stage_of,
+from pauchok.engine.players.aids import (
+    corrections,
+    has_seen_enough,
+    moves_to_try,
+    prepare_judge,
+    urgency,
 )
-from pauchok.engine.players.planner import corrections, prepare_judge
+from pauchok.engine.players.expert.columns import describe_column, find_column, slot_count, slot_of
+from pauchok.engine.players.expert.inputs import INPUT_ROWS
+from pauchok.engine.players.expert.steering import diving_outlook, diving_urgency, list_moves
+from pauchok.engine.players.expert.survey import (
+    Survey,
+    exposed_ranks,
+    list_fixed_inputs,
+    list_table_inputs,
+    new_survey,
+    stage_of,
+    unseen_faces,
+)
+from pauchok.engine.search.tree import Tree
 
-ONWARD, DEALING, SHOWING = range(3)
+ONWARD, DEALING, SHOWING = KINDS = range(3)
 
-# All weights are rows of one matrix: the inputs', then these.
-SECOND_LAYER = INPUT_ROWS
-SECOND_BIAS = SECOND_LAYER + WIDTH
+# All weights are rows of one matrix: these, and then each bank's.
+SECOND_BIAS = 0
 OUTPUTS = SECOND_BIAS + 1
-OUTPUT_BIAS = OUTPUTS + 3
+OUTPUT_BIAS = OUTPUTS + len(KINDS)
 # The linear score drifts by many logits over a game. A level for each stage takes that out, so
 # that the layers are left with the differences that decide between moves.
 CARD_LEVELS = OUTPUT_BIAS + 1
 DEAL_LEVELS = CARD_LEVELS + 1
+FIRST_BANK = DEAL_LEVELS + 1
+BANK_ROWS = INPUT_ROWS + WIDTH  # a row for each input, then one from each unit to the second layer
 DEAL_LEVEL_SCALE = 8
-WEIGHT_ROWS = DEAL_LEVELS + 1
 
-FIXED_SUM, FIRST_SUM, FIXED_LEVEL = range(3)
+STEP = 2.0**-9  # the first layer's weights are whole multiples of this
 NO_NETWORK = 0  # as `points_per_logit`: the score stands uncorrected, and is no chance of a win
+_LEAST_VISITS = 400  # before a search is cut short
 _CACHE_LINE = 64
+_UNITS, _LEVEL = range(2)
 
 
 class Network(NamedTuple):
     weights: Floats
+    steps: Shorts  # the same matrix, in whole steps
+    banks: int
     points_per_logit: int
-    sums: Floats
-    inputs: InputList
+    survey: Survey
+    column_sums: Shorts  # by slot and bank
+    fixed_sums: Shorts  # by bank, and then a row of zeros
+    scratch: Floats
+    diving: bool = False  # it steers a short search
 
 
-def new_matrix(rows: int) -> Floats:
+def new_matrix(rows: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
     """Zeros that start on a cache line: a row that straddles one more loads far slower."""
-    memory = np.zeros(rows * WIDTH + _CACHE_LINE, np.float32)
+    memory = np.zeros(rows * WIDTH + _CACHE_LINE, dtype)
     start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
     return memory[start : start + rows * WIDTH].reshape(rows, WIDTH)
 
 
-def new_network(weights: Floats, points_per_logit: int) -> Network:
-    return Network(weights, points_per_logit, new_matrix(3), new_input_list())
+def new_weights(banks: int) -> Floats:
+    return new_matrix(FIRST_BANK + banks * BANK_ROWS)
+
+
+def widened(weights: Floats, banks: int, seed: int) -> Floats:
+    """With further banks of random units, which the second layer does not heed yet."""
+    wider, generator = new_weights(max(banks, bank_count(weights))), np.random.default_rng(seed)
+    wider[: len(weights)] = weights
+    fresh = wider[len(weights) :].reshape(-1, BANK_ROWS, WIDTH)[:, :INPUT_ROWS]
+    fresh[...] = generator.uniform(-0.05, 0.05, fresh.shape)
+    return wider
+
+
+def in_steps(weights: Floats) -> Shorts:
+    steps = new_matrix(len(weights), np.int16)
+    steps[:] = np.rint(weights / STEP)
+    return steps
+
+
+def new_network(rules: Rules, weights: Floats, steps: Shorts, points_per_logit: int) -> Network:
+    banks = bank_count(weights)
+    sums = new_matrix(slot_count(rules) * banks, np.int16), new_matrix(banks + 1, np.int16)
+    return Network(weights, steps, banks, points_per_logit, new_survey(rules), *sums, new_matrix(2))
+
+
+@kernel
+def bank_count(weights: Floats) -> int:
+    return (len(weights) - FIRST_BANK) // BANK_ROWS
+
+
+@kernel
+def bank_start(bank: int) -> int:
+    return FIRST_BANK + bank * BANK_ROWS
+
+
+@kernel
+def unit_row(bank: int, unit: int) -> int:
+    return bank_start(bank) + INPUT_ROWS + unit
 
 
 @kernel
@@ -75,57 +135,110 @@ def win_chance(logit: float) -> float:
 
 
 @kernel
-def add_rows(weights: Floats, rows: Shorts, count: int, start: Lanes) -> Lanes:
+def add_rows(matrix: Floats | Shorts, bank: int, rows: Shorts, count: int, sums: Lanes) -> Lanes:
     for index in range(count):
-        start = start + load_row(weights, rows[at(index)])
-    return start
+        sums = sums + load_row(matrix, bank_start(bank) + rows[at(index)])
+    return sums
 
 
 @kernel
-def second_layer(network: Network, first: Lanes) -> Lanes:
-    store_row(network.sums, FIRST_SUM, first)
-    second, active = load_row(network.weights, SECOND_BIAS), positive_lanes(first)
+def feed_bank(weights: Floats, bank: int, units: Floats, row: int, second: Lanes) -> Lanes:
+    """Add to the second layer's sums what a bank gives it. Its own sums are in a row of `units`."""
+    active = positive_lanes(load_row(units, row))
     while active:
         unit = lowest_bit(active)
         active ^= 1 << unit
-        strength = spread(network.sums[FIRST_SUM, at(unit)])
-        second = second + strength * load_row(network.weights, SECOND_LAYER + unit)
-    return where_positive(second, second)
+        second = second + spread(units[at(row), at(unit)]) * load_row(weights, unit_row(bank, unit))
+    return second
 
 
 @kernel
-def output(network: Network, second: Lanes, kind: int) -> float:
-    bias: float = network.weights[OUTPUT_BIAS, at(kind)]
-    return total(second * load_row(network.weights, OUTPUTS + kind)) + bias
+def output(weights: Floats, second: Lanes, kind: int) -> float:
+    bias: float = weights[OUTPUT_BIAS, at(kind)]
+    return total(where_positive(second, second) * load_row(weights, OUTPUTS + kind)) + bias
 
 
 @kernel
-def level(network: Network, deals: int, hidden: int) -> float:
+def level(weights: Floats, deals: int, hidden: int) -> float:
     """A stage's offset. It sums a step for each hidden card, so that near stages stay close."""
     steps = 0.0
     for card in range(hidden):
-        steps += network.weights[CARD_LEVELS, card]
-    return steps + DEAL_LEVEL_SCALE * float(network.weights[DEAL_LEVELS, at(deals)])
+        steps += weights[CARD_LEVELS, at(card)]
+    return steps + DEAL_LEVEL_SCALE * float(weights[DEAL_LEVELS, at(deals)])
+
+
+@kernel
+def _store_sums(network: Network, count: int, sums: Shorts, first_row: int) -> None:
+    """Add up the rows just listed, for each bank."""
+    zeros = load_row(network.fixed_sums, network.banks)
+    for bank in range(network.banks):
+        added = add_rows(network.steps, bank, network.survey.rows, count, zeros)
+        store_row(sums, first_row + bank, added)
 
 
 @implements(prepare_judge, Network)
 def _add_fixed_inputs(judge: Network, rules: Rules, view: Table) -> None:
-    count = list_fixed_inputs(judge.inputs, rules, view)
-    deals, hidden = stage_of(judge.inputs, rules, view)
-    judge.sums[FIXED_LEVEL, 0] = level(judge, deals, hidden)
-    store_row(judge.sums, FIXED_SUM, add_rows(judge.weights, judge.inputs.rows, count, spread(0.0)))
+    _store_sums(judge, list_fixed_inputs(judge.survey, rules, view), judge.fixed_sums, 0)
+    deals, hidden = stage_of(judge.survey, rules, view)
+    judge.scratch[_LEVEL, 0] = level(judge.weights, deals, hidden)
+
+
+@kernel
+def _put_columns_in_slots(network: Network, rules: Rules, table: Table) -> None:
+    columns, rows, faces = network.survey.columns, network.survey.rows, unseen_faces(network.survey)
+    for column in range(rules.columns):
+        if not find_column(columns, table, column, faces):
+            count = describe_column(columns, rules, table, column, faces, rows, 0)
+            first_row = slot_of(columns, column) * network.banks
+            _store_sums(network, count, network.column_sums, first_row)
+
+
+@routine
+def _add_up_bank(network: Network, rules: Rules, bank: int, count: int) -> None:
+    sums = load_row(network.fixed_sums, bank)
+    for column in range(rules.columns):
+        row = slot_of(network.survey.columns, column) * network.banks + bank
+        sums = sums + load_row(network.column_sums, row)
+    sums = add_rows(network.steps, bank, network.survey.rows, count, sums)
+    store_row(network.scratch, _UNITS, as_floats(sums) * spread(STEP))
 
 
 @implements(corrections, Network)
 def _correct(judge: Network, rules: Rules, table: Table) -> tuple[int, int, int]:
     if judge.points_per_logit == NO_NETWORK:
         return 0, 0, 0
-    count = list_inputs(judge.inputs, rules, table, 0)
-    first = add_rows(judge.weights, judge.inputs.rows, count, load_row(judge.sums, FIXED_SUM))
-    second, points = second_layer(judge, first), judge.points_per_logit
-    shift = judge.sums[FIXED_LEVEL, 0]
-    return (
-        int((shift + output(judge, second, ONWARD)) * points),
-        int((shift + output(judge, second, DEALING)) * points),
-        int((shift + output(judge, second, SHOWING)) * points),
-    )
+    _put_columns_in_slots(judge, rules, table)
+    count = list_table_inputs(judge.survey, rules, table, 0)
+    second = load_row(judge.weights, SECOND_BIAS)
+    for bank in range(judge.banks):
+        _add_up_bank(judge, rules, bank, count)
+        second = feed_bank(judge.weights, bank, judge.scratch, _UNITS, second)
+    shift, points = judge.scratch[_LEVEL, 0], judge.points_per_logit
+    onward = int((shift + output(judge.weights, second, ONWARD)) * points)
+    dealing = int((shift + output(judge.weights, second, DEALING)) * points)
+    showing = int((shift + output(judge.weights, second, SHOWING)) * points)
+    return diving_outlook(onward, dealing, showing) if judge.diving else onward, dealing, showing
+
+
+@implements(moves_to_try, Network)
+def _choose_moves(judge: Network, rules: Rules, table: Table, moves: Shorts) -> tuple[int, int]:
+    if judge.points_per_logit != NO_NETWORK:
+        return list_moves(rules, table, moves)
+    plain = table_moves(rules, table, moves)  # those that the planner's weights were fitted with
+    return plain, plain
+
+
+@implements(urgency, Network)
+def _steer(judge: Network, tree: Tree, visit: int, move: int, gain: int) -> int:
+    if judge.diving:
+        return diving_urgency(tree, visit, move, gain, exposed_ranks(judge.survey))
+    return gain
+
+
+@implements(has_seen_enough, Network)
+def _spend_by_the_stakes(judge: Network, visits: int, budget: int, best_value: int) -> bool:
+    """A better end is worth most in an even game, and little in one all but won or lost."""
+    if visits < _LEAST_VISITS or judge.points_per_logit == NO_NETWORK:
+        return visits >= budget
+    chance = win_chance(best_value / judge.points_per_logit)
+    return visits >= budget * 4 * chance * (1 - chance)

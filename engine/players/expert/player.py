@@ -3,15 +3,21 @@
 from typing import NamedTuple
 
 from pauchok.engine.game.rules import Rules
-from pauchok.engine.game.table import Table, face_down_count, stock_size
+from pauchok.engine.game.table import Table
 from pauchok.engine.kernels.jit import Shorts, Words, at, implements, kernel, routine
-from pauchok.engine.players.expert.lookahead import Scout, chance_after, shuffle_unseen
+from pauchok.engine.players.expert.lookahead import (
+    Scout,
+    chance_after,
+    is_before_last_cards,
+    shuffle_unseen,
+)
 from pauchok.engine.players.expert.network import NO_NETWORK
 from pauchok.engine.players.expert.race import Race, run_race
 from pauchok.engine.players.planner import Planner, search, shows_a_card, write_end
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.players.view import is_all_known
-from pauchok.engine.search.tree import visit_count, write_line
+from pauchok.engine.search.compound_moves import spell_out
+from pauchok.engine.search.tree import ROOT, recall, visit_count, write_line
 from pauchok.engine.solver.search import Outcome
 from pauchok.engine.solver.search import search as solve
 
@@ -26,7 +32,7 @@ class Expert(NamedTuple):
 
 
 @routine
-def _try_every_order(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
+def try_every_order(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
     """Before the last three cards: the end that the solver wins in most of their orders."""
     unseen = shuffle_unseen(expert.scout, rules, view, stream)
     best, fewest_losses = 0, float(_ORDERS_OF_THREE)
@@ -50,12 +56,18 @@ def _pick_end(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
         shows_a_card(expert.planner, 0) and shows_a_card(expert.planner, 1)
     ):
         return 0
-    last_deal = 0 < stock_size(view) <= min(3, rules.columns)
-    if last_deal and face_down_count(view, rules.columns) == 0:
-        return _try_every_order(expert, rules, view, stream)
+    if is_before_last_cards(rules, view, 0):
+        return try_every_order(expert, rules, view, stream)
     if expert.planner.judge.points_per_logit == NO_NETWORK:
         return 0
     return run_race(expert.race, expert.planner, expert.scout, rules, view, stream)
+
+
+@kernel
+def write_plain_end(planner: Planner, rules: Rules, rank: int, line: Shorts) -> int:
+    """The line to one of the ends found, with its compound moves spelled out."""
+    recall(planner.tree, rules, ROOT, planner.tree.table)
+    return spell_out(rules, planner.tree.table, line, write_end(planner, rank, line))
 
 
 @implements(choose_line, Expert)
@@ -69,6 +81,6 @@ def _take_turn(expert: Expert, rules: Rules, view: Table, stream: Words, line: S
             return write_line(scout.tree, visit_count(scout.tree) - 1, line)
         hopeless = outcome == Outcome.EXHAUSTED
     search(expert.planner, rules, view, stream)
-    length = write_end(expert.planner, _pick_end(expert, rules, view, stream), line)
+    length = write_plain_end(expert.planner, rules, _pick_end(expert, rules, view, stream), line)
     line[at(length)] = RESIGN  # with no win to find, this line is the last
     return length + hopeless

@@ -10,24 +10,28 @@ from pauchok.engine.game.cards import FACES
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table
 from pauchok.engine.kernels.jit import Words, at, kernel, routine
-from pauchok.engine.players.ends import end_deals, end_value
+from pauchok.engine.players.ends import end_deals
 from pauchok.engine.players.expert.lookahead import (
     Scout,
     chance_after,
     first_to_show,
+    is_before_last_cards,
     needs_reshuffle,
+    opinion_of,
     shuffle_unseen,
+    solved_after,
 )
-from pauchok.engine.players.expert.network import win_chance
 from pauchok.engine.players.planner import Planner, shows_a_card
 
-_TRUST = 8.0  # how many samples the network's own opinion of an end is worth
 _MARGIN = 0.1  # ends this much less likely to win than the best do not race
+_FEWER_FOR_ONE_CARD = 4  # times: lines differ far less by what one card brings than by a deal
+_FEWER_FOR_THE_SOLVER = 2  # times, as each of its samples costs ten of the network's
+_FINALISTS = 12  # that the solver judges
 _OUT = _NOT_TRIED = -1.0
 
 
 class Race(NamedTuple):
-    samples: int  # for each end in the first heat, when the game is in the balance
+    samples: int  # for each end in the first heat before a deal, when the game is in the balance
     totals: NDArray[np.float64]  # by rank: the sum of an end's chances so far
     chances: NDArray[np.float64]  # by rank, then by the card that the end turns up
 
@@ -37,28 +41,29 @@ def new_race(ends: int, samples: int) -> Race:
 
 
 @kernel
-def _opinion(planner: Planner, rank: int) -> float:
-    return win_chance(end_value(planner.ends, rank) / planner.judge.points_per_logit)
+def samples_for(most: float, chance: float) -> int:
+    """Fewer in a game that is all but won or lost."""
+    return int(0.5 + most * 2 * math.sqrt(chance * (1 - chance)))
 
 
 @kernel
 def _enter_close_ends(race: Race, planner: Planner) -> int:
-    entered = 0
-    while (
-        shows_a_card(planner, entered)
-        and _opinion(planner, entered) >= _opinion(planner, 0) - _MARGIN
-    ):
-        race.totals[entered] = _TRUST * _opinion(planner, entered)
-        for face in range(FACES):
-            race.chances[entered, face] = _NOT_TRIED
-        entered += 1
+    """Each starts with the network's own opinion of it. Returns how many there are."""
+    entered, least = 0, opinion_of(planner, 0) - _MARGIN
+    for rank in range(len(race.totals)):
+        race.totals[rank] = _OUT
+        if shows_a_card(planner, rank) and opinion_of(planner, rank) >= least:
+            race.totals[rank] = opinion_of(planner, rank)
+            entered += 1
+            for face in range(FACES):
+                race.chances[rank, face] = _NOT_TRIED
     return entered
 
 
 @kernel
-def _first_heat(race: Race, chance: float) -> int:
-    """The samples for the first heat: fewer in a game that is all but won or lost."""
-    return max(1, int(0.5 + race.samples * 2 * math.sqrt(chance * (1 - chance))))
+def _scale_totals(race: Race, factor: float) -> None:
+    for rank in range(len(race.totals)):
+        race.totals[rank] *= 1 if race.totals[rank] == _OUT else factor
 
 
 @kernel
@@ -67,50 +72,80 @@ def _add_sample(
     planner: Planner,
     scout: Scout,
     rules: Rules,
-    draw: tuple[int, int, int],
+    draw: tuple[int, int, bool],
     stream: Words,
 ) -> None:
     """Add one sample to each running end. One that turns a card up is judged once a face."""
-    entered, unseen, sample = draw
+    unseen, sample, by_solver = draw
     face = at(first_to_show(scout, unseen, sample))
-    for rank in range(entered):
+    for rank in range(len(race.totals)):
         if race.totals[rank] == _OUT:
             continue
-        if end_deals(planner.ends, rank) or race.chances[rank, face] == _NOT_TRIED:
+        if by_solver:
+            race.chances[rank, face] = solved_after(scout, rules, planner, rank, unseen, sample)
+        elif end_deals(planner.ends, rank) or race.chances[rank, face] == _NOT_TRIED:
             chance = chance_after(scout, rules, planner, rank, unseen, sample, stream)
             race.chances[rank, face] = chance
         race.totals[rank] += race.chances[rank, face]
 
 
 @kernel
-def _drop_worst(race: Race, entered: int) -> None:
+def _drop_worst(race: Race) -> None:
     worst = -1
-    for rank in range(entered):
+    for rank in range(len(race.totals)):
         if race.totals[rank] != _OUT and (worst < 0 or race.totals[rank] <= race.totals[worst]):
             worst = rank
     race.totals[worst] = _OUT
 
 
 @routine
-def run_race(
-    race: Race, planner: Planner, scout: Scout, rules: Rules, view: Table, stream: Words
+def _run_heats(
+    race: Race,
+    planner: Planner,
+    scout: Scout,
+    rules: Rules,
+    view: Table,
+    stream: Words,
+    running: int,
+    finishers: int,
+    samples: float,
+    by_solver: bool,
 ) -> int:
-    """The winner's rank. Each heat keeps the better half and doubles its samples."""
-    entered = running = _enter_close_ends(race, planner)
-    if entered == 1:
-        return 0
+    """Each heat keeps the better half and doubles its samples. Returns how many ends are left.
+
+    `totals` holds mean chances before and after. Those from before count as one full heat.
+    """
+    _scale_totals(race, samples)
     unseen = shuffle_unseen(scout, rules, view, stream)
-    done, heat = 0, _first_heat(race, _opinion(planner, 0))
-    while running > 1:
+    done, heat = 0, max(1, samples_for(samples, opinion_of(planner, 0)))
+    while running > finishers:
         for sample in range(done, done + heat):
             if needs_reshuffle(unseen, sample):
                 shuffle_unseen(scout, rules, view, stream)
-            _add_sample(race, planner, scout, rules, (entered, unseen, sample), stream)
+            _add_sample(race, planner, scout, rules, (unseen, sample, by_solver), stream)
         for _ in range(running // 2):
-            _drop_worst(race, entered)
+            _drop_worst(race)
         running -= running // 2
         done += heat
         heat *= 2
+    _scale_totals(race, 1 / (samples + done))
+    return running
+
+
+@routine
+def run_race(
+    race: Race, planner: Planner, scout: Scout, rules: Rules, view: Table, stream: Words
+) -> int:
+    """The winner's rank. If the deal will leave only the last cards, the solver judges a final."""
+    running = _enter_close_ends(race, planner)
+    samples = race.samples / (1 if end_deals(planner.ends, 0) else _FEWER_FOR_ONE_CARD)
+    finishers = _FINALISTS if is_before_last_cards(rules, view, 1) else 1
+    by_solver = False
+    while running > 1:
+        running = _run_heats(
+            race, planner, scout, rules, view, stream, running, finishers, samples, by_solver
+        )
+        finishers, samples, by_solver = 1, samples / _FEWER_FOR_THE_SOLVER, True
     winner = 0
     while race.totals[winner] == _OUT:
         winner += 1

@@ -10,11 +10,10 @@ from pauchok.engine.game.table import Table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.ends import best_value
-from pauchok.engine.players.expert.assembly import shipped_judge
+from pauchok.engine.players.expert.assembly import aided_planner, shipped_judge
 from pauchok.engine.players.expert.lookahead import Scout, new_scout
-from pauchok.engine.players.expert.network import new_network
 from pauchok.engine.players.judge.appraisal import appraise
-from pauchok.engine.players.judge.lines import Line, planned_lines, winning_line
+from pauchok.engine.players.judge.lines import Line, moves_to_end, planned_lines, solved_line
 from pauchok.engine.players.judge.outcomes import (
     Outcomes,
     guess_last_cards,
@@ -22,13 +21,13 @@ from pauchok.engine.players.judge.outcomes import (
     outcomes_of,
     table_after,
 )
-from pauchok.engine.players.planner import WIN, new_planner
+from pauchok.engine.players.planner import WIN
 from pauchok.engine.players.view import is_all_known
-from pauchok.engine.search.scores import build_scores, to_points
+from pauchok.engine.search.scores import to_points
 from pauchok.engine.search.weights import family_of, shipped_weights
 from pauchok.engine.solver.search import new_guide
 
-REVISION = 1  # raise it when the same effort would give other chances
+REVISION = 2  # raise it when the same effort would give other chances
 
 _OPENINGS = 16
 _CLOSE = 0.1  # a line that the network puts this far behind the best is not looked into
@@ -51,10 +50,7 @@ QUICK = Effort(samples=12, search=40, endgame=600, lines=2, line_search=400, lin
 
 def _new_scout(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> Scout:
     family = family_of(game)
-    shipped = shipped_judge(family)
-    network = new_network(shipped.weights, shipped.points_per_logit)
-    scores = build_scores(shipped.points)
-    planner = new_planner(game.rules, scores, search, judge=network, candidates=lines)
+    planner = aided_planner(game.rules, shipped_judge(family), search, lines)
     guide = new_guide(to_points(shipped_weights("solver", family)))
     budget = endgame * game.variant.decks**2
     return new_scout(game.rules, planner._replace(varied=lines > 1), guide, budget, budget, stop)
@@ -111,11 +107,11 @@ class Judge:
     def best_line(self, view: Table) -> Line:
         (chance,) = self._appraise(self._deep, packed(view))
         if is_all_known(self.game.rules, view):
-            return winning_line(self._deep.tree) if chance else _NO_LINE
+            return solved_line(self._deep.tree) if chance else _NO_LINE
         if best_value(self._deep.planner.ends) == WIN:
-            return winning_line(self._deep.planner.tree)
+            return Line(1.0, moves_to_end(self._deep.planner, self.game.rules, 0))
         best = _NO_LINE
-        for opinion, moves in planned_lines(self._deep.planner):
+        for opinion, moves in planned_lines(self._deep.planner, self.game.rules):
             if opinion > best.chance - _CLOSE:
                 before = table_after(self.game.rules, view, moves[:-1])
                 found = Line(self.expected(before, moves[-1]), moves)

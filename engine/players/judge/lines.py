@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from pauchok.engine.game.rules import new_moves
+from pauchok.engine.game.rules import Rules, new_moves
 from pauchok.engine.kernels.jit import Shorts, entry
-from pauchok.engine.players.ends import end_value
-from pauchok.engine.players.expert.network import win_chance
-from pauchok.engine.players.planner import Planner, shows_a_card, write_end
+from pauchok.engine.players.expert.lookahead import opinion_of
+from pauchok.engine.players.expert.player import write_plain_end
+from pauchok.engine.players.planner import Planner, shows_a_card
 from pauchok.engine.players.referee import MOVE_LIMIT
-from pauchok.engine.search.tree import Tree, visit_count, write_line
+from pauchok.engine.search.tree import Tree, write_last_line
 
 
 class Line(NamedTuple):
@@ -19,25 +19,23 @@ class Line(NamedTuple):
 
 
 @entry
-def _write_end(planner: Planner, rank: int, line: Shorts) -> int:
-    return write_end(planner, rank, line)
+def _write_end(planner: Planner, rules: Rules, rank: int, line: Shorts) -> int:
+    return write_plain_end(planner, rules, rank, line)
 
 
-@entry
-def _write_last(tree: Tree, line: Shorts) -> int:
-    return write_line(tree, visit_count(tree) - 1, line)
+def moves_to_end(planner: Planner, rules: Rules, rank: int) -> list[int]:
+    moves = new_moves(MOVE_LIMIT)
+    return list(moves[: _write_end(planner, rules, rank, moves)].tolist())
 
 
-def planned_lines(planner: Planner) -> list[Line]:
+def planned_lines(planner: Planner, rules: Rules) -> list[Line]:
     """The lines that show a card, best first, with the network's opinion of each."""
-    lines, moves = list[Line](), new_moves(MOVE_LIMIT)
+    lines = list[Line]()
     while shows_a_card(planner, rank := len(lines)):
-        opinion = win_chance(end_value(planner.ends, rank) / planner.judge.points_per_logit)
-        lines.append(Line(opinion, moves[: _write_end(planner, rank, moves)].tolist()))
+        lines.append(Line(opinion_of(planner, rank), moves_to_end(planner, rules, rank)))
     return lines
 
 
-def winning_line(tree: Tree) -> Line:
-    """A search stops at a win, so the win is its last visit."""
+def solved_line(tree: Tree) -> Line:
     moves = new_moves(MOVE_LIMIT)
-    return Line(1.0, moves[: _write_last(tree, moves)].tolist())
+    return Line(1.0, moves[: write_last_line(tree, moves)].tolist())

@@ -18,7 +18,6 @@ from pauchok.engine.game.table import (
     STOCK,
     Table,
     copy_table,
-    face_down_count,
     height,
     new_packed,
     new_table,
@@ -31,9 +30,8 @@ from pauchok.engine.game.table import (
 )
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, entry, kernel
+from pauchok.engine.players.expert.lookahead import LAST_CARDS, is_before_last_cards
 from pauchok.engine.players.view import count_unseen, hide, list_unseen
-
-_LAST_CARDS = 3
 
 
 class Outcomes(NamedTuple):
@@ -106,7 +104,7 @@ def _name_last_cards(
     rules = Rules(*fields)
     for index in range(len(views)):
         unpack(views[index], 0, table)
-        if 0 < stock_size(table) <= _LAST_CARDS and face_down_count(table, rules.columns) == 0:
+        if is_before_last_cards(rules, table, 0):
             count_unseen(rules, table, unseen)
             count = list_unseen(unseen, cards)
             for place in range(count):
@@ -172,7 +170,7 @@ def guess_last_cards(
 ) -> tuple[NDArray[np.bool_], Bytes]:
     """Which views hide only the stock's last few cards, and those views with the cards sorted."""
     guesses, named = views.copy(), np.zeros(len(views), np.bool_)
-    unseen, cards = np.zeros(FACES, np.uint8), np.zeros(_LAST_CARDS, np.uint8)
+    unseen, cards = np.zeros(FACES, np.uint8), np.zeros(LAST_CARDS, np.uint8)
     _name_last_cards(tuple(rules), guesses, backwards, new_table(), unseen, cards, named)
     return named, guesses[named]
 

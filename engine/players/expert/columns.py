@@ -1,0 +1,207 @@
+"""A column as the network sees it: its own inputs, and a digest for those that span the table.
+
+A move changes only two columns, and searches meet the same ones again and again. So each digest
+has a slot, where it stays until another takes its place.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pauchok.engine.game.cards import (
+    EVERY_SUIT,
+    FLOOR,
+    SUIT_STEP,
+    UNSEEN,
+    continues_run,
+    in_sequence,
+    is_face_down,
+    rank_of,
+    suit_of,
+)
+from pauchok.engine.game.rules import Rules, deals_left
+from pauchok.engine.game.table import (
+    MAX_COLUMNS,
+    Table,
+    card_at,
+    height,
+    pile_digest,
+    stock_size,
+    top_card,
+)
+from pauchok.engine.kernels.jit import Longs, Shorts, at, kernel, routine
+from pauchok.engine.kernels.streams import GOLDEN
+from pauchok.engine.kernels.vectors import bit_count
+from pauchok.engine.players.expert.inputs import (
+    COLUMN_OUTLOOK,
+    COLUMN_SHAPE,
+    RUN_BURIAL,
+    RUN_OVER_HIDDEN,
+    RUN_OVER_LOWER,
+    RUN_SEAT,
+    RUN_SPAN,
+    put,
+)
+
+ON_FLOOR, ON_FACE_DOWN, ON_PARENT, ON_HIGHER, ON_LOWER = range(5)  # a run's seat
+RANK_BITS = 4  # a count for each rank is kept in this many bits of one integer
+_SLOTS_PER_COLUMN = 128
+
+# A break is a run that does not lie on a card one rank higher.
+_RUN = np.dtype(
+    [("beneath", "i8")]  # the set of faces under it
+    + [(name, "i1") for name in ("head", "tail", "seat", "depth", "breaks_above")],
+    align=True,
+)
+_DIGEST = np.dtype(
+    [("key", "u8")]
+    + [(name, "i8") for name in ("own_parents", "awaited", "in_sight", "in_reach")]  # sets of faces
+    + [(name, "i8") for name in ("seekers", "offers")]  # counts by rank
+    + [(name, "i2") for name in ("homes", "stepping_stones")]  # sets of ranks
+    + [(name, "i2") for name in ("runs", "hidden", "breaks", "top")],
+    align=True,
+)
+
+
+class Columns(NamedTuple):
+    digests: NDArray[Any]  # by slot
+    runs: NDArray[Any]  # by slot, then from the foot up
+    slots: Longs  # by column, for the position in hand
+
+
+def slot_count(rules: Rules) -> int:
+    return rules.columns * _SLOTS_PER_COLUMN
+
+
+def new_columns(rules: Rules) -> Columns:
+    slots = slot_count(rules)
+    runs = np.empty((slots, rules.cards), _RUN)
+    return Columns(np.zeros(slots, _DIGEST), runs, np.zeros(MAX_COLUMNS, np.int64))
+
+
+@kernel
+def slot_of(columns: Columns, column: int) -> int:
+    return int(columns.slots[at(column)])
+
+
+@kernel
+def digest_of(columns: Columns, column: int) -> Any:
+    return columns.digests[at(slot_of(columns, column))]
+
+
+@kernel
+def run_of(columns: Columns, column: int, index: int) -> Any:
+    return columns.runs[at(slot_of(columns, column)), at(index)]
+
+
+@kernel
+def find_column(columns: Columns, table: Table, column: int, unseen_faces: int) -> bool:
+    """Give a column its slot. Unless that holds it already, `describe_column` must follow."""
+    key = pile_digest(table, column, np.uint64(1 + stock_size(table)) * GOLDEN)
+    place = int(np.int64(key)) & _SLOTS_PER_COLUMN - 1
+    columns.slots[at(column)] = column * _SLOTS_PER_COLUMN + place
+    digest = digest_of(columns, column)
+    found = digest["key"] == key and digest["awaited"] == digest["own_parents"] & unseen_faces
+    digest["key"] = key
+    return bool(found)
+
+
+@kernel
+def _seat(lower: int, head: int) -> int:
+    if lower == FLOOR:
+        return ON_FLOOR
+    if is_face_down(lower):
+        return ON_FACE_DOWN
+    if in_sequence(lower, head):
+        return ON_PARENT
+    return ON_HIGHER if rank_of(lower) > rank_of(head) else ON_LOWER
+
+
+@kernel
+def _find_runs(columns: Columns, table: Table, column: int) -> None:
+    found = hidden = beneath = 0
+    lower = FLOOR
+    for level in range(1, height(table, column) + 1):
+        card = card_at(table, column, level)
+        if rank_of(card) == UNSEEN:
+            hidden += is_face_down(card)
+        else:
+            if not continues_run(lower, card):
+                run = run_of(columns, column, found)
+                run["head"], run["seat"], run["beneath"] = card, _seat(lower, card), beneath
+                found += 1
+            run_of(columns, column, found - 1)["tail"] = card
+            beneath |= 1 << card
+        lower = card
+    digest = digest_of(columns, column)
+    digest["runs"], digest["hidden"], digest["top"] = found, hidden, lower
+
+
+@kernel
+def _digest_run(digest: Any, run: Any) -> None:
+    """Runs come from the top down."""
+    head, tail = int(np.int64(run["head"])), int(np.int64(run["tail"]))
+    cards, unburied = (2 << head) - (1 << tail), int(digest["breaks"] == 0)
+    is_break = int(run["seat"] != ON_PARENT)
+    run["breaks_above"] = digest["breaks"]
+    digest["breaks"] += is_break
+    digest["own_parents"] |= 2 << head
+    digest["in_sight"] |= cards
+    digest["in_reach"] |= cards * unburied
+    digest["seekers"] += (unburied & is_break) << RANK_BITS * rank_of(head)
+    digest["offers"] += (run["depth"] == 0) << RANK_BITS * rank_of(tail)
+    # To be dug out, a break needs a card to stay on, and a run on another suit one to wait on.
+    digest["homes"] |= is_break << rank_of(head) + 1
+    digest["stepping_stones"] |= (1 - is_break) << rank_of(head) + 1
+
+
+@kernel
+def _digest_runs(columns: Columns, column: int, unseen_faces: int) -> None:
+    digest = digest_of(columns, column)
+    digest["breaks"] = digest["own_parents"] = digest["in_sight"] = digest["in_reach"] = 0
+    digest["seekers"] = digest["offers"] = digest["homes"] = digest["stepping_stones"] = 0
+    for depth in range(digest["runs"]):
+        run = run_of(columns, column, digest["runs"] - 1 - depth)
+        run["depth"] = depth
+        _digest_run(digest, run)
+    digest["awaited"] = digest["own_parents"] & unseen_faces
+
+
+@kernel
+def _describe_run(digest: Any, run: Any, rows: Shorts, count: int) -> int:
+    head, tail, depth, seat = run["head"], run["tail"], run["depth"], run["seat"]
+    rank, beneath, hidden = rank_of(head), run["beneath"], digest["hidden"]
+    parents, awaits = bit_count(beneath & EVERY_SUIT << rank + 1), digest["awaited"] >> head + 1 & 1
+    count = put(rows, count, RUN_SPAN, rank - 1, rank_of(tail) - 1, depth)
+    count = put(rows, count, RUN_SEAT, rank - 1, seat, depth)
+    count = put(rows, count, RUN_OVER_HIDDEN, seat, hidden, depth, parents, awaits)
+    pairs = (head - tail + 1) // 2
+    count = put(rows, count, RUN_BURIAL, seat, run["breaks_above"], depth, pairs, hidden)
+    if seat < ON_PARENT:
+        return count
+    lower = bit_count(beneath & EVERY_SUIT * ((1 << rank) - 1))
+    own_lower = bit_count(beneath >> suit_of(head) * SUIT_STEP & (1 << rank) - 1)
+    return put(rows, count, RUN_OVER_LOWER, rank - 1, own_lower, (lower + 1) // 2, seat - ON_PARENT)
+
+
+@routine
+def describe_column(
+    columns: Columns,
+    rules: Rules,
+    table: Table,
+    column: int,
+    unseen_faces: int,
+    rows: Shorts,
+    count: int,
+) -> int:
+    """Fill the column's slot, list its inputs from `count` on, and return the new count."""
+    _find_runs(columns, table, column)
+    _digest_runs(columns, column, unseen_faces)
+    digest = digest_of(columns, column)
+    for index in range(digest["runs"]):
+        count = _describe_run(digest, run_of(columns, column, index), rows, count)
+    hidden, breaks, deals = digest["hidden"], digest["breaks"], deals_left(rules, table)
+    dealt_on, showing = int(column < stock_size(table)), int(top_card(table, column) == UNSEEN)
+    count = put(rows, count, COLUMN_SHAPE, hidden, digest["runs"], breaks)
+    return put(rows, count, COLUMN_OUTLOOK, deals, dealt_on, showing, hidden, breaks)

@@ -1,0 +1,61 @@
+"""Fits the factors that turn the judge's chances into the expert's."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from pauchok.engine.game.position import unpacked
+from pauchok.engine.game.variants import Game
+from pauchok.engine.kernels.jit import Longs
+from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.players.games import (
+    new_move_log,
+    new_stop_flag,
+    numbered_openings,
+    stream_seeds,
+)
+from pauchok.engine.players.judge.calibration import ROUNDS, deals_to_come, with_odds_times
+from pauchok.engine.players.judge.chances import Effort, Judge
+from pauchok.engine.players.judge.luck import luck_in
+from pauchok.engine.players.judge.seen import watch
+from pauchok.engine.search.weights import FORMAT_VERSION
+from pauchok.engine.training.deals import training_batch
+
+GAMES = 240
+_BATCH = 10
+
+
+def _forecasts(game: Game, deals: Longs) -> Iterator[tuple[int, float, float]]:
+    """Before each new card: the deals to come, the chance, and the result less the later luck."""
+    openings, log = numbered_openings(game, deals), new_move_log(len(deals))
+    seeds, judge = stream_seeds(0, deals.astype(np.uint64)), Judge(game, Effort(), new_stop_flag())
+    results = CompiledPlayer("expert", "expert").play(game, openings, seeds, moves=log)
+    for opening, moves, count in zip(openings, log, results["move_count"], strict=True):
+        seen = watch(game, unpacked(opening), moves[:count].tolist())
+        luck = luck_in(judge, seen).moves
+        for index in np.flatnonzero(luck).tolist():
+            chance = judge.expected(seen.view(index), seen.moves[index])
+            yield (
+                deals_to_come(game, seen.facts["stock"][index]),
+                chance,
+                seen.won - luck[index:].sum(),
+            )
+
+
+def fit_odds(game: Game, games: int, seed: int, jobs: int) -> list[float]:
+    """A factor for each number of deals to come. It grows by the same share with each."""
+    batches = [training_batch(seed, _BATCH, number) for number in range(-(-games // _BATCH))]
+    with ThreadPoolExecutor(jobs) as pool:
+        found = pool.map(lambda deals: list(_forecasts(game, deals)), batches)
+        rounds, chances, results = np.array([row for rows in found for row in rows]).T
+    last, growth = least_squares(
+        lambda logs: with_odds_times(np.exp(logs[0] + logs[1] * rounds), chances) - results, [0, 0]
+    ).x
+    return [round(float(np.exp(last + growth * deals)), 2) for deals in range(ROUNDS)]
+
+
+def odds_text(factors: dict[str, list[float]]) -> str:
+    lines = [f"{family} = {own}" for family, own in factors.items()]
+    return "\n".join([f"format_version = {FORMAT_VERSION}", "", "[factors]", *lines, ""])

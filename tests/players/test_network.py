@@ -1,0 +1,149 @@
+"""The expert's network: its sums, its file, and a candidate in place of the shipped one."""
+
+import io
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pauchok
+from pauchok.engine.game.position import numbered_position, table_of
+from pauchok.engine.game.table import new_table
+from pauchok.engine.kernels.jit import entry
+from pauchok.engine.players.aids import corrections, prepare_judge
+from pauchok.engine.players.expert.assembly import NETWORKS, shipped_judge, shipped_network
+from pauchok.engine.players.expert.network import (
+    BANK_ROWS,
+    FIRST_BANK,
+    OUTPUT_BIAS,
+    OUTPUTS,
+    SECOND_BIAS,
+    STEP,
+    level,
+    new_network,
+    widened,
+)
+from pauchok.engine.players.expert.network_files import Judge, NetworkFile, judge_bytes
+from pauchok.engine.players.expert.survey import list_all_inputs, new_survey, stage_of
+from pauchok.engine.players.single_games import play_position
+from pauchok.engine.players.specs import parse_player
+from pauchok.engine.players.view import hide
+from pauchok.engine.search.weights import FAMILIES
+from tests.helpers import random_game
+
+FAMILY = "spiderette-2"
+RUN = "run --variant spiderette --suits 2 --deals 12 --no-plot"
+
+
+@entry
+def _evaluate(network, survey, rules, table, view):
+    """The network's outputs, and what it takes to work them out afresh."""
+    hide(rules, table, view)
+    prepare_judge(network, rules, view)
+    count = list_all_inputs(survey, rules, view)
+    return corrections(network, rules, view), count, stage_of(survey, rules, view)
+
+
+def plain_outputs(judge, rows, stage):
+    second = judge.weights[SECOND_BIAS].astype(float)
+    for bank in judge.weights[FIRST_BANK:].reshape(-1, BANK_ROWS, 64):
+        units = np.rint(bank[rows] / STEP).sum(axis=0) * STEP
+        second += np.maximum(units, 0) @ bank[-64:]
+    logits = judge.weights[OUTPUTS:OUTPUT_BIAS] @ np.maximum(second, 0)
+    logits += judge.weights[OUTPUT_BIAS, :3] + level(judge.weights, *map(int, stage))
+    return logits * judge.points_per_logit
+
+
+def wide_judge():
+    shipped = shipped_judge(FAMILY)
+    weights = widened(shipped.weights, 3, 0)
+    weights[-64:] = np.random.default_rng(0).uniform(-0.1, 0.1, (64, 64))
+    return Judge.of(weights, shipped.points, shipped.points_per_logit)
+
+
+def test_sums_kept_for_columns_give_the_outputs_of_a_plain_network():
+    rng, judge, checked = random.Random(0), wide_judge(), 0
+    for game in (*map(FAMILIES.get, NETWORKS), *(random_game(rng) for _ in range(15))):
+        network = new_network(game.rules, judge.weights, judge.steps, judge.points_per_logit)
+        position = numbered_position(game, 5)
+        for move in play_position(parse_player("greedy"), position, 0).moves[:80]:
+            survey = new_survey(game.rules)
+            found, count, stage = _evaluate(
+                network, survey, game.rules, table_of(position), new_table()
+            )
+            assert found == pytest.approx(plain_outputs(judge, survey.rows[:count], stage), abs=2)
+            position.push(move)
+            checked += 1
+    assert checked > 500
+
+
+def edited(**changes):
+    """The shipped file, with arrays replaced, or with None left out."""
+    with np.load(io.BytesIO(shipped_network(FAMILY).data)) as arrays:
+        kept = {name: array for name, array in {**arrays, **changes}.items() if array is not None}
+    file = io.BytesIO()
+    np.savez_compressed(file, **kept)
+    return file.getvalue()
+
+
+def test_a_file_gives_back_its_network_of_any_width_and_may_lack_an_input():
+    judge = wide_judge()
+    stored = NetworkFile("wide", judge_bytes(judge)).judge()
+    assert np.abs(stored.weights - judge.weights).max() <= STEP / 2
+    assert stored[2:] == judge[2:]
+    blind = NetworkFile("blind", edited(input_deck=None)).judge()
+    changed = (blind.weights != shipped_judge(FAMILY).weights).any(axis=1)
+    assert changed.any()
+    assert not blind.weights[changed].any()
+
+
+def test_a_candidate_plays_in_place_of_the_shipped_network(cli):
+    Path("same.npz").write_bytes(shipped_network(FAMILY).data)
+    Path("other.npz").write_bytes(shipped_network("spidike").data)
+    players = [
+        "expert:budget=50",
+        *(f"expert:budget=50:network={n}.npz" for n in ("same", "other")),
+    ]
+    games = pauchok.run("spiderette", 2, players, deals=12)
+    usual, same, other = (games[games["player"] == name]["move_count"].tolist() for name in players)
+    assert usual == same != other
+
+
+def test_stored_games_notice_that_a_candidate_has_changed(cli):
+    Path("my.npz").write_bytes(shipped_network(FAMILY).data)
+    player = "--player expert:budget=50:network=my.npz"
+    cli(RUN, player, "--out kept")
+    assert cli("play 3 --from kept", player, "--format json").json["moves"]
+    Path("my.npz").write_bytes(shipped_network("spidike").data)
+    assert "its network file has other contents" in cli.error(RUN, player, "--out kept")
+    assert "cannot be shown again" in cli.error("play 3 --from kept", player)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (lambda: b"", "not a network file"),
+        (lambda: b"base = 'planner'", "not a network file"),
+        (lambda: shipped_network(FAMILY).data[:5000], "not a network file"),
+        (lambda: edited(outputs=None), "not a network file"),
+        (lambda: edited(features=np.array([{}])), "not a network file"),
+        (lambda: edited(padding=np.zeros(10**7)), "not a network file"),
+        (lambda: edited(format_version=99), "Upgrade pauchok"),
+        (lambda: edited(input_moon=np.zeros(3)), "no input_moon"),
+        (lambda: edited(input_deck=np.zeros((1, 4, 2, 64))), "no input_deck of that size"),
+        (lambda: edited(second_bias=np.full(64, np.nan)), "out of range"),
+        (lambda: edited(points_per_logit=0), "linear score"),
+    ],
+)
+def test_a_bad_network_file_is_refused_by_name(cli, data, message):
+    Path("my.npz").write_bytes(data())
+    error = cli.error(RUN, "--player expert:network=my.npz")
+    assert "my.npz" in error
+    assert message in error
+
+
+def test_only_the_expert_takes_a_network_and_a_drive_letter_stays_in_its_path(cli):
+    assert "unknown option of planner" in cli.error(RUN, "--player planner:network=my.npz")
+    with pytest.raises(pauchok.InputError, match=r"cannot read C:\\my.npz"):
+        parse_player(r"expert:network=C:\my.npz:budget=5")
