@@ -3,6 +3,7 @@
 import argparse
 
 from benchmarks import (
+    expert,
     features,
     luck,
     released,
@@ -33,7 +34,9 @@ BENCHMARKS = {
     "solver-memory": solving.memory,
     "short": solving.short,
     "solvitaire": solving.beside_solvitaire,
-    "expert": strength.expert,
+    "expert": expert.win_rates,
+    "expert-time": expert.time_a_game,
+    "strength": expert.curves,
     "every-game": strength.every_game,
     "demo": variants.beside_the_demo,
     "win-rates": variants.win_rates,

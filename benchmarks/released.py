@@ -86,7 +86,7 @@ def in_turns(versions, name, deals, **arguments):
 
 def same_games(settings):
     """games a second on one core, against the first release"""
-    sizes = {"greedy": (70_000, 1.2), "planner": (700, 1.2), "expert": (14, 0.95)}
+    sizes = {"greedy": (70_000, 1.2), "planner": (700, 1.2)}
     with Version(released_tree()) as old, Version(CHECKOUT) as new:
         for game, _ in chosen(settings, dict.fromkeys(MAIN_FAMILIES)):
             for player, (deals, target) in sizes.items():

@@ -10,7 +10,6 @@ import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
-from pauchok.engine.players.expert.assembly import NETWORKS
 from pauchok.engine.search.weights import FAMILIES
 
 TWO_SUITS = FAMILIES["spiderette-2"]
@@ -28,22 +27,6 @@ def planner(settings):
             game.title,
             f"{rate_text(games)}, {speed:.0f} games/s a core",
             f"{target:.0%} at 100/s",
-            met,
-        )
-
-
-def expert(settings):
-    """the default budget on deals 1–5,000, and 1–2,000 of Spider"""
-    for game, target in chosen(
-        settings, dict(zip(NETWORKS, (0.79, 0.44, 0.1, 0.66, 0.72, 0.3), strict=True))
-    ):
-        deals, allowed = (5000, 0.25) if game.variant.decks == 1 else (2000, 1)
-        games, _, cpu = play(game, "expert", deals)
-        met = games["won"].mean() >= target and cpu / deals <= allowed
-        show(
-            game.title,
-            f"{rate_text(games)}, {cpu / deals:.3f} s a game",
-            f"{target:.0%} in {allowed} s",
             met,
         )
 

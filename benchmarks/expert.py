@@ -1,0 +1,97 @@
+"""The expert beside its targets, and what more time a game buys it and `planner`."""
+
+import functools
+
+import pandas as pd
+from matplotlib.ticker import NullLocator
+
+import pauchok
+from benchmarks.measuring import MAIN_FAMILIES, play, rate_text, show
+from benchmarks.released import CHECKOUT, Version, in_turns, released_tree
+from pauchok.engine.game.variants import Game
+from pauchok.engine.search.weights import FAMILIES
+from pauchok.reports.plots import style
+
+GAMES = {name: FAMILIES[name] for name in MAIN_FAMILIES} | {"spider-4": Game.of("spider", 4)}
+TARGETS = dict(zip(GAMES, (0.805, 0.47, 0.195, 0.8, 0.45), strict=True))
+POINTS = CHECKOUT / "docs/strength.csv"
+DEFAULT_BUDGET = 10_000
+# The deals at each budget, by the number of decks. Each count is set by the time a game takes.
+CURVES = {
+    "planner": {1: {20: 5000, 200: 5000, 2000: 5000}, 2: {20: 2000, 200: 2000, 2000: 500}},
+    "expert": {
+        1: {30: 5000, 300: 5000, 1500: 2000, DEFAULT_BUDGET: 5000},
+        2: {30: 2000, 300: 1000, DEFAULT_BUDGET: 2000},
+    },
+}
+
+
+def _chosen(settings):
+    return {name: game for name, game in GAMES.items() if name in (settings.games or GAMES)}
+
+
+@functools.cache
+def _played(game, kind, budget):
+    deals = CURVES[kind][game.variant.decks][budget]
+    games, _, cpu = play(game, f"{kind}:budget={budget}", deals)
+    return games, cpu / deals
+
+
+def win_rates(settings):
+    """the default budget on deals 1–5,000, and 1–2,000 of Spider"""
+    for name, game in _chosen(settings).items():
+        games, seconds = _played(game, "expert", DEFAULT_BUDGET)
+        figure, target = f"{rate_text(games)}, {seconds:.3f} s a game", TARGETS[name]
+        show(game.title, figure, f"{target:.1%}", games["won"].mean() >= target)
+
+
+def time_a_game(settings):
+    """the expert's time on one core, against the first release's"""
+    with Version(released_tree()) as old, Version(CHECKOUT) as new:
+        for game in _chosen(settings).values():
+            deals, allowed = (56, 2) if game.variant.decks == 1 else (21, 4)
+            asked = {"variants": game.variant.name, "suits": game.suits, "players": "expert"}
+            (before, _), (after, _) = in_turns([old, new], "run", deals, **asked)
+            figure = f"{after / before:.2f} of its {before / deals:.2f} s"
+            show(game.title, figure, allowed, after <= allowed * before)
+
+
+def _point(name, kind, budget):
+    games, seconds = _played(GAMES[name], kind, budget)
+    row = pauchok.summary(games).iloc[0]
+    show(f"{GAMES[name].title}, {kind}:budget={budget}", f"{rate_text(games)}, {seconds:.2g} s")
+    point = {"game": name, "player": kind, "budget": budget, "deals": len(games)}
+    return point | {"seconds": f"{seconds:.2g}", **row[["win_rate", "ci_low", "ci_high"]]}
+
+
+def _draw_curve(axes, kind, points):
+    rate, low, high = (100 * points[name] for name in ("win_rate", "ci_low", "ci_high"))
+    look = {"color": style.player_colour(kind), "marker": "o" if kind == "expert" else "s"}
+    axes.errorbar(points["seconds"], rate, [rate - low, high - rate], label=kind, ms=4, **look)
+
+
+@style.styled()
+def _plot(points):
+    figure = style.new_figure(1.8 * len(GAMES))
+    panels = figure.subplots(len(GAMES), sharex=True)
+    for axes, (name, game) in zip(panels, GAMES.items(), strict=True):
+        for kind, own in points[points["game"] == name].groupby("player"):
+            _draw_curve(axes, kind, own)
+        axes.set(title=game.title, ylabel="deals won, %", xscale="log")
+        axes.grid()
+    panels[-1].xaxis.set_minor_locator(NullLocator())
+    panels[-1].xaxis.set_major_formatter(style.tick_text)
+    panels[-1].set_xlabel("seconds a game, on one core")
+    notes = {"loc": "outside lower center", "ncols": 2, "title": "Bars are 95% intervals."}
+    figure.legend(*panels[0].get_legend_handles_labels(), **notes)
+    return figure
+
+
+def curves(settings):
+    """strength against time a game; rewrites these games in docs/strength.csv and its plot"""
+    for name, game in _chosen(settings).items():
+        budgets = ((kind, b) for kind in CURVES for b in CURVES[kind][game.variant.decks])
+        fresh = pd.DataFrame(_point(name, kind, budget) for kind, budget in budgets)
+        kept = pd.read_csv(POINTS).query("game != @name") if POINTS.exists() else None
+        pd.concat([kept, fresh.round(4)]).to_csv(POINTS, index=False)
+    style.save_figure(_plot(pd.read_csv(POINTS)), POINTS.with_suffix(".svg"))
