@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from pauchok.engine.game.position import unpacked
@@ -23,7 +25,7 @@ from pauchok.engine.players.judge.seen import watch
 from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.training.deals import training_batch
 
-GAMES = 240
+GAMES = 180
 _BATCH = 10
 
 
@@ -50,10 +52,16 @@ def fit_odds(game: Game, games: int, seed: int, jobs: int) -> list[float]:
     with ThreadPoolExecutor(jobs) as pool:
         found = pool.map(lambda deals: list(_forecasts(game, deals)), batches)
         rounds, chances, results = np.array([row for rows in found for row in rows]).T
-    last, growth = least_squares(
-        lambda logs: with_odds_times(np.exp(logs[0] + logs[1] * rounds), chances) - results, [0, 0]
-    ).x
-    return [round(float(np.exp(last + growth * deals)), 2) for deals in range(ROUNDS)]
+    # With no face-down card, the solver gives the chance at the last deal exactly.
+    first = 0 if game.variant.face_down else 2
+
+    def factors(logs: NDArray[np.float64], deals: NDArray[Any]) -> NDArray[np.float64]:
+        return np.where(deals < first, 1.0, np.exp(logs[0] + logs[1] * deals))
+
+    fit = least_squares(
+        lambda logs: with_odds_times(factors(logs, rounds), chances) - results, [0, 0]
+    )
+    return list(factors(fit.x, np.arange(ROUNDS)).round(2).tolist())
 
 
 def odds_text(factors: dict[str, list[float]]) -> str:

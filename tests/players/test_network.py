@@ -21,7 +21,6 @@ from pauchok.engine.players.expert.network import (
     SECOND_BIAS,
     STEP,
     level,
-    new_network,
     widened,
 )
 from pauchok.engine.players.expert.network_files import Judge, NetworkFile, judge_bytes
@@ -65,7 +64,7 @@ def wide_judge():
 def test_sums_kept_for_columns_give_the_outputs_of_a_plain_network():
     rng, judge, checked = random.Random(0), wide_judge(), 0
     for game in (*map(FAMILIES.get, NETWORKS), *(random_game(rng) for _ in range(15))):
-        network = new_network(game.rules, judge.weights, judge.steps, judge.points_per_logit)
+        network = judge.network(game.rules)
         position = numbered_position(game, 5)
         for move in play_position(parse_player("greedy"), position, 0).moves[:80]:
             survey = new_survey(game.rules)

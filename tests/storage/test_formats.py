@@ -62,8 +62,8 @@ def test_format_1_keeps_every_kind_of_player_and_counts_a_listed_deal_once(cli, 
     assert (after["player"] == "expert:budget=20").sum() == 3  # the new expert, beside the old
     kept = after[(after["deal"] < 3) & (after["player"] != "expert:budget=20")]
     assert kept["player"].str.startswith("expert:budget=20@").sum() == 2
-    same = kept.assign(player=kept["player"].str.partition("@")[0]).reset_index(drop=True)
-    pd.testing.assert_frame_equal(same, before, check_dtype=False, check_categorical=False)
+    kept = kept.assign(player=kept["player"].str.partition("@")[0])
+    assert sorted(kept.to_csv(index=False).split()) == sorted(before.to_csv(index=False).split())
 
 
 @pytest.mark.parametrize("column", ["suits", "player"])

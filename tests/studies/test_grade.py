@@ -15,11 +15,10 @@ def test_grades_agree_across_seeds_and_predict_another_players_wins(cli):
     assert " ".join(first) == "variant suits rules deal label difficulty level verdict"
     assert not first["difficulty"].equals(second["difficulty"])
     assert stats.spearmanr(first["difficulty"], second["difficulty"]).statistic >= 0.8
-    rates = (
-        pauchok.run("spiderette", 2, "expert:budget=300", deals=150)["won"]
-        .groupby(first["level"])
-        .mean()
-    )
+    # One game of each deal is too noisy to order four levels of some 35 deals.
+    tries = [f"expert:budget=100:noise=0.2:stream={stream}" for stream in range(8)]
+    wins = pauchok.run("spiderette", 2, tries, deals=150).groupby("deal")["won"].mean()
+    rates = wins.reset_index(drop=True).groupby(first["level"]).mean()
     assert rates["easy"] > rates["medium"] > rates["hard"] > rates["brutal"]
 
 

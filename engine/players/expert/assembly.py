@@ -9,7 +9,7 @@ from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.expert.lookahead import new_scout
-from pauchok.engine.players.expert.network import NO_NETWORK, new_network, new_weights
+from pauchok.engine.players.expert.network import NO_NETWORK, Network, new_weights
 from pauchok.engine.players.expert.network_files import Judge, NetworkFile
 from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.expert.race import new_race
@@ -146,14 +146,9 @@ def judge_of(game: Game) -> Judge:
 
 
 def aided_planner(
-    rules: Rules, judge: Judge, budget: int, lines: int, noise: int = 0, like: Planner | None = None
+    rules: Rules, network: Network, judge: Judge, budget: int, lines: int, noise: int = 0
 ) -> Planner:
-    """One that is `like` another shares the sums that its network keeps."""
-    network = (
-        like.judge
-        if like
-        else new_network(rules, judge.weights, judge.steps, judge.points_per_logit)
-    )
+    """Planners of one thread may share a network, and so the sums that it keeps."""
     diving = budget <= _LONGEST_DIVE and judge.points_per_logit != NO_NETWORK
     scores, network = build_scores(judge.points), network._replace(diving=diving)
     planner = new_planner(rules, scores, budget, noise, judge=network, candidates=lines)
@@ -161,8 +156,9 @@ def aided_planner(
 
 
 def new_expert(game: Game, judge: Judge, effort: Effort, noise: int, stop: Bytes) -> Expert:
-    planner = aided_planner(game.rules, judge, effort.budget, effort.candidates, noise)
-    scouting = aided_planner(game.rules, judge, effort.scout_budget, 1, like=planner)
+    network = judge.network(game.rules)
+    planner = aided_planner(game.rules, network, judge, effort.budget, effort.candidates, noise)
+    scouting = aided_planner(game.rules, network, judge, effort.scout_budget, 1)
     guide = new_guide(to_points(shipped_weights("solver", family_of(game))))
     budgets = effort.scout_endgame_budget, effort.endgame_budget
     return Expert(

@@ -30,7 +30,7 @@ from pauchok.engine.game.table import (
     stock_size,
     top_card,
 )
-from pauchok.engine.kernels.jit import Longs, Shorts, at, kernel, routine
+from pauchok.engine.kernels.jit import INTERPRETED, Longs, Shorts, at, kernel, routine
 from pauchok.engine.kernels.streams import GOLDEN
 from pauchok.engine.kernels.vectors import bit_count
 from pauchok.engine.players.expert.inputs import (
@@ -47,19 +47,21 @@ from pauchok.engine.players.expert.inputs import (
 ON_FLOOR, ON_FACE_DOWN, ON_PARENT, ON_HIGHER, ON_LOWER = range(5)  # a run's seat
 RANK_BITS = 4  # a count for each rank is kept in this many bits of one integer
 _SLOTS_PER_COLUMN = 128
+# Compiled code widens a small integer before it works with it, and NumPy does not.
+_BYTE, _SHORT = ("i8", "i8") if INTERPRETED else ("i1", "i2")
 
 # A break is a run that does not lie on a card one rank higher.
 _RUN = np.dtype(
     [("beneath", "i8")]  # the set of faces under it
-    + [(name, "i1") for name in ("head", "tail", "seat", "depth", "breaks_above")],
+    + [(name, _BYTE) for name in ("head", "tail", "seat", "depth", "breaks_above")],
     align=True,
 )
 _DIGEST = np.dtype(
     [("key", "u8")]
     + [(name, "i8") for name in ("own_parents", "awaited", "in_sight", "in_reach")]  # sets of faces
     + [(name, "i8") for name in ("seekers", "offers")]  # counts by rank
-    + [(name, "i2") for name in ("homes", "stepping_stones")]  # sets of ranks
-    + [(name, "i2") for name in ("runs", "hidden", "breaks", "top")],
+    + [(name, _SHORT) for name in ("homes", "stepping_stones")]  # sets of ranks
+    + [(name, _SHORT) for name in ("runs", "hidden", "breaks", "top")],
     align=True,
 )
 

@@ -137,7 +137,7 @@ def win_chance(logit: float) -> float:
 @kernel
 def add_rows(matrix: Floats | Shorts, bank: int, rows: Shorts, count: int, sums: Lanes) -> Lanes:
     for index in range(count):
-        sums = sums + load_row(matrix, bank_start(bank) + rows[at(index)])
+        sums = sums + load_row(matrix, bank_start(bank) + int(rows[at(index)]))
     return sums
 
 

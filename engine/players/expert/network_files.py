@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.errors import InputError, in_source
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.kernels.jit import Floats, Shorts
 from pauchok.engine.kernels.vectors import WIDTH
 from pauchok.engine.players.expert.inputs import INPUT_ROWS, INPUTS
@@ -24,7 +25,9 @@ from pauchok.engine.players.expert.network import (
     OUTPUTS,
     SECOND_BIAS,
     STEP,
+    Network,
     in_steps,
+    new_network,
     new_weights,
 )
 from pauchok.engine.search.features import FEATURES
@@ -49,6 +52,10 @@ class Judge(NamedTuple):
     @classmethod
     def of(cls, weights: Floats, points: Mapping[str, int], points_per_logit: int) -> "Judge":
         return cls(weights, in_steps(weights), points, points_per_logit)
+
+    def network(self, rules: Rules) -> Network:
+        """Fresh kernel state, for one thread."""
+        return new_network(rules, self.weights, self.steps, self.points_per_logit)
 
 
 def _layers(weights: Floats) -> dict[str, Floats]:

@@ -50,7 +50,8 @@ QUICK = Effort(samples=12, search=40, endgame=600, lines=2, line_search=400, lin
 
 def _new_scout(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> Scout:
     family = family_of(game)
-    planner = aided_planner(game.rules, shipped_judge(family), search, lines)
+    shipped = shipped_judge(family)
+    planner = aided_planner(game.rules, shipped.network(game.rules), shipped, search, lines)
     guide = new_guide(to_points(shipped_weights("solver", family)))
     budget = endgame * game.variant.decks**2
     return new_scout(game.rules, planner._replace(varied=lines > 1), guide, budget, budget, stop)
