@@ -29,9 +29,13 @@ from pauchok.engine.solver.best_first import BestFirstSolver
 _LEAST_UNDO_BUDGET = 30_000  # the solver needs about this many positions for an opening
 
 
+def has_own_files(record: PlayerRecord) -> bool:
+    """A record holds only the digests of a user's features or network."""
+    return bool(record.settings.keys() & {"features", "network file"})
+
+
 def is_rebuildable(record: PlayerRecord) -> bool:
-    """A record holds only the digests of a user's code or network, so it will not do for those."""
-    return record.kind in KINDS and not record.settings.keys() & {"features", "network file"}
+    return record.kind in KINDS and not has_own_files(record)
 
 
 @dataclass(frozen=True)
@@ -109,9 +113,7 @@ class CompiledPlayer:
 
     def record(self, game: Game) -> PlayerRecord:
         kind = KINDS[self.kind]
-        build = {"revision": kind.revision} | kind.shipped_data(game)
-        if self.network:
-            build.pop("network", None)  # the shipped one takes no part
+        build = {"revision": kind.revision} | kind.shipped_data(game, self.network)
         if inherited := self._inherited(game):
             build["built-in weights"] = inherited
         if self.mode == UNDO and not self._takes_a_round_back:

@@ -55,7 +55,8 @@ class Kind:
     weighted: bool = False
     has_network: bool = False  # so that `network=FILE` gives it another
     revision: int = 1  # raise it when the same options and weights would play other games
-    shipped_data: Callable[[Game], dict[str, Any]] = lambda game: {}  # besides its weights
+    # What it plays with besides its weights, in a game and with any network of the user's.
+    shipped_data: Callable[[Game, NetworkFile | None], dict[str, Any]] = lambda *_: {}
     is_fitted_to: Callable[[Game], bool] = lambda game: True
 
 
@@ -67,7 +68,9 @@ def solver_data(game: Game) -> dict[str, Any]:
     }
 
 
-def _expert_data(game: Game) -> dict[str, Any]:
+def _expert_data(game: Game, candidate: NetworkFile | None) -> dict[str, Any]:
+    if candidate:
+        return solver_data(game)
     if has_network(game):
         return {"network": shipped_network(network_of(game)).digest} | solver_data(game)
     return {"planner weights": shipped_weights("planner", family_of(game))} | solver_data(game)

@@ -9,7 +9,7 @@ from pauchok.engine.game.decks import decks_of, opening_position
 from pauchok.engine.game.position import Position, numbered_position
 from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import GameChoice
-from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
+from pauchok.engine.players.compiled import CompiledPlayer, has_own_files, is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.specs import AnyPlayer, names_a_file, parse_player
 from pauchok.engine.storage.changes import check_same
@@ -34,12 +34,13 @@ def _player_for(spec: str, records: dict[str, PlayerRecord]) -> AnyPlayer:
             f"{spec} is a person, whose games cannot be played again. To see one, give its deal "
             "and the log to `review N --games FILE`."
         )
-    if spec in records and "features" in records[spec].settings and not names_a_file(spec):
+    leads_to_its_files = names_a_file(spec) or "network=" in spec
+    if spec in records and has_own_files(records[spec]) and not leads_to_its_files:
         raise InputError(
-            f"{spec} has features of your own, which stored results never run. Give its TOML "
-            "file with --player."
+            f"{spec} has features or a network of your own, which stored results do not hold. "
+            "Give its TOML file, or its name with its options, to --player."
         )
-    player = parse_player(spec) if spec in records or names_a_file(spec) else None
+    player = parse_player(spec) if spec in records or leads_to_its_files else None
     if player is None or player.name not in records:
         raise unknown_name("stored player", player.name if player else spec, records)
     return player
