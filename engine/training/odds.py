@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from pauchok.engine.game.position import unpacked
+from pauchok.engine.game.table import stock_size
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Longs
 from pauchok.engine.players.compiled import CompiledPlayer
@@ -20,30 +21,29 @@ from pauchok.engine.players.games import (
 )
 from pauchok.engine.players.judge.calibration import ROUNDS, deals_to_come, with_odds_times
 from pauchok.engine.players.judge.chances import Effort, Judge
+from pauchok.engine.players.judge.losses import raw_losses_in
 from pauchok.engine.players.judge.luck import luck_in
 from pauchok.engine.players.judge.seen import watch
 from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.training.deals import training_batch
 
-GAMES = 180
+GAMES = 300
 _BATCH = 10
 
 
 def _forecasts(game: Game, deals: Longs) -> Iterator[tuple[int, float, float]]:
-    """Before each new card: the deals to come, the chance, and the result less the later luck."""
+    """At the start and after each new card: the deals to come, the chance that a review would
+    show, and the result less the later luck.
+    """
     openings, log = numbered_openings(game, deals), new_move_log(len(deals))
     seeds, judge = stream_seeds(0, deals.astype(np.uint64)), Judge(game, Effort(), new_stop_flag())
     results = CompiledPlayer("expert", "expert").play(game, openings, seeds, moves=log)
     for opening, moves, count in zip(openings, log, results["move_count"], strict=True):
         seen = watch(game, unpacked(opening), moves[:count].tolist())
-        luck = luck_in(judge, seen).moves
-        for index in np.flatnonzero(luck).tolist():
-            chance = judge.expected(seen.view(index), seen.moves[index])
-            yield (
-                deals_to_come(game, seen.facts["stock"][index]),
-                chance,
-                seen.won - luck[index:].sum(),
-            )
+        luck, chances = luck_in(judge, seen).moves, raw_losses_in(judge, seen).chances
+        for made in (0, *(np.flatnonzero(luck) + 1).tolist()):
+            deals_left = deals_to_come(game, stock_size(seen.view(made)))
+            yield deals_left, chances[made], seen.won - luck[made:].sum()
 
 
 def fit_odds(game: Game, games: int, seed: int, jobs: int) -> list[float]:

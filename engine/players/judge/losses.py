@@ -80,7 +80,8 @@ def _calibrated(game: Game, seen: SeenGame, raw: Losses) -> Losses:
     return Losses(chances, losses, raw.better)
 
 
-def losses_in(judge: Judge, seen: SeenGame) -> Losses:
+def raw_losses_in(judge: Judge, seen: SeenGame) -> Losses:
+    """In the network's own odds."""
     count = len(seen.moves)
     raw = Losses([0.0] * (count + 1), [0.0] * count, [[] for _ in range(count)])
     for leg in _legs(seen):
@@ -93,7 +94,11 @@ def losses_in(judge: Judge, seen: SeenGame) -> Losses:
                 raw.losses[index] = lines[index].chance - chance
                 chance, raw.better[index] = lines[index]
             raw.chances[index] = chance
-    found = _calibrated(judge.game, seen, raw)
+    return raw
+
+
+def losses_in(judge: Judge, seen: SeenGame) -> Losses:
+    found = _calibrated(judge.game, seen, raw_losses_in(judge, seen))
     # The start is the opening's own, whoever plays it.
     opening = seen.view(0)
     found.chances[0] = calibrated(judge.game, stock_size(opening), judge.best_line(opening).chance)
