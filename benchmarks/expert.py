@@ -8,11 +8,10 @@ from matplotlib.ticker import NullLocator
 import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, play, rate_text, show
 from benchmarks.released import CHECKOUT, Version, in_turns, released_tree
-from pauchok.engine.game.variants import Game
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.players.expert.assembly import own_game
 from pauchok.reports.plots import style
 
-GAMES = {name: FAMILIES[name] for name in MAIN_FAMILIES} | {"spider-4": Game.of("spider", 4)}
+GAMES = {name: own_game(name) for name in (*MAIN_FAMILIES, "spider-4")}
 TARGETS = dict(zip(GAMES, (0.805, 0.47, 0.195, 0.8, 0.45), strict=True))
 POINTS = CHECKOUT / "docs/strength.csv"
 DEFAULT_BUDGET = 10_000

@@ -84,6 +84,20 @@ def counted_suit(suit: int, suits: int) -> int:
     return suit - suit % (4 // suits)
 
 
+@kernel
+def ranks_in_suit(faces: int, suit: int) -> int:
+    """The set of ranks that a set of faces has in one suit."""
+    return faces >> suit * SUIT_STEP & (1 << SUIT_STEP) - 1
+
+
+@kernel
+def ranks_among(faces: int) -> int:
+    ranks = 0
+    for suit in range(4):
+        ranks |= ranks_in_suit(faces, suit)
+    return ranks
+
+
 def card_name(card: int) -> str:
     if face_of(card) == UNSEEN:
         return "??"

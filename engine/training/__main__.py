@@ -38,9 +38,10 @@ def _rebuild_ordering(family: str, seed: int, into: Path) -> None:
 
 def _first_network(family: str, start: Path | None, into: Path) -> NetworkFile | None:
     """A teacher that has not been rebuilt is the shipped one."""
-    teacher = COURSES[family].teacher
-    if start or not teacher:
-        return NetworkFile.at(start) if start else None
+    if start:
+        return NetworkFile.at(start)
+    if (teacher := COURSES[family].teacher) is None:
+        return None
     rebuilt = into / network_path(teacher).name
     return NetworkFile.at(rebuilt if rebuilt.exists() else network_path(teacher))
 

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.expert.assembly import games_of_networks, network_of
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.players.expert.assembly import games_of_networks, network_of, own_game
 
 BATCHES = 8  # in a generation. The last is of a relative or a house rule.
 
@@ -39,7 +38,7 @@ COURSES = {
 
 def games_in(family: str, generation: int) -> list[Game]:
     """The game of each batch. A network also plays the games that have none of their own."""
-    own = Game.of("spider", FAMILIES[family].suits) if "spider-" in family else FAMILIES[family]
+    own = own_game(family)
     others = [game for game in games_of_networks() if network_of(game) == family and game != own]
     others = [game for game in others if game.variant.stock]
     return [*[own] * (BATCHES - 1), others[generation % len(others)]]

@@ -27,6 +27,7 @@ from pauchok.engine.players.expert.network import (
     add_rows,
     bank_count,
     bank_start,
+    copy_of,
     feed_bank,
     level,
     new_matrix,
@@ -43,9 +44,8 @@ _BATCH = 1024
 _MOST_DEALS = 5  # in the games that have a network
 _MOMENTUM, _MEMORY = np.float32(0.1), np.float32(0.005)
 _DECAY = 0.03
-_SMALL_GRADIENT = np.float32(
-    0.2
-)  # rows that few examples use move slowly, or they would learn noise
+# Rows that few examples use move slowly, or they would learn noise.
+_SMALL_GRADIENT = np.float32(0.2)
 _AGAINST_DENORMALS = np.float32(1e-18)
 
 
@@ -69,10 +69,9 @@ class Errors(NamedTuple):
 
 def new_learner(weights: Floats) -> Learner:
     banks = bank_count(weights)
-    own, mean, square, gradient = (new_weights(banks) for _ in range(4))
-    own[:] = weights
-    sums = new_matrix(RIVALS * banks), new_matrix(RIVALS)
-    return Learner(own, mean, square, gradient, *sums, np.zeros(RIVALS, np.float32), new_matrix(1))
+    mean, square, gradient = (new_weights(banks) for _ in range(3))
+    sums, errors = (new_matrix(RIVALS * banks), new_matrix(RIVALS)), np.zeros(RIVALS, np.float32)
+    return Learner(copy_of(weights), mean, square, gradient, *sums, errors, new_matrix(1))
 
 
 def first_weights(seed: int) -> Floats:

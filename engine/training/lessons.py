@@ -20,6 +20,7 @@ from pauchok.engine.players.expert.lookahead import (
     is_before_last_cards,
     opinion_of,
     shuffle_unseen,
+    solved,
 )
 from pauchok.engine.players.expert.network import DEALING, NO_NETWORK, ONWARD, SHOWING
 from pauchok.engine.players.expert.player import Expert, try_every_order
@@ -28,8 +29,6 @@ from pauchok.engine.players.planner import Planner, search, shows_a_card, write_
 from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.players.view import hide, is_all_known
 from pauchok.engine.search.tree import recall, visit_depth, visit_origin
-from pauchok.engine.solver.search import Outcome
-from pauchok.engine.solver.search import search as solve
 
 RIVALS = 4
 _DECIDED = 0.003  # a game this near a win or a loss teaches little
@@ -174,7 +173,7 @@ def _decide(notebook: Notebook, expert: Expert, rules: Rules, decision: Any) -> 
 @kernel
 def _play(notebook: Notebook, expert: Expert, rules: Rules) -> tuple[int, float]:
     """Returns the number of decisions, and the result."""
-    planner, scout, made = expert.planner, expert.scout, 0
+    planner, made = expert.planner, 0
     while not is_all_known(rules, notebook.table):
         hide(rules, notebook.table, notebook.shown)
         search(planner, rules, notebook.shown, notebook.stream)
@@ -189,9 +188,7 @@ def _play(notebook: Notebook, expert: Expert, rules: Rules) -> tuple[int, float]
         notebook.decisions[made]["opinion"] = opinion
         _decide(notebook, expert, rules, notebook.decisions[made])
         made += 1
-    budget = expert.endgame_budget
-    outcome, _ = solve(scout.guide, scout.tree, rules, notebook.table, budget, False, scout.stop)
-    return made, 1.0 if outcome == Outcome.WON else 0.0
+    return made, solved(expert.scout, rules, notebook.table, expert.endgame_budget)
 
 
 @kernel

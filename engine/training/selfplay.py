@@ -11,7 +11,7 @@ import numpy as np
 
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.expert.assembly import Effort, linear_judge, new_expert
-from pauchok.engine.players.expert.network import widened
+from pauchok.engine.players.expert.network import copy_of, widened
 from pauchok.engine.players.expert.network_files import Judge, NetworkFile
 from pauchok.engine.players.games import new_stop_flag, numbered_openings
 from pauchok.engine.search.features import END_FEATURES
@@ -71,7 +71,7 @@ class Training:
 
     @property
     def judge(self) -> Judge:
-        weights = widened(self._learner.weights, 0, 0)  # a copy, which learning leaves alone
+        weights = copy_of(self._learner.weights)  # which learning leaves alone
         return Judge.of(weights, self._first.points, self._first.points_per_logit)
 
     def _recall(self, generation: int) -> None:
@@ -120,6 +120,6 @@ class Training:
                 if learning:
                     learning.result()
                 self._workshop.save_progress(self._learner, self.judge, self.win_rates)
-                self._workshop.drop_lessons(before=generation - course.window)
+                self._workshop.keep_lessons(range(generation - course.window, generation + 1))
                 yield generation
-        self._workshop.drop_lessons(before=course.generations + 1)
+        self._workshop.keep_lessons(range(0))

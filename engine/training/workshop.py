@@ -16,6 +16,7 @@ from pauchok.engine.writing import check_writable, replacing
 
 FORMAT_VERSION = 1
 NETWORK_FILE = "network.npz"
+_LESSONS_FILE = "lessons-{}.npz"
 _KEPT = ("weights", "mean", "square")
 
 
@@ -39,7 +40,7 @@ class Workshop:
         self._progress = folder / "progress.npz"
 
     def _lessons_path(self, generation: int) -> Path:
-        return self._folder / f"lessons-{generation}.npz"
+        return self._folder / _LESSONS_FILE.format(generation)
 
     def resume(self, learner: Learner) -> list[float]:
         """Bring the learner to where training stopped. Returns each generation's win rate."""
@@ -71,6 +72,8 @@ class Workshop:
         kept = {name: getattr(learner, name) for name in _KEPT}
         _save(self._progress, settings=self._settings, win_rates=win_rates, **kept)
 
-    def drop_lessons(self, before: int) -> None:
-        for generation in range(before):
-            self._lessons_path(generation).unlink(missing_ok=True)
+    def keep_lessons(self, generations: range) -> None:
+        """Delete the others."""
+        saved = set(self._folder.glob(_LESSONS_FILE.format("[0-9]*")))
+        for path in saved - set(map(self._lessons_path, generations)):
+            path.unlink()

@@ -89,6 +89,12 @@ def network_of(game: Game) -> str:
     return nearest_family(game, NETWORKS)
 
 
+def own_game(family: str) -> Game:
+    """A network's main game. It has standard rules, unlike that of Spider's linear weights."""
+    game = FAMILIES[family]
+    return Game.of(game.variant.name, game.suits)
+
+
 def games_of_networks() -> list[Game]:
     """The games that the networks were trained for."""
     usual = [Game.of(variant, suits) for variant in FIRST_VARIANTS for suits in SUIT_COUNTS]

@@ -126,8 +126,8 @@ def is_before_last_cards(rules: Rules, view: Table, deals: int) -> bool:
 
 
 @kernel
-def _solved(scout: Scout, rules: Rules, table: Table) -> float:
-    budget = scout.solver_budget
+def solved(scout: Scout, rules: Rules, table: Table, budget: int) -> float:
+    """As a chance: 1 if the solver finds a win, and else 0."""
     outcome, _ = solve(scout.guide, scout.tree, rules, table, budget, False, scout.stop)
     return 1.0 if outcome == Outcome.WON else 0.0
 
@@ -136,7 +136,7 @@ def _solved(scout: Scout, rules: Rules, table: Table) -> float:
 def chance_of(scout: Scout, rules: Rules, view: Table, stream: Words) -> float:
     """A view's chance of a win: by a short search with the network, or by the solver."""
     if _names_every_card(rules, view):
-        return _solved(scout, rules, view)
+        return solved(scout, rules, view, scout.solver_budget)
     search(scout.planner, rules, view, stream)
     return opinion_of(scout.planner, 0) if has_real_end(scout.planner) else 0.0
 
@@ -169,4 +169,4 @@ def solved_after(
     only where no more than the last cards are left, whose order seldom matters.
     """
     _imagine_end(scout, rules, planner, rank, count, sample)
-    return _solved(scout, rules, scout.imagined)
+    return solved(scout, rules, scout.imagined, scout.solver_budget)

@@ -89,6 +89,12 @@ def new_weights(banks: int) -> Floats:
     return new_matrix(FIRST_BANK + banks * BANK_ROWS)
 
 
+def copy_of(weights: Floats) -> Floats:
+    copy = new_matrix(len(weights))
+    copy[:] = weights
+    return copy
+
+
 def widened(weights: Floats, banks: int, seed: int) -> Floats:
     """With further banks of random units, which the second layer does not heed yet."""
     wider, generator = new_weights(max(banks, bank_count(weights))), np.random.default_rng(seed)

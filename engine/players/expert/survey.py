@@ -12,6 +12,8 @@ from pauchok.engine.game.cards import (
     UNSEEN,
     make_card,
     rank_of,
+    ranks_among,
+    ranks_in_suit,
 )
 from pauchok.engine.game.rules import Rules, deals_left, foundation_count
 from pauchok.engine.game.table import (
@@ -51,6 +53,7 @@ from pauchok.engine.players.expert.inputs import (
     put,
 )
 from pauchok.engine.players.view import count_unseen
+from pauchok.engine.solver.digs import packed_field
 
 # Where the nearest card is that a run could move to, if not under 0, 1 or 2 other runs.
 DEEP, SAME_COLUMN, NOT_IN_SIGHT = range(3, 6)
@@ -165,17 +168,6 @@ def _describe_parents(survey: Survey, rules: Rules, table: Table, column: int, c
 
 
 @kernel
-def _of_suit(faces: int, suit: int) -> int:
-    """The ranks that a set of faces has in one suit."""
-    return faces >> suit * SUIT_STEP & (1 << SUIT_STEP) - 1
-
-
-@kernel
-def _ranks_of(faces: int) -> int:
-    return _of_suit(faces, 0) | _of_suit(faces, 1) | _of_suit(faces, 2) | _of_suit(faces, 3)
-
-
-@kernel
 def _describe_dig(
     survey: Survey, digest: Any, exposed: int, in_reach: int, empties: int, count: int
 ) -> int:
@@ -193,13 +185,13 @@ def _describe_digs(survey: Survey, rules: Rules, empties: int, count: int) -> in
     exposed = exposed_twice = in_reach = in_reach_twice = 0
     for column in range(rules.columns):
         digest = digest_of(survey.columns, column)
-        top, ranks = 1 << rank_of(digest["top"]), _ranks_of(digest["in_reach"])
+        top, ranks = 1 << rank_of(digest["top"]), ranks_among(digest["in_reach"])
         exposed, exposed_twice = exposed | top, exposed_twice | exposed & top
         in_reach, in_reach_twice = in_reach | ranks, in_reach_twice | in_reach & ranks
     for column in range(rules.columns):
         digest = digest_of(survey.columns, column)
         other_tops = exposed_twice | exposed & ~(1 << rank_of(digest["top"]))
-        others_in_reach = in_reach_twice | in_reach & ~_ranks_of(digest["in_reach"])
+        others_in_reach = in_reach_twice | in_reach & ~ranks_among(digest["in_reach"])
         count = _describe_dig(survey, digest, other_tops, others_in_reach, empties, count)
     return count
 
@@ -222,11 +214,6 @@ def _describe_tops(survey: Survey, rules: Rules, table: Table, empties: int, cou
 
 
 @kernel
-def _rank_count(counts: int, rank: int) -> int:
-    return counts >> RANK_BITS * rank & (1 << RANK_BITS) - 1
-
-
-@kernel
 def _describe_reach(survey: Survey, rules: Rules, table: Table, count: int) -> int:
     """How much of each suit is in sight and in reach, and which ranks seek or offer a place."""
     in_sight = in_reach = seekers = offers = 0
@@ -235,12 +222,16 @@ def _describe_reach(survey: Survey, rules: Rules, table: Table, count: int) -> i
         in_sight, in_reach = in_sight | digest["in_sight"], in_reach | digest["in_reach"]
         seekers, offers = seekers + digest["seekers"], offers + digest["offers"]
     for suit in range(4):
-        if _of_suit(in_sight, suit):
-            ranks = bit_count(_of_suit(in_sight, suit)), bit_count(_of_suit(in_reach, suit))
+        if ranks_in_suit(in_sight, suit):
+            ranks = (
+                bit_count(ranks_in_suit(in_sight, suit)),
+                bit_count(ranks_in_suit(in_reach, suit)),
+            )
             count = put(survey.rows, count, SUIT_IN_REACH, ranks[0], ranks[1], stock_size(table))
     for rank in range(1, RANKS + 1):
+        seeking = packed_field(seekers, rank, RANK_BITS)
+        offering = packed_field(offers, rank, RANK_BITS)
         # Each row is written, then kept by counting it: a branch here would be unpredictable.
-        seeking, offering = _rank_count(seekers, rank), _rank_count(offers, rank)
         put(survey.rows, count, RANK_IN_REACH, rank - 1, seeking, offering)
         count += seeking + offering > 0
     return count
