@@ -121,7 +121,7 @@ KINDS = {
         _new_expert,
         {"budget": 10_000, "noise": 0.0, "undos": 0, "stream": 0},
         has_network=True,
-        revision=2,
+        revision=3,
         shipped_data=_expert_data,
         is_fitted_to=lambda game: was_trained_on(game) or has_fitted_weights("planner", game),
     ),

@@ -32,17 +32,18 @@ class _Plan(NamedTuple):
 
     most_racers: int
     budget_per_sample: int
-    depth: int = 1  # planning gets this many budgets
+    budget_per_plan: int  # planning gets one budget, and another for each time this fits in it
 
 
-# Spider has twice the decisions, and only there does longer planning still gain.
+# With one deck most plans run out of positions early, so the few long ones cost little. In Spider
+# they take most of the time, and gain the most.
 _PLANS = {
-    "spiderette-1": _Plan(28, 450),
-    "spiderette-2": _Plan(32, 450),
-    "spiderette-4": _Plan(48, 450),
-    "spidike": _Plan(48, 900),
-    "spider-2": _Plan(24, 1250, depth=2),
-    "spider-4": _Plan(32, 1000, depth=3),
+    "spiderette-1": _Plan(28, 300, 3000),
+    "spiderette-2": _Plan(32, 300, 3000),
+    "spiderette-4": _Plan(48, 450, 3000),
+    "spidike": _Plan(48, 900, 20_000),
+    "spider-2": _Plan(24, 1250, 5000),
+    "spider-4": _Plan(32, 1000, 1400),
 }
 NETWORKS = tuple(_PLANS)  # the families that have one
 _PLANNER_BUDGET = 2000
@@ -69,7 +70,7 @@ class Effort(NamedTuple):
         """Many samples with a short search after each beat few samples with a long one."""
         plan, decks = _PLANS[network_of(game)], game.variant.decks
         effort = cls(
-            min(plan.depth * budget, _MOST_PLANNING),
+            min(budget * (1 + budget // plan.budget_per_plan), _MOST_PLANNING),
             endgame_budget=20_000 + 8 * budget,
             candidates=min(4 + budget // 150, _MOST_CANDIDATES),
             samples=budget // plan.budget_per_sample,

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from pauchok.engine.game.cards import (
     EVERY_SUIT,
     FLOOR,
-    SUIT_STEP,
     UNSEEN,
     continues_run,
     in_sequence,
     is_face_down,
     rank_of,
+    ranks_in_suit,
     suit_of,
 )
 from pauchok.engine.game.rules import Rules, deals_left
@@ -36,11 +36,15 @@ from pauchok.engine.kernels.vectors import bit_count
 from pauchok.engine.players.expert.inputs import (
     COLUMN_OUTLOOK,
     COLUMN_SHAPE,
+    RUN_BLOCKING,
     RUN_BURIAL,
+    RUN_IN_ROUND,
+    RUN_ON_CARD,
     RUN_OVER_HIDDEN,
     RUN_OVER_LOWER,
     RUN_SEAT,
     RUN_SPAN,
+    RUN_TAIL,
     put,
 )
 
@@ -53,7 +57,7 @@ _BYTE, _SHORT = ("i8", "i8") if INTERPRETED else ("i1", "i2")
 # A break is a run that does not lie on a card one rank higher.
 _RUN = np.dtype(
     [("beneath", "i8")]  # the set of faces under it
-    + [(name, _BYTE) for name in ("head", "tail", "seat", "depth", "breaks_above")],
+    + [(name, _BYTE) for name in ("head", "tail", "lower", "seat", "depth", "breaks_above")],
     align=True,
 )
 _DIGEST = np.dtype(
@@ -131,7 +135,8 @@ def _find_runs(columns: Columns, table: Table, column: int) -> None:
         else:
             if not continues_run(lower, card):
                 run = run_of(columns, column, found)
-                run["head"], run["seat"], run["beneath"] = card, _seat(lower, card), beneath
+                run["head"], run["lower"], run["beneath"] = card, lower, beneath
+                run["seat"] = _seat(lower, card)
                 found += 1
             run_of(columns, column, found - 1)["tail"] = card
             beneath |= 1 << card
@@ -183,8 +188,25 @@ def _describe_run(digest: Any, run: Any, rows: Shorts, count: int) -> int:
     if seat < ON_PARENT:
         return count
     lower = bit_count(beneath & EVERY_SUIT * ((1 << rank) - 1))
-    own_lower = bit_count(beneath >> suit_of(head) * SUIT_STEP & (1 << rank) - 1)
+    own_lower = bit_count(ranks_in_suit(beneath, suit_of(head)) & (1 << rank) - 1)
     return put(rows, count, RUN_OVER_LOWER, rank - 1, own_lower, (lower + 1) // 2, seat - ON_PARENT)
+
+
+@kernel
+def _describe_ranks(
+    digest: Any, run: Any, deals: int, dealt_on: int, rows: Shorts, count: int
+) -> int:
+    """Which ranks lie in the way and which lie buried, and how late in the game."""
+    rank, seat, above = rank_of(run["head"]), run["seat"], run["breaks_above"]
+    is_break = int(seat != ON_PARENT)
+    below = digest["breaks"] - above - is_break
+    count = put(rows, count, RUN_IN_ROUND, rank - 1, seat, deals, dealt_on, above)
+    count = put(rows, count, RUN_BLOCKING, rank - 1, is_break, digest["hidden"], below, above)
+    count = put(rows, count, RUN_TAIL, rank_of(run["tail"]) - 1, above, run["depth"], deals)
+    if seat <= ON_PARENT:
+        return count
+    same_suit = int(suit_of(run["lower"]) == suit_of(run["head"]))
+    return put(rows, count, RUN_ON_CARD, rank - 1, rank_of(run["lower"]) - 1, same_suit, above)
 
 
 @routine
@@ -201,9 +223,11 @@ def describe_column(
     _find_runs(columns, table, column)
     _digest_runs(columns, column, unseen_faces)
     digest = digest_of(columns, column)
-    for index in range(digest["runs"]):
-        count = _describe_run(digest, run_of(columns, column, index), rows, count)
     hidden, breaks, deals = digest["hidden"], digest["breaks"], deals_left(rules, table)
     dealt_on, showing = int(column < stock_size(table)), int(top_card(table, column) == UNSEEN)
+    for index in range(digest["runs"]):
+        run = run_of(columns, column, index)
+        count = _describe_run(digest, run, rows, count)
+        count = _describe_ranks(digest, run, deals, dealt_on, rows, count)
     count = put(rows, count, COLUMN_SHAPE, hidden, digest["runs"], breaks)
     return put(rows, count, COLUMN_OUTLOOK, deals, dealt_on, showing, hidden, breaks)

@@ -12,7 +12,7 @@ from pauchok.engine.game.cards import RANKS
 from pauchok.engine.game.table import MAX_CARDS
 from pauchok.engine.kernels.jit import Shorts, at, kernel
 
-MAX_INPUTS = 8 * MAX_CARDS
+MAX_INPUTS = 12 * MAX_CARDS
 INPUTS: dict[str, tuple[int, ...]] = {}  # the size of each axis, in the order of the rows
 
 
@@ -33,6 +33,10 @@ RUN_SEAT = _block("run_seat", RANKS, 5, 4)
 RUN_OVER_HIDDEN = _block("run_over_hidden", 5, 7, 4, 3, 2)
 RUN_OVER_LOWER = _block("run_over_lower", RANKS, 3, 4, 3)
 RUN_BURIAL = _block("run_burial", 5, 4, 5, 4, 2)
+RUN_ON_CARD = _block("run_on_card", RANKS, RANKS, 2, 2)
+RUN_IN_ROUND = _block("run_in_round", RANKS, 5, 5, 2, 2)
+RUN_BLOCKING = _block("run_blocking", RANKS, 2, 4, 3, 3)
+RUN_TAIL = _block("run_tail", RANKS, 4, 4, 2)
 COLUMN_SHAPE = _block("column_shape", 7, 8, 5)
 COLUMN_OUTLOOK = _block("column_outlook", 6, 2, 2, 4, 3)
 # These look across the table.

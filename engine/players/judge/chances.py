@@ -27,7 +27,7 @@ from pauchok.engine.search.scores import to_points
 from pauchok.engine.search.weights import family_of, shipped_weights
 from pauchok.engine.solver.search import new_guide
 
-REVISION = 2  # raise it when the same effort would give other chances
+REVISION = 3  # raise it when the same effort would give other chances
 
 _OPENINGS = 16
 _CLOSE = 0.1  # a line that the network puts this far behind the best is not looked into
