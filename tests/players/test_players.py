@@ -14,6 +14,7 @@ from pauchok.engine.game.position import numbered_position, packed, table_of
 from pauchok.engine.game.table import new_table
 from pauchok.engine.game.variants import FIRST_VARIANTS, VARIANTS, Game
 from pauchok.engine.kernels.jit import implements
+from pauchok.engine.players.expert.assembly import Effort, judge_of, new_expert
 from pauchok.engine.players.games import new_stop_flag, numbered_openings, play_openings
 from pauchok.engine.players.options import KINDS
 from pauchok.engine.players.plugins.interface import view_of
@@ -189,6 +190,20 @@ def test_the_expert_plays_on_when_its_solver_runs_out_of_budget():
     games = pauchok.run("simple-simon", 1, players=["expert:budget=100", "planner"], deals=20)
     won = games.groupby("player")["won"].sum()
     assert won["expert:budget=100"] >= won["planner"] >= 18
+
+
+def test_a_race_of_one_sample_seldom_overrules_the_network():
+    game = MAIN_GAMES[0]
+    openings, seeds = numbered_openings(game, np.arange(1, 61)), np.arange(60, dtype=np.uint64)
+    assert Effort.of(300, game).samples == 0
+
+    def move_counts(**race):
+        expert = new_expert(game, judge_of(game), Effort.of(450, game), 0, new_stop_flag())
+        expert = expert._replace(race=expert.race._replace(**race))
+        return play_openings(expert, game, openings, seeds)["move_count"]
+
+    unraced = move_counts(samples=0)
+    assert (move_counts() == unraced).sum() > (move_counts(trust=1.0) == unraced).sum()
 
 
 def test_each_step_up_the_ladder_wins_more():

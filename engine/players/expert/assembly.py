@@ -49,6 +49,7 @@ NETWORKS = tuple(_PLANS)  # the families that have one
 _PLANNER_BUDGET = 2000
 _MOST_PLANNING = 200_000  # positions, for the sake of memory
 _MOST_CANDIDATES = 64
+_LEAST_LOOKING_AHEAD = 450  # below this budget a race would triple the time, and gain nothing
 _CANDIDATES_WITHOUT_NETWORK = 16
 _LONGEST_DIVE = 200  # positions
 
@@ -73,7 +74,7 @@ class Effort(NamedTuple):
             min(budget * (1 + budget // plan.budget_per_plan), _MOST_PLANNING),
             endgame_budget=20_000 + 8 * budget,
             candidates=min(4 + budget // 150, _MOST_CANDIDATES),
-            samples=budget // plan.budget_per_sample,
+            samples=budget // plan.budget_per_sample if budget >= _LEAST_LOOKING_AHEAD else 0,
             scout_budget=10 + 15 * decks + budget // 2000,
             scout_endgame_budget=(200 + budget // 5) * decks,
             racers=min(4 + budget // 200, plan.most_racers),

@@ -26,18 +26,21 @@ from pauchok.engine.players.planner import Planner, shows_a_card
 _MARGIN = 0.1  # ends this much less likely to win than the best do not race
 _FEWER_FOR_ONE_CARD = 4  # times: lines differ far less by what one card brings than by a deal
 _FEWER_FOR_THE_SOLVER = 2  # times, as each of its samples costs ten of the network's
+_LEAST_TRUST = 8  # samples: with less weight on the network's opinion, a short race does harm
 _FINALISTS = 12  # that the solver judges
 _OUT = _NOT_TRIED = -1.0
 
 
 class Race(NamedTuple):
     samples: int  # for each end in the first heat before a deal, when the game is in the balance
+    trust: float  # what was known before the heats counts as this many first heats
     totals: NDArray[np.float64]  # by rank: the sum of an end's chances so far
     chances: NDArray[np.float64]  # by rank, then by the card that the end turns up
 
 
 def new_race(ends: int, samples: int) -> Race:
-    return Race(samples, np.zeros(ends), np.zeros((ends, FACES)))
+    trust = max(1.0, _LEAST_TRUST / max(samples, 1))
+    return Race(samples, trust, np.zeros(ends), np.zeros((ends, FACES)))
 
 
 @kernel
@@ -113,9 +116,9 @@ def _run_heats(
 ) -> int:
     """Each heat keeps the better half and doubles its samples. Returns how many ends are left.
 
-    `totals` holds mean chances before and after. Those from before count as one full heat.
+    `totals` holds mean chances before and after.
     """
-    _scale_totals(race, samples)
+    _scale_totals(race, race.trust * samples)
     unseen = shuffle_unseen(scout, rules, view, stream)
     done, heat = 0, max(1, samples_for(samples, opinion_of(planner, 0)))
     while running > finishers:
@@ -128,7 +131,7 @@ def _run_heats(
         running -= running // 2
         done += heat
         heat *= 2
-    _scale_totals(race, 1 / (samples + done))
+    _scale_totals(race, 1 / (race.trust * samples + done))
     return running
 
 
