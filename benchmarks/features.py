@@ -12,7 +12,7 @@ from pathlib import Path
 import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
 from benchmarks.released import CHECKOUT, environment_for, released_tree
-from pauchok.engine.players.plugins.pool import close_hosts
+from pauchok.engine.plugins.classes.pool import close_hosts
 from pauchok.engine.search.weights import FAMILIES
 
 TURNS = 5

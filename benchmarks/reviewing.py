@@ -10,16 +10,16 @@ import pandas as pd
 
 import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, show, timed
+from pauchok.engine.analysis.chances import Effort, Judge
+from pauchok.engine.analysis.losses import losses_in
+from pauchok.engine.analysis.seen import watch
 from pauchok.engine.game.deals import deal_range
 from pauchok.engine.game.notation import Move, encode_move
 from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.players.games import new_stop_flag
-from pauchok.engine.players.judge.chances import Effort, Judge
-from pauchok.engine.players.judge.losses import losses_in
-from pauchok.engine.players.judge.seen import watch
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.runner import Runner
+from pauchok.engine.running.single_games import play_position
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.search.weights import FAMILIES
 from pauchok.engine.statistics.intervals import Z, wilson

@@ -38,7 +38,7 @@ def players(files: tuple[str, ...], specs: tuple[str, ...], features: bool, form
       pauchok players --features ideas.py
     """
     from pauchok.engine.players.registry import KINDS
-    from pauchok.engine.players.specs import installed_players, own_features
+    from pauchok.engine.plugins.specs import installed_players, own_features
     from pauchok.engine.search.features import FEATURES
 
     if features:

@@ -170,7 +170,7 @@ def main() -> NoReturn:
         gc.freeze()  # spares the collections at exit
         sys.exit(0)
     # A thread may be deep in the compiler, where it cannot be stopped and is not worth a wait.
-    if hosts := sys.modules.get("pauchok.engine.players.plugins.pool"):
+    if hosts := sys.modules.get("pauchok.engine.plugins.classes.pool"):
         hosts.close_hosts()
     with contextlib.suppress(OSError):
         sys.stdout.flush()

@@ -11,7 +11,7 @@ from pauchok.engine.errors import InputError
 
 if TYPE_CHECKING:
     from pauchok.engine.formats.starts import Start
-    from pauchok.engine.players.specs import AnyPlayer
+    from pauchok.engine.plugins.specs import AnyPlayer
 
 
 def _fresh(number: str | None, flags: options.Flags) -> tuple["Start", "AnyPlayer", int]:
@@ -55,7 +55,7 @@ def play(number: str | None, boards: bool, form: str, **flags: Any) -> None:
       pauchok play 7 --format html > game.html
     """
     from pauchok.engine.game.deals import identity_of
-    from pauchok.engine.players.single_games import BOARD_IDENTITY, play_position
+    from pauchok.engine.running.single_games import BOARD_IDENTITY, play_position
     from pauchok.reports.steps import ShownGame, game_html, game_text, steps_csv
 
     start, player, seed = _stored(number, flags) if flags["stored"] else _fresh(number, flags)

@@ -24,7 +24,7 @@ def _check_page(games: int, flags: options.Flags) -> None:
 def _review_board(number: str | None, plan: "Plan", flags: options.Flags) -> "Reviews":
     from pauchok.cli.positions import find_start, moves_from
     from pauchok.engine.game.terms import HONEST, UNDO
-    from pauchok.engine.players.single_games import play_position
+    from pauchok.engine.running.single_games import play_position
     from pauchok.engine.studies.review.people import NAMELESS
     from pauchok.engine.studies.review.study import review_board
 

@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, Any
 from pauchok.engine import __version__
 
 if TYPE_CHECKING:
-    from pauchok.engine.api import compare, grade, load, review, run, solve, tune
+    from pauchok.engine.api.one_game import hint, play
+    from pauchok.engine.api.reviews import review
+    from pauchok.engine.api.runs import compare, load, run, solve
+    from pauchok.engine.api.sites import grade
+    from pauchok.engine.api.tuning import tune
     from pauchok.engine.errors import IllegalMoveError, InputError, PauchokError, PlayerError
     from pauchok.engine.game.notation import Move
-    from pauchok.engine.game.position import Card, Position
-    from pauchok.engine.one_game import hint, play
-    from pauchok.engine.players.features.definitions import feature
-    from pauchok.engine.players.plugins.interface import Player, View
+    from pauchok.engine.game.position import Card, Position, View
+    from pauchok.engine.plugins.classes.interface import Player
+    from pauchok.engine.plugins.features.definitions import feature
     from pauchok.engine.running.frames import summary
     from pauchok.reporting import report
     from pauchok.reports.plots.pairs import plot_differences, plot_head_to_head
@@ -53,12 +56,15 @@ __all__ = [
 
 _HOMES = {
     "engine.errors": ("IllegalMoveError", "InputError", "PauchokError", "PlayerError"),
-    "engine.api": ("compare", "grade", "load", "review", "run", "solve", "tune"),
-    "engine.one_game": ("hint", "play"),
-    "engine.players.features.definitions": ("feature",),
+    "engine.api.runs": ("compare", "load", "run", "solve"),
+    "engine.api.sites": ("grade",),
+    "engine.api.reviews": ("review",),
+    "engine.api.tuning": ("tune",),
+    "engine.api.one_game": ("hint", "play"),
+    "engine.plugins.features.definitions": ("feature",),
     "engine.game.notation": ("Move",),
-    "engine.game.position": ("Card", "Position"),
-    "engine.players.plugins.interface": ("Player", "View"),
+    "engine.game.position": ("Card", "Position", "View"),
+    "engine.plugins.classes.interface": ("Player",),
     "engine.running.frames": ("summary",),
     "reporting": ("report",),
     "reports.plots.pairs": ("plot_differences", "plot_head_to_head"),

@@ -1,8 +1,18 @@
 """`report`, as `pauchok` offers it. It joins the engine's study to the page that words it."""
 
 from pathlib import Path
+from typing import Unpack
 
-from pauchok.engine.api import Names, Place, Players, Suits
+from pauchok.engine.api.arguments import (
+    Names,
+    Place,
+    Players,
+    Playing,
+    Suits,
+    plan_of,
+    runner_of,
+    spelt_out,
+)
 from pauchok.engine.errors import InputError
 from pauchok.engine.running.plans import Plan, solver_budget
 from pauchok.engine.running.runner import Runner
@@ -33,36 +43,28 @@ def make_report(
         return write_report(study(report_plan.gather(runner, command)), folder)
 
 
+@spelt_out
 def report(
     results: Place = None,
     *,
-    out: Place = None,
     variants: Names = None,
     suits: Suits = None,
-    rules: Names = None,
     players: Players = None,
-    deals: int | None = None,
-    first_deal: int | None = None,
-    deals_from: Place = None,
-    encoding: str | None = None,
-    seed: int = 0,
     budget: int | None = None,
     thorough: bool = False,
     lang: str = ENGLISH,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
+    **shared: Unpack[Playing],
 ) -> Path:
     """Write the difficulty report, and return the path of its page.
 
     Give `out` to play what it needs into that folder, or `results` to report on a stored folder.
     The other arguments and their defaults are those of the `report` command.
     """
-    choices = {"variants": variants, "suits": suits, "rules": rules, "players": players}
-    numbers = {"deals": deals, "first_deal": first_deal, "deals_from": deals_from, "seed": seed}
-    plan = Plan.of(**choices, **numbers, encoding=encoding)  # type: ignore[arg-type]
-    given = choices | numbers | {"budget": budget, "thorough": thorough, "out": out}
-    arguments = ", ".join(f"{name}={value!r}" for name, value in given.items() if value)
-    runner = Runner(jobs, scheduler, out or results, progress)
+    choices = {"variants": variants, "suits": suits, "players": players}
+    plan = plan_of(shared, **choices)
+    given = {**choices, **shared, "budget": budget, "thorough": thorough}
+    shaping = given.keys() - {"jobs", "scheduler", "progress"}
+    arguments = ", ".join(f"{key}={given[key]!r}" for key in given if key in shaping and given[key])
+    runner = runner_of(shared, out=shared.get("out") or results)
     with speaking(lang):
         return make_report(runner, results, plan, thorough, budget, f"pauchok.report({arguments})")

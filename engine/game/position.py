@@ -1,18 +1,21 @@
 """A position for Python code to read and play on. The rules it follows are the kernels'."""
 
 import functools
+import random
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.errors import IllegalMoveError, InputError
+from pauchok.engine.errors import IllegalMoveError, InputError, quote
 from pauchok.engine.game import rules as kernels
 from pauchok.engine.game import stepping
 from pauchok.engine.game.cards import (
+    FACES,
     RANK_LETTERS,
+    RANKS,
     SUIT_LETTERS,
     UNSEEN,
     card_name,
@@ -42,11 +45,10 @@ from pauchok.engine.game.table import (
     unpack,
 )
 from pauchok.engine.game.variants import Game
+from pauchok.engine.game.view import hidden, sample_view, unseen_counts
 from pauchok.engine.kernels.jit import Bytes, entry
 
-if TYPE_CHECKING:
-    from pauchok.engine.players.plugins.interface import View
-
+_HIDDEN = -1  # in `View.to_array`
 _BROKEN_RULES = {
     Ruling.STOCK_IS_OUT: "the stock is out, and there is no redeal",
     Ruling.COLUMN_IS_EMPTY: "no deal is allowed while a column is empty",
@@ -262,9 +264,46 @@ class Position(Tableau):
 
     def view(self) -> "View":
         """What a player sees of this position."""
-        from pauchok.engine.players.plugins.interface import view_of
-
         return view_of(self._game, self._table)
+
+
+def _card_number(card: Card) -> int:
+    return SUIT_LETTERS.index(card.suit) * RANKS + card.rank
+
+
+class View(Tableau):
+    """A game as a person at the table sees it. It holds no hidden card, so none can be read."""
+
+    @property
+    def unseen(self) -> list[Card]:
+        """The face-down cards and the stock together, sorted."""
+        counts = unseen_counts(self.rules, self._table)
+        return sorted(map(card_of, np.repeat(np.arange(FACES), counts).tolist()))
+
+    def sample(self, rng: random.Random) -> Position:
+        """A full position that looks like this view, with the unseen cards dealt at random."""
+        if not hasattr(rng, "getrandbits"):
+            raise InputError(f"sample takes a random.Random, not {quote(repr(rng))}.")
+        return Position(self._game, sample_view(self.rules, self._table, rng.getrandbits(64)))
+
+    def to_array(self) -> NDArray[np.int8]:
+        """A row for each column, from its buried card; then the stock and the foundations' tops.
+
+        A card is 13 × its suit (C, S, H, D from 0) + its rank. A hidden one is −1, and none is 0.
+        """
+        rows = [
+            [_HIDDEN] * face_down + list(map(_card_number, shown))
+            for face_down, shown in zip(self.face_down, self.face_up, strict=True)
+        ]
+        rows += [[_HIDDEN] * self.stock_size, list(map(_card_number, self.foundations))]
+        cells = np.zeros((len(rows), self.rules.cards), np.int8)
+        for index, row in enumerate(rows):
+            cells[index, : len(row)] = row
+        return cells
+
+
+def view_of(game: Game, table: Table) -> View:
+    return View(game, hidden(game.rules, table))
 
 
 def game_of(position: Tableau) -> Game:

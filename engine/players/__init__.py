@@ -1,1 +1,1 @@
-"""Honest players: the view they get, the built-in ones and the users' own."""
+"""The built-in players, and the referee that keeps them honest."""

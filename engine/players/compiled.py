@@ -10,10 +10,6 @@ from pauchok.engine.game.terms import HONEST, UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
 from pauchok.engine.players.expert.network_files import NetworkFile
-from pauchok.engine.players.features.compiling import address_of
-from pauchok.engine.players.features.diagnosis import what_went_wrong
-from pauchok.engine.players.features.scoring import FeatureFailed, OwnFeatures, new_own_features
-from pauchok.engine.players.features.snapshots import Snapshot
 from pauchok.engine.players.games import new_stop_flag, play_openings
 from pauchok.engine.players.names import Swept
 from pauchok.engine.players.records import PlayerRecord
@@ -22,6 +18,13 @@ from pauchok.engine.players.registry import KINDS, Setup, solver_data
 from pauchok.engine.players.round_undo import RoundUndoer
 from pauchok.engine.players.tries import HonestSelf, play_all
 from pauchok.engine.players.undo import Undoer
+from pauchok.engine.search.own_features import (
+    FeatureFailed,
+    OwnFeature,
+    OwnFeatures,
+    new_own_features,
+    table_features_first,
+)
 from pauchok.engine.search.scores import UNIT, build_scores, to_points
 from pauchok.engine.search.weights import family_of, fingerprint, shipped_weights
 from pauchok.engine.solver.best_first import BestFirstSolver
@@ -47,7 +50,7 @@ class CompiledPlayer:
     inherit: bool = True  # weights not given are the built-in ones, rather than zero
     spec: str = ""  # what to type for it
     fitted_to: str = ""  # the fingerprint of the game that `tune` fitted it to
-    features: Mapping[str, Snapshot] = field(default_factory=dict)  # the user's, weighted or not
+    features: Mapping[str, OwnFeature] = field(default_factory=dict)  # the user's, weighted or not
     swept: Swept | None = None
     network: NetworkFile | None = None  # the expert's, in place of the shipped ones
 
@@ -81,18 +84,21 @@ class CompiledPlayer:
         return settings | {name: value for name, value in own.items() if value}
 
     @property
-    def _weighted_features(self) -> list[Snapshot]:
-        return [feature for name, feature in self.features.items() if self.weights.get(name)]
+    def _weighted_features(self) -> list[OwnFeature]:
+        weighted = (feature for name, feature in self.features.items() if self.weights.get(name))
+        return table_features_first(weighted)
 
     def compile_features(self) -> list[int]:
         """Their addresses. A feature that cannot be compiled is refused."""
-        return list(map(address_of, self._weighted_features))
+        return [feature.address() for feature in self._weighted_features]
 
     def _own_features(self, game: Game) -> OwnFeatures:
         """Points are not rounded here, since a feature with large values has a tiny weight."""
         largest = max(map(abs, self.weights_in(game).values()), default=1)
-        points = [self.weights[each.name] / largest * UNIT for each in self._weighted_features]
-        return new_own_features(game.rules, list(zip(self.compile_features(), points, strict=True)))
+        points = {
+            each: self.weights[each.name] / largest * UNIT for each in self._weighted_features
+        }
+        return new_own_features(game.rules, points)
 
     def with_weights(self, weights: Mapping[str, float]) -> "CompiledPlayer":
         return dataclasses.replace(self, weights=weights, inherit=False)
@@ -156,7 +162,7 @@ class CompiledPlayer:
 
     def _explained(self, own: OwnFeatures, place: str) -> PlayerError:
         feature = self._weighted_features[own.terms["failed"].argmax()]
-        cause = what_went_wrong(feature, own.probe)
+        cause = feature.what_went_wrong(own.probe)
         return PlayerError(f"on {place}, the feature {feature.name} of player {self.name} {cause}")
 
     def _play(

@@ -25,14 +25,15 @@ from pauchok.engine.game.rules import (
 from pauchok.engine.game.table import Table, empty_count, height, stock_size, top_card
 from pauchok.engine.kernels.jit import Shorts, Words, at, implements, kernel
 from pauchok.engine.kernels.streams import draw_below
-from pauchok.engine.players.features.scoring import (
+from pauchok.engine.players.referee import RESIGN, choose_line
+from pauchok.engine.search.own_features import (
     OwnFeatures,
     new_own_features,
+    own_move_score,
     own_score,
     own_score_after,
     prepare_features,
 )
-from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.pruning import is_idle_split
 from pauchok.engine.search.scores import Scores, is_one_way, move_gain
 
@@ -60,9 +61,11 @@ class Aim(NamedTuple):
 
 
 @kernel
-def _is_worthwhile(state: Greedy, rules: Rules, view: Table, move: int, gain: int) -> bool:
-    """Only gains and one-way moves pass, so these alone never go round in a circle."""
-    if gain > 0:
+def _is_worthwhile(
+    state: Greedy, rules: Rules, view: Table, move: int, table_gain: int, gain: int
+) -> bool:
+    """Only better tables and one-way moves pass, so these alone never go round in a circle."""
+    if gain > 0 and table_gain > 0:
         return True
     affordable = stock_size(view) == 0 or gain + state.scores.wait_to_deal > 0
     return affordable and is_one_way(rules, view, move)
@@ -128,10 +131,11 @@ def _best_moves(
             continue
         if is_idle_split(rules, view, move) or source_of(move) == aim.resting:
             continue
-        gain = move_gain(state.scores, rules, view, empties, move)
-        gain += own_score_after(state.own, rules, view, move) - own_now
+        table_gain = move_gain(state.scores, rules, view, empties, move)
+        table_gain += own_score_after(state.own, rules, view, move) - own_now
+        gain = table_gain + own_move_score(state.own, rules, view, move)
         luck = draw_below(stream, state.noise) if state.noise else 0
-        if aim.filling or _is_worthwhile(state, rules, view, move, gain):
+        if aim.filling or _is_worthwhile(state, rules, view, move, table_gain, gain):
             if gain + luck > best_gain:
                 best, best_gain = move, gain + luck
         elif best == RESIGN and gain + luck > sideways_gain and _opens_a_way(rules, view, move):

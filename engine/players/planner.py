@@ -55,15 +55,17 @@ from pauchok.engine.players.ends import (
     outline_of,
     would_keep,
 )
-from pauchok.engine.players.features.scoring import (
+from pauchok.engine.players.referee import RESIGN, choose_line
+from pauchok.engine.search.keys import is_new, key_after, key_from_saved, position_key, save_columns
+from pauchok.engine.search.own_features import (
     OwnFeatures,
     new_own_features,
+    own_move_score,
     own_score,
     own_score_after,
     prepare_features,
+    weighs_moves,
 )
-from pauchok.engine.players.referee import RESIGN, choose_line
-from pauchok.engine.search.keys import is_new, key_after, key_from_saved, position_key, save_columns
 from pauchok.engine.search.pruning import empties_after, is_idle_split
 from pauchok.engine.search.queues import dequeue, has_waiting
 from pauchok.engine.search.scores import Scores, carried_gain, is_one_way, move_gain, score_table
@@ -76,6 +78,7 @@ from pauchok.engine.search.tree import (
     keep_root,
     keep_visit,
     new_tree,
+    node_origin,
     node_score,
     return_to_origin,
     visit_count,
@@ -178,6 +181,7 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
             gain = move_gain(planner.scores, rules, table, empties, move)
             gain += carried_gain(planner.scores, rules, table, move) if index >= plain else 0
             gain += own_score_after(planner.own, rules, table, move) - own_now
+            gain += own_move_score(planner.own, rules, table, move)
             if gain > 0 or not hasty:
                 # A queue for each count of empty columns, or they would never be filled to deal.
                 queue = min(room, planner.most_empties)
@@ -237,9 +241,20 @@ def _weigh(
         waiting = _branch(planner, rules, visit, 0 if visit == ROOT else value + onward - zero)
     if can_deal(rules, table):
         dealing -= scores.not_dealing + scores.wait_to_deal * waiting
+        dealing += own_move_score(planner.own, rules, table, DEAL)
         dealing += _RELUCTANT_DEAL if planner.dealing == Dealing.LAST else 0
         _offer(planner, rules, stream, value + dealing, visit, True)
     return value + onward
+
+
+@kernel
+def _score_of_moves(planner: Planner, rules: Rules, node: int, move: int) -> int:
+    """What users' features of a move have given a node's line. Its origin is on the table."""
+    if not weighs_moves(planner.own):
+        return 0
+    tree = planner.tree
+    earlier = visit_score(tree, node_origin(tree, node)) - _score(planner, rules, tree.table)
+    return earlier + own_move_score(planner.own, rules, tree.table, move)
 
 
 @kernel
@@ -249,10 +264,10 @@ def _step_to(planner: Planner, rules: Rules, node: int) -> tuple[int, bool]:
     move, score = return_to_origin(tree, rules, node), node_score(tree, node)
     one_way = planner.dealing == Dealing.LAST and stock_size(table) > 0
     one_way = one_way and is_one_way(rules, table, move)
-    removed = removed_count(table)
+    removed, of_moves = removed_count(table), _score_of_moves(planner, rules, node, move)
     shows = apply_move(rules, table, move) > 0
     if not rules.one_by_one and removed_count(table) != removed:
-        score = _score(planner, rules, table)
+        score = _score(planner, rules, table) + of_moves
     visit = keep_visit(tree, rules, node, score)
     planner.one_way[at(visit)] = one_way or planner.one_way[at(visit_origin(tree, visit))]
     return visit, shows

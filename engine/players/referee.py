@@ -18,8 +18,8 @@ from pauchok.engine.game.rules import (
     rule_on,
 )
 from pauchok.engine.game.table import Table, new_table, removed_count, unpack
+from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words, at, entry, generic, kernel, routine
-from pauchok.engine.players.view import hide
 
 MOVE_LIMIT = 5_000
 RESIGN = -1  # may end a line

@@ -19,10 +19,10 @@ from pauchok.engine.players.expert.assembly import (
 )
 from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.expert.player import Expert
-from pauchok.engine.players.features.scoring import OwnFeatures
 from pauchok.engine.players.greedy import Greedy, new_greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
+from pauchok.engine.search.own_features import OwnFeatures
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
 from pauchok.engine.search.weights import family_of, has_fitted_weights, shipped_weights
 from pauchok.engine.solver import best_first

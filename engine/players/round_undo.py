@@ -34,12 +34,12 @@ from pauchok.engine.game.table import (
     stock_size,
     wipe_strays,
 )
+from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
 from pauchok.engine.players.referee import (
     MOVE_LIMIT,
 )
 from pauchok.engine.players.tries import HonestSelf, Try
-from pauchok.engine.players.view import hide
 from pauchok.engine.search.scores import Scores, score_table
 
 _POSITIONS = 20  # from which moves are tried, in getting ready for the deal

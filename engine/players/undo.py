@@ -23,12 +23,12 @@ from pauchok.engine.game.table import (
     stock_size,
     top_card,
 )
+from pauchok.engine.game.view import sample_view
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
 from pauchok.engine.players.referee import (
     MOVE_LIMIT,
 )
 from pauchok.engine.players.tries import HonestSelf, Try
-from pauchok.engine.players.view import sample_view
 from pauchok.engine.solver.best_first import BestFirstSolver
 
 _GUESSES = 2

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from pauchok.engine.analysis.chances import Effort, Judge
+from pauchok.engine.analysis.luck import luck_in
+from pauchok.engine.analysis.seen import watch
 from pauchok.engine.game.deals import Deals
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.players.judge.chances import Effort, Judge
-from pauchok.engine.players.judge.luck import luck_in
-from pauchok.engine.players.judge.seen import watch
 from pauchok.engine.running.tasks import Columns, Play, result_columns
 
 

@@ -11,7 +11,7 @@ from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import GameChoice
 from pauchok.engine.players.compiled import CompiledPlayer, has_own_files, is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
-from pauchok.engine.players.specs import AnyPlayer, names_a_file, parse_player
+from pauchok.engine.plugins.specs import AnyPlayer, names_a_file, parse_player
 from pauchok.engine.storage.changes import check_same
 from pauchok.engine.storage.entries import Entry
 from pauchok.engine.storage.reader import Stored

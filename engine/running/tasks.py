@@ -22,7 +22,7 @@ from pauchok.engine.kernels.jit import Bytes, Shorts
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.games import new_move_log, new_stop_flag, stream_seeds
 from pauchok.engine.players.referee import ENDINGS, Ending, Results
-from pauchok.engine.players.specs import AnyPlayer
+from pauchok.engine.plugins.specs import AnyPlayer
 from pauchok.engine.solver.guides import Answer
 from pauchok.engine.solver.verdicts import REVISION, SHORT_BUDGET, Solver
 from pauchok.engine.storage.legend import Legend

@@ -101,11 +101,15 @@ def recall(tree: Tree, rules: Rules, visit: int, table: Table) -> None:
 
 
 @kernel
+def node_origin(tree: Tree, node: int) -> int:
+    return int(np.int64(tree.nodes[at(node)]["origin"]))
+
+
+@kernel
 def return_to_origin(tree: Tree, rules: Rules, node: int) -> int:
     """Put the position before the node's move on `tree.table`, and return that move."""
-    step = tree.nodes[at(node)]
-    recall(tree, rules, int(np.int64(step["origin"])), tree.table)
-    return int(np.int64(step["move"]))
+    recall(tree, rules, node_origin(tree, node), tree.table)
+    return int(np.int64(tree.nodes[at(node)]["move"]))
 
 
 @kernel

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from pauchok.engine.analysis.calibration import ODDS_FILE, odds_factors
 from pauchok.engine.errors import PauchokError
 from pauchok.engine.players.expert.assembly import network_path
 from pauchok.engine.players.expert.network_files import NetworkFile, judge_bytes
-from pauchok.engine.players.judge.calibration import ODDS_FILE, odds_factors
 from pauchok.engine.running.executors import usable_cores
 from pauchok.engine.search.weights import DATA, FAMILIES, weights_path, weights_text
 from pauchok.engine.training import odds

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pauchok.engine.game.rules import Rules, apply_move, move_at, new_moves
 from pauchok.engine.game.table import Table, new_packed, new_table, pack, unpack
+from pauchok.engine.game.view import hide, is_all_known
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.ends import end_deals, end_visit
@@ -27,7 +28,6 @@ from pauchok.engine.players.expert.player import Expert, try_every_order
 from pauchok.engine.players.expert.race import samples_for
 from pauchok.engine.players.planner import Planner, search, shows_a_card, write_end
 from pauchok.engine.players.referee import MOVE_LIMIT
-from pauchok.engine.players.view import hide, is_all_known
 from pauchok.engine.search.tree import recall, visit_depth, visit_origin
 
 RIVALS = 4

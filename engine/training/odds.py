@@ -8,6 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
+from pauchok.engine.analysis.calibration import ROUNDS, deals_to_come, with_odds_times
+from pauchok.engine.analysis.chances import Effort, Judge
+from pauchok.engine.analysis.losses import raw_losses_in
+from pauchok.engine.analysis.luck import luck_in
+from pauchok.engine.analysis.seen import watch
 from pauchok.engine.game.position import unpacked
 from pauchok.engine.game.table import stock_size
 from pauchok.engine.game.variants import Game
@@ -19,11 +24,6 @@ from pauchok.engine.players.games import (
     numbered_openings,
     stream_seeds,
 )
-from pauchok.engine.players.judge.calibration import ROUNDS, deals_to_come, with_odds_times
-from pauchok.engine.players.judge.chances import Effort, Judge
-from pauchok.engine.players.judge.losses import raw_losses_in
-from pauchok.engine.players.judge.luck import luck_in
-from pauchok.engine.players.judge.seen import watch
 from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.training.deals import training_batch
 

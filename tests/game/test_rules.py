@@ -13,8 +13,8 @@ from pauchok.engine.game.definitions import CHOICES
 from pauchok.engine.game.position import numbered_position
 from pauchok.engine.game.rules import builds_on
 from pauchok.engine.game.variants import VARIANTS, Game
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
+from pauchok.engine.running.single_games import play_position
 from tests import naive
 from tests.helpers import ROOT, SWITCHES, board, legal, own_game, random_game, suit_counts
 

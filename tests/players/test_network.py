@@ -10,6 +10,7 @@ import pytest
 import pauchok
 from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.table import new_table
+from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import entry
 from pauchok.engine.players.aids import corrections, prepare_judge
 from pauchok.engine.players.expert.assembly import NETWORKS, shipped_judge, shipped_network
@@ -25,9 +26,8 @@ from pauchok.engine.players.expert.network import (
 )
 from pauchok.engine.players.expert.network_files import Judge, NetworkFile, judge_bytes
 from pauchok.engine.players.expert.survey import list_all_inputs, new_survey, stage_of
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.specs import parse_player
-from pauchok.engine.players.view import hide
+from pauchok.engine.plugins.specs import parse_player
+from pauchok.engine.running.single_games import play_position
 from pauchok.engine.search.weights import FAMILIES
 from tests.helpers import random_game
 

@@ -10,17 +10,16 @@ import pytest
 
 import pauchok
 from pauchok.engine.formats.boards import parse_board
-from pauchok.engine.game.position import numbered_position, packed, table_of
+from pauchok.engine.game.position import numbered_position, packed, table_of, view_of
 from pauchok.engine.game.table import new_table
 from pauchok.engine.game.variants import FIRST_VARIANTS, VARIANTS, Game
 from pauchok.engine.kernels.jit import implements
 from pauchok.engine.players.expert.assembly import Effort, judge_of, new_expert
 from pauchok.engine.players.games import new_stop_flag, numbered_openings, play_openings
 from pauchok.engine.players.options import KINDS
-from pauchok.engine.players.plugins.interface import view_of
 from pauchok.engine.players.referee import Ending, choose_line
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
+from pauchok.engine.running.single_games import play_position
 from tests.helpers import (
     EXAMPLES,
     MAIN_GAMES,

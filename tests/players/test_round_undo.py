@@ -2,7 +2,7 @@ import pauchok
 from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.round_undo import preparations
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.search.scores import build_scores, to_points
 from tests.helpers import board
 

@@ -11,8 +11,8 @@ import pauchok
 from pauchok.engine.game.position import numbered_position
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.registry import KINDS
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
+from pauchok.engine.running.single_games import play_position
 from pauchok.engine.solver.verdicts import REVISION as SOLVER_REVISION
 
 FOLDER = Path(__file__).parent

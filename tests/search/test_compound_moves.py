@@ -8,8 +8,8 @@ from pauchok.engine.game.rules import apply_move, new_moves
 from pauchok.engine.game.table import empty_count, pile_cards, removed_count
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import entry
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
+from pauchok.engine.running.single_games import play_position
 from pauchok.engine.search.compound_moves import add_compound_moves, spell_out
 from pauchok.engine.search.features import FEATURES
 from pauchok.engine.search.scores import build_scores, carried_gain, move_gain, score_table

@@ -10,10 +10,10 @@ from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.rules import apply_move, deals_left
 from pauchok.engine.game.table import empty_count, new_table, removed_count
 from pauchok.engine.game.variants import VARIANTS, Game
+from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import entry
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.specs import parse_player
-from pauchok.engine.players.view import hide
+from pauchok.engine.plugins.specs import parse_player
+from pauchok.engine.running.single_games import play_position
 from pauchok.engine.search.features import FEATURES, LANDINGS, PROSPECTS
 from pauchok.engine.search.keys import key_after, new_keys, position_key
 from pauchok.engine.search.scores import build_scores, move_gain, score_table

@@ -15,7 +15,7 @@ import pauchok
 from pauchok.engine.game.deals import deal_range
 from pauchok.engine.game.definitions import define
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request, Solve
 from pauchok.engine.storage.manifest import Manifest

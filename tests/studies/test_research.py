@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 import pauchok
-from pauchok.engine.players.features import definitions
+from pauchok.engine.plugins.features import definitions
 from pauchok.engine.statistics.paired import paired_difference
 from pauchok.reports.plots import style
 from tests.helpers import EXAMPLES

@@ -4,14 +4,14 @@ import pickle
 import pytest
 
 import pauchok
+from pauchok.engine.analysis.chances import QUICK
 from pauchok.engine.game.deals import OwnDeals, deal_range
 from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.games import new_stop_flag
-from pauchok.engine.players.judge.chances import QUICK
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.runner import Runner
+from pauchok.engine.running.single_games import play_position
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.solver.verdicts import Solver
 from pauchok.engine.studies.review.measures import Habit

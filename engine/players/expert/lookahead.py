@@ -21,12 +21,12 @@ from pauchok.engine.game.table import (
     stock_size,
     top_card,
 )
+from pauchok.engine.game.view import count_unseen, hide, list_unseen
 from pauchok.engine.kernels.jit import Bytes, Words, at, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.ends import end_deals, end_value, end_visit
 from pauchok.engine.players.expert.network import win_chance
 from pauchok.engine.players.planner import Planner, has_real_end, search
-from pauchok.engine.players.view import count_unseen, hide, list_unseen
 from pauchok.engine.search.tree import Tree, new_tree, recall
 from pauchok.engine.solver.search import Guide, Outcome
 from pauchok.engine.solver.search import search as solve

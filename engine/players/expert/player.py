@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table
+from pauchok.engine.game.view import is_all_known
 from pauchok.engine.kernels.jit import Shorts, Words, at, implements, kernel, routine
 from pauchok.engine.players.expert.lookahead import (
     Scout,
@@ -15,7 +16,6 @@ from pauchok.engine.players.expert.network import NO_NETWORK
 from pauchok.engine.players.expert.race import Race, run_race
 from pauchok.engine.players.planner import Planner, search, shows_a_card, write_end
 from pauchok.engine.players.referee import RESIGN, choose_line
-from pauchok.engine.players.view import is_all_known
 from pauchok.engine.search.compound_moves import spell_out
 from pauchok.engine.search.tree import ROOT, recall, visit_count, write_line
 from pauchok.engine.solver.search import Outcome

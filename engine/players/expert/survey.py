@@ -23,6 +23,7 @@ from pauchok.engine.game.table import (
     removed_count,
     stock_size,
 )
+from pauchok.engine.game.view import count_unseen
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, at, kernel, routine
 from pauchok.engine.kernels.vectors import BLOCK, WIDTH, bit_count, copy_block, lowest_bit
 from pauchok.engine.players.expert.columns import (
@@ -52,7 +53,6 @@ from pauchok.engine.players.expert.inputs import (
     UNSEEN_RANK,
     put,
 )
-from pauchok.engine.players.view import count_unseen
 from pauchok.engine.solver.digs import packed_field
 
 # Where the nearest card is that a run could move to, if not under 0, 1 or 2 other runs.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.specs import adjusted
+from pauchok.engine.plugins.specs import adjusted
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request, legend_of

@@ -19,8 +19,8 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
-from pauchok.engine.players.specs import AnyPlayer, parse_player
-from pauchok.engine.players.toml_players import player_text
+from pauchok.engine.plugins.specs import AnyPlayer, parse_player
+from pauchok.engine.plugins.toml_players import player_text
 from pauchok.engine.running.runner import Runner, progress_bar
 from pauchok.engine.running.tasks import Columns, Request
 from pauchok.engine.search.weights import (

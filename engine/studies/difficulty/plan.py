@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from pauchok.engine.analysis.chances import QUICK as QUICK_REVIEW
 from pauchok.engine.game.deals import Deals, NumberedDeals, deal_range
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, Game
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.expert.assembly import was_trained_on
-from pauchok.engine.players.judge.chances import QUICK as QUICK_REVIEW
-from pauchok.engine.players.specs import AnyPlayer, distinct, parse_player
+from pauchok.engine.plugins.specs import AnyPlayer, distinct, parse_player
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve

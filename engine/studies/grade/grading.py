@@ -8,7 +8,7 @@ import pandas as pd
 
 from pauchok.engine.game.deals import Deals, deal_range
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.specs import parse_player
+from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request, Solve
 from pauchok.engine.statistics.intervals import Estimate, independent_difference, mean_interval

@@ -10,8 +10,8 @@ from pauchok.engine.game.cards import FACES, UNSEEN, face_of
 from pauchok.engine.game.position import Position, Tableau, game_of, table_of
 from pauchok.engine.game.rules import is_stranded
 from pauchok.engine.game.table import STOCK, Table, pile_cards, set_card
+from pauchok.engine.game.view import count_unseen, list_unseen
 from pauchok.engine.players.games import new_stop_flag
-from pauchok.engine.players.view import count_unseen, list_unseen
 from pauchok.engine.solver.verdicts import Solver
 
 _MOST_UNSEEN = 5

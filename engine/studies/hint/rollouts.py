@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.notation import Move
-from pauchok.engine.game.position import Position, Tableau, game_of, packed, table_of
+from pauchok.engine.game.position import Position, Tableau, game_of, packed, table_of, view_of
 from pauchok.engine.game.variants import Game
+from pauchok.engine.game.view import sample_view
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.plugins.interface import view_of
 from pauchok.engine.players.referee import Ending
-from pauchok.engine.players.single_games import play_position
-from pauchok.engine.players.view import sample_view
+from pauchok.engine.running.single_games import play_position
 
 ADVISER = CompiledPlayer("expert", "expert")
 ROLLOUT_PLAYER = CompiledPlayer("expert:budget=100", "expert", {"budget": 100})

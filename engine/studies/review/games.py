@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from pauchok.engine.analysis.calibration import is_calibrated
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Position, game_of
 from pauchok.engine.players.expert.assembly import has_network
-from pauchok.engine.players.judge.calibration import is_calibrated
 
 NOTABLE_LOSS = 0.02
 NOTABLE_LUCK = 0.08

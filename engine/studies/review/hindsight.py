@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pauchok.engine.analysis.outcomes import table_after
+from pauchok.engine.analysis.seen import SeenGame
 from pauchok.engine.game.table import Table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.players.judge.outcomes import table_after
-from pauchok.engine.players.judge.seen import SeenGame
 from pauchok.engine.solver.verdicts import Solver
 
 _FIRST_BUDGET = 80_000

@@ -4,8 +4,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from pauchok.engine.players.judge.losses import Losses
-from pauchok.engine.players.judge.seen import MoveKind, SeenGame
+from pauchok.engine.analysis.losses import Losses
+from pauchok.engine.analysis.seen import MoveKind, SeenGame
 
 
 class Habit(StrEnum):

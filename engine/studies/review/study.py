@@ -10,6 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pauchok.engine.analysis.calibration import is_calibrated
+from pauchok.engine.analysis.chances import Effort, Judge
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.logs import LoggedGame
 from pauchok.engine.game.deals import Deals
@@ -20,9 +22,7 @@ from pauchok.engine.game.shuffles import LAST_RANGE_DEAL
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game, GameId
 from pauchok.engine.players.games import new_stop_flag
-from pauchok.engine.players.judge.calibration import is_calibrated
-from pauchok.engine.players.judge.chances import Effort, Judge
-from pauchok.engine.players.specs import AnyPlayer
+from pauchok.engine.plugins.specs import AnyPlayer
 from pauchok.engine.running.frames import by_game_id, game_id_of, records, to_frame
 from pauchok.engine.running.plans import solver_budget
 from pauchok.engine.running.play_with_luck import PlayWithLuck

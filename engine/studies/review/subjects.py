@@ -13,7 +13,7 @@ from pauchok.engine.formats.starts import Start, find_deal
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import game_of
 from pauchok.engine.players.referee import MOVE_LIMIT
-from pauchok.engine.players.specs import AnyPlayer
+from pauchok.engine.plugins.specs import AnyPlayer
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.studies.review.people import NAMELESS, label_of

@@ -9,6 +9,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from pauchok.engine.analysis.chances import REVISION, Effort, Judge
+from pauchok.engine.analysis.losses import losses_in
+from pauchok.engine.analysis.luck import luck_in
+from pauchok.engine.analysis.seen import watch
 from pauchok.engine.game.deals import Deals, OwnDeals
 from pauchok.engine.game.notation import decode_move
 from pauchok.engine.game.openings import lay_out
@@ -17,10 +21,6 @@ from pauchok.engine.game.table import Table
 from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.players.judge.chances import REVISION, Effort, Judge
-from pauchok.engine.players.judge.losses import losses_in
-from pauchok.engine.players.judge.luck import luck_in
-from pauchok.engine.players.judge.seen import watch
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.replays import result_of
 from pauchok.engine.running.tasks import Columns, Play, PlayedGames, result_columns

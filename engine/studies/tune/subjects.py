@@ -10,13 +10,13 @@ from pauchok.engine.errors import InputError, unknown_name
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.features.definitions import features_named
 from pauchok.engine.players.names import with_settings
 from pauchok.engine.players.options import check_weights
-from pauchok.engine.players.plugins.player import PythonPlayer
 from pauchok.engine.players.registry import KINDS
-from pauchok.engine.players.specs import AnyPlayer
-from pauchok.engine.players.toml_players import path_from, player_text, toml_values
+from pauchok.engine.plugins.classes.player import PythonPlayer
+from pauchok.engine.plugins.features.definitions import features_named
+from pauchok.engine.plugins.specs import AnyPlayer
+from pauchok.engine.plugins.toml_players import path_from, player_text, toml_values
 from pauchok.engine.search.features import features_for
 from pauchok.engine.search.weights import FORMAT_VERSION, fingerprint
 from pauchok.engine.studies.tune.sizes import is_first_game

@@ -12,8 +12,8 @@ from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.variants import Game, split_names
 from pauchok.engine.players.games import fitness
 from pauchok.engine.players.options import LARGEST_BUDGET
-from pauchok.engine.players.plugins.player import PythonPlayer
-from pauchok.engine.players.specs import AnyPlayer
+from pauchok.engine.plugins.classes.player import PythonPlayer
+from pauchok.engine.plugins.specs import AnyPlayer
 from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner, progress_bar

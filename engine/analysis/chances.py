@@ -1,0 +1,120 @@
+"""The judge: a view's chance of a win, a move's, and the best line."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pauchok.engine.analysis.appraisal import appraise
+from pauchok.engine.analysis.lines import Line, moves_to_end, planned_lines, solved_line
+from pauchok.engine.analysis.outcomes import (
+    Outcomes,
+    guess_last_cards,
+    other_openings,
+    outcomes_of,
+    table_after,
+)
+from pauchok.engine.game.position import packed
+from pauchok.engine.game.table import Table
+from pauchok.engine.game.variants import Game
+from pauchok.engine.game.view import is_all_known
+from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.players.ends import best_value
+from pauchok.engine.players.expert.assembly import aided_planner, shipped_judge
+from pauchok.engine.players.expert.lookahead import Scout, new_scout
+from pauchok.engine.players.planner import WIN
+from pauchok.engine.search.scores import to_points
+from pauchok.engine.search.weights import family_of, shipped_weights
+from pauchok.engine.solver.search import new_guide
+
+REVISION = 3  # raise it when the same effort would give other chances
+
+_OPENINGS = 16
+_CLOSE = 0.1  # a line that the network puts this far behind the best is not looked into
+_NO_LINE = Line(0.0, [])
+
+
+class Effort(NamedTuple):
+    """Budgets count positions. The first three serve luck, and the rest the best line."""
+
+    samples: int = 32  # imagined deals
+    search: int = 100  # after each imagined card or deal
+    endgame: int = 1500  # in its place, once nothing is hidden
+    lines: int = 4
+    line_search: int = 2000
+    line_endgame: int = 100_000
+
+
+QUICK = Effort(samples=12, search=40, endgame=600, lines=2, line_search=400, line_endgame=20_000)
+
+
+def _new_scout(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> Scout:
+    family = family_of(game)
+    shipped = shipped_judge(family)
+    planner = aided_planner(game.rules, shipped.network(game.rules), shipped, search, lines)
+    guide = new_guide(to_points(shipped_weights("solver", family)))
+    budget = endgame * game.variant.decks**2
+    return new_scout(game.rules, planner._replace(varied=lines > 1), guide, budget, budget, stop)
+
+
+class Judge:
+    """One thread's judge. Every method takes a view, and gives the same answer for the same one."""
+
+    def __init__(self, game: Game, effort: Effort, stop: Bytes) -> None:
+        self.game = game
+        self._samples = effort.samples
+        self._quick = _new_scout(game, effort.search, effort.endgame, 1, stop)
+        self._deep = _new_scout(game, effort.line_search, effort.line_endgame, effort.lines, stop)
+        self._expected: dict[tuple[bytes, int], float] = {}
+
+    def _appraise(self, scout: Scout, views: Bytes) -> NDArray[np.float64]:
+        chances = np.zeros(len(views), np.float32)
+        if len(views):
+            appraise(scout, self.game.rules, views, np.zeros(1, np.uint64), chances)
+        return chances.astype(np.float64)
+
+    def _chances(self, views: Bytes) -> NDArray[np.float64]:
+        """With only the last cards hidden, half the chance is the solver's, on two guesses."""
+        chances = self._appraise(self._quick, views)
+        near_the_end, forwards = guess_last_cards(self.game.rules, views, backwards=False)
+        if len(forwards):
+            _, backwards = guess_last_cards(self.game.rules, views, backwards=True)
+            solved = self._appraise(self._quick, forwards) + self._appraise(self._quick, backwards)
+            chances[near_the_end] = chances[near_the_end] / 2 + solved / 4
+        return chances
+
+    def _mean(self, outcomes: Outcomes) -> float:
+        return float(np.sum(self._chances(outcomes.views) * outcomes.probabilities))
+
+    def chance(self, view: Table) -> float:
+        return float(self._chances(packed(view))[0])
+
+    def expected(self, view: Table, move: int) -> float:
+        """The mean of `chance` over all that the move might show."""
+        key = view.tobytes(), move
+        if key not in self._expected:
+            outcomes = outcomes_of(self.game.rules, view, move, self._samples)
+            self._expected[key] = self._mean(outcomes)
+        return self._expected[key]
+
+    def expected_opening(self, view: Table) -> float:
+        """The mean of `chance` over the openings that might have been dealt in place of this."""
+        return self._mean(other_openings(self.game, view, _OPENINGS))
+
+    def forget(self) -> None:
+        """Free what was kept for one game."""
+        self._expected.clear()
+
+    def best_line(self, view: Table) -> Line:
+        (chance,) = self._appraise(self._deep, packed(view))
+        if is_all_known(self.game.rules, view):
+            return solved_line(self._deep.tree) if chance else _NO_LINE
+        if best_value(self._deep.planner.ends) == WIN:
+            return Line(1.0, moves_to_end(self._deep.planner, self.game.rules, 0))
+        best = _NO_LINE
+        for opinion, moves in planned_lines(self._deep.planner, self.game.rules):
+            if opinion > best.chance - _CLOSE:
+                before = table_after(self.game.rules, view, moves[:-1])
+                found = Line(self.expected(before, moves[-1]), moves)
+                best = found if found.chance > best.chance or not best.moves else best
+        return best

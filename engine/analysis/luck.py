@@ -1,0 +1,36 @@
+"""Luck: the judge's value of the cards that came, less its mean over those that could have.
+
+Its mean is zero for any honest player and any judge, as long as the shuffle was fair.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pauchok.engine.analysis.chances import Judge
+from pauchok.engine.analysis.seen import SeenGame
+
+_HOPELESS = 0.002
+
+
+class Luck(NamedTuple):
+    opening: float
+    moves: NDArray[np.float64]  # zero for a move that shows no card
+
+    @property
+    def total(self) -> float:
+        return self.opening + float(self.moves.sum())
+
+
+def luck_in(judge: Judge, seen: SeenGame) -> Luck:
+    judge.forget()
+    chance = judge.chance(seen.view(0))
+    luck = Luck(chance - judge.expected_opening(seen.view(0)), np.zeros(len(seen.moves)))
+    for index in np.flatnonzero(seen.facts["shows"]).tolist():
+        # Skipping a card keeps the mean at zero only because it is decided before the card shows.
+        worth_judging = chance > _HOPELESS
+        chance = judge.chance(seen.view(index + 1))
+        if worth_judging:
+            luck.moves[index] = chance - judge.expected(seen.view(index), seen.moves[index])
+    return luck

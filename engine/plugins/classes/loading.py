@@ -1,0 +1,148 @@
+"""Finding a user's player, inside the process that will run it."""
+
+import copy
+import dataclasses
+import importlib.metadata
+import inspect
+import numbers
+import pickle
+import sys
+import types
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pauchok.engine.errors import InputError, unknown_name
+from pauchok.engine.plugins.classes.fingerprints import fingerprint, text_digest
+from pauchok.engine.plugins.classes.imports import imported_files, is_library, source_text
+
+ENTRY_POINT_GROUP = "pauchok.players"
+_MODULE_NAME = "pauchok_user_player"
+_NOT_HELPERS = ("__main__", "__mp_main__", "sitecustomize", _MODULE_NAME)
+
+
+@dataclass(frozen=True)
+class Code:
+    """A class or an instance, and all it takes to load it on another machine.
+
+    One of `path`, `entry_point` and `pickled` is filled in, and `identified` fills in the rest.
+    """
+
+    class_name: str
+    path: str = ""
+    sources: Mapping[str, str] = field(default_factory=dict)  # the file, and those it imports
+    entry_point: str = ""
+    pickled: bytes = b""
+    late_sources: Mapping[str, str] = field(default_factory=dict)  # imported only during play
+    uses: Mapping[str, str] | None = None  # digests of all else that decides its moves
+    numeric_options: Mapping[str, float] = field(default_factory=dict)  # with their defaults
+
+
+def _is_unchanged(folder: Path, sources: Mapping[str, str]) -> bool:
+    return all(
+        (folder / name).is_file() and source_text(folder / name) == text
+        for name, text in sources.items()
+    )
+
+
+def _compiled_file(code: Code) -> types.CodeType:
+    return compile(code.sources[Path(code.path).name], code.path, "exec", dont_inherit=True)
+
+
+def _import_from(folder: Path | str) -> None:
+    if str(folder) not in sys.path[:2]:
+        sys.path.insert(0, str(folder))
+
+
+def _run_file(code: Code, scratch: str) -> types.ModuleType:
+    path = Path(code.path)
+    helpers = {**code.sources, **code.late_sources}
+    del helpers[path.name]
+    _import_from(path.parent)
+    if not _is_unchanged(path.parent, helpers):
+        for name, text in helpers.items():
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_text(text, "utf-8")
+        _import_from(scratch)
+    module = sys.modules[_MODULE_NAME] = types.ModuleType(_MODULE_NAME)
+    module.__file__ = code.path
+    exec(_compiled_file(code), vars(module))
+    return module
+
+
+def load_player(code: Code, scratch: str) -> Any:
+    """The user's class, or the instance that was given in its place."""
+    if code.pickled:
+        return pickle.loads(code.pickled)
+    if code.entry_point:
+        (point,) = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP, name=code.entry_point)
+        return point.load()
+    names = vars(_run_file(code, scratch))
+    players = [n for n, v in names.items() if inspect.isclass(v) and hasattr(v, "choose")]
+    players = [name for name in players if not inspect.isabstract(names[name])]
+    if not players:
+        raise InputError("it has no class with a method choose(self, view, moves, rng). Add one.")
+    if code.class_name not in players:
+        raise unknown_name("class", code.class_name, players)
+    return names[code.class_name]
+
+
+def for_one_game(player: Any, options: Mapping[str, Any]) -> Any:
+    """A new instance of a class, or a copy of an instance, so that no game affects another."""
+    if not hasattr(player, "choose") or inspect.isclass(player):
+        return player(**options)
+    twin = copy.deepcopy(player)
+    for name, value in options.items():
+        getattr(twin, name)  # an option must be an attribute that it has
+        setattr(twin, name, value)
+    return twin
+
+
+def _numeric_options(player: Any) -> dict[str, float]:
+    if inspect.isclass(player):
+        values = {name: each.default for name, each in inspect.signature(player).parameters.items()}
+    else:
+        values = getattr(player, "__dict__", {})
+    return {
+        name: int(value) if isinstance(value, numbers.Integral) else float(value)
+        for name, value in values.items()
+        if isinstance(value, numbers.Real) and not isinstance(value, bool) and name[0] != "_"
+    }
+
+
+def _own_modules() -> dict[str, Path]:
+    """The user's files that have been imported, by their modules' names."""
+    own = [name for name in list(sys.modules) if not is_library(name)]
+    files = {name: getattr(sys.modules[name], "__file__", None) for name in own}
+    return {name: Path(file) for name, file in files.items() if file and name not in _NOT_HELPERS}
+
+
+def _identified_file(code: Code) -> Code:
+    folder = Path(code.path).parent
+    sources, elsewhere = {}, {}
+    for name, path in _own_modules().items():
+        stem = folder.joinpath(*name.split("."))
+        if path in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
+            sources[path.relative_to(folder).as_posix()] = source_text(path)
+        elif path.is_file():
+            elsewhere[name] = source_text(path)
+    sources |= code.sources
+    late = {}
+    for path in sorted(imported_files(_compiled_file(code), [folder])):
+        if path.is_relative_to(folder) and path.relative_to(folder).as_posix() not in sources:
+            late[path.relative_to(folder).as_posix()] = source_text(path)
+    uses = {name: text_digest(text) for name, text in (late | elsewhere).items()}
+    return dataclasses.replace(code, sources=sources, late_sources=late, uses=uses)
+
+
+def identified(code: Code, player: Any) -> Code:
+    """The code with all that defines the player, which `load_player` has just given."""
+    code = dataclasses.replace(code, numeric_options=_numeric_options(player))
+    if code.path:
+        return _identified_file(code)
+    if code.entry_point:
+        (point,) = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP, name=code.entry_point)
+        source = inspect.getsource(sys.modules[player.__module__])
+        code = dataclasses.replace(code, sources={point.module: source})
+    return dataclasses.replace(code, uses={code.class_name: fingerprint(player)})

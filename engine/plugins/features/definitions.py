@@ -1,0 +1,97 @@
+"""`@pauchok.feature`, and finding the features of a file or a notebook."""
+
+import contextlib
+import functools
+import inspect
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from pauchok.engine.errors import InputError, quote
+from pauchok.engine.game.position import Tableau
+from pauchok.engine.players.registry import KINDS
+from pauchok.engine.plugins.classes.imports import SOURCE_LIMIT, describe_error, is_library
+from pauchok.engine.plugins.features.snapshots import snapshot_of
+from pauchok.engine.plugins.features.visible import VisibleTable
+from pauchok.engine.search.features import FEATURES
+from pauchok.engine.search.own_features import OwnFeature
+from pauchok.engine.textfiles import read_text
+
+_RESERVED = {*FEATURES, *(option for kind in KINDS.values() for option in kind.defaults), "rules"}
+
+_defined: dict[str, FunctionType] = {}  # in this process, outside the files that players name
+_lock = threading.RLock()
+
+
+def feature(function: Callable[[Any], float]) -> Callable[[Any], float]:
+    """Make a function of the visible table a feature, which a player can weigh by its name.
+
+    It can still be called, also with a `Position` or a `View`, and then runs as plain Python.
+    """
+    if not isinstance(function, FunctionType) or not function.__name__.isidentifier():
+        raise InputError(f"@pauchok.feature goes above a def, not {quote(repr(function))}.")
+    name = function.__name__.lower()
+    if name in _RESERVED:
+        raise InputError(f"{name} is a built-in feature or option. Give yours another name.")
+    try:
+        inspect.signature(function).bind("table")
+    except TypeError:
+        raise InputError(f"a feature takes one argument. Write def {name}(table).") from None
+
+    @functools.wraps(function)
+    def on_any_table(table: Any) -> float:
+        return function(VisibleTable.of(table) if isinstance(table, Tableau) else table)  # type: ignore[no-any-return]
+
+    with _lock:
+        _defined[name] = function
+    return on_any_table
+
+
+def defined_here() -> dict[str, FunctionType]:
+    """The features that a notebook or a script has defined, by name."""
+    with _lock:
+        return dict(_defined)
+
+
+def features_named(names: Iterable[str], known: Mapping[str, OwnFeature]) -> dict[str, OwnFeature]:
+    """A player's features, and any among these names that a notebook or a script has defined."""
+    defined = defined_here()
+    new = [name for name in names if name in defined and name not in known]
+    return {**known, **{name: snapshot_of(defined[name]) for name in new}}
+
+
+@contextlib.contextmanager
+def _apart(folder: Path) -> Iterator[None]:
+    """Run a file so that it leaves nothing behind: an edited helper is then read anew."""
+    defined, modules, path = dict(_defined), set(sys.modules), list(sys.path)
+    _defined.clear()
+    sys.path.insert(0, str(folder))
+    # Saved bytecode would hide an edit that keeps a file's size and comes within a second.
+    was_set, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        for name in [name for name in set(sys.modules) - modules if not is_library(name)]:
+            del sys.modules[name]
+        sys.path[:] = path
+        sys.dont_write_bytecode = was_set
+        _defined.clear()
+        _defined.update(defined)
+
+
+def read_features(path: Path) -> dict[str, OwnFeature]:
+    """Run a file, and return the features that it defines or imports."""
+    source, place = read_text(path, SOURCE_LIMIT), path.resolve()
+    with _lock, _apart(place.parent):
+        try:
+            code = compile(source, place, "exec", dont_inherit=True)
+            exec(code, {"__name__": "pauchok_user_features", "__file__": str(place)})
+        except (Exception, SystemExit) as error:
+            raise InputError(f"{path} {describe_error(error).rstrip('.')}.") from None
+        if not _defined:
+            raise InputError(f"{path} has no feature. Put @pauchok.feature above a function.")
+        return {name: snapshot_of(function, place) for name, function in _defined.items()}

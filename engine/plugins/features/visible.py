@@ -1,0 +1,156 @@
+"""The table that a feature is given. The same methods run as plain Python and compiled."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import (
+    make_attribute_wrapper,
+    models,
+    overload,
+    overload_attribute,
+    overload_method,
+    register_model,
+)
+
+from pauchok.engine.game.cards import RANKS, UNSEEN, is_face_down, make_card, rank_of, suit_of
+from pauchok.engine.game.position import Tableau, game_of, table_of, view_of
+from pauchok.engine.game.table import (
+    TABLE_SIZE,
+    card_at,
+    face_down_in,
+    height,
+    removed_count,
+    stock_size,
+)
+from pauchok.engine.kernels.fast_compile import HelperCompiler
+from pauchok.engine.kernels.jit import Bytes, kernel
+from pauchok.engine.search.own_features import COLUMNS_CELL, UNSEEN_START, new_own_features
+
+HIDDEN_RANK = 0
+HIDDEN_SUIT = -1
+ATTRIBUTES = ("columns", "stock_size", "removed")
+METHODS = ("height", "face_down", "rank", "suit", "unseen")
+
+_OPTIONS = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
+
+
+def _refuse(value: int, lowest: int, highest: int) -> None:
+    allowed = (
+        f"it must be from {lowest} to {highest}" if lowest <= highest else "the column is empty"
+    )
+    raise IndexError(f"{value} is out of range, since {allowed}")
+
+
+def _refuse_compiled(value, lowest, highest):  # type: ignore[no-untyped-def]
+    raise IndexError
+
+
+overload(_refuse, jit_options=_OPTIONS, strict=False)(
+    lambda value, lowest, highest: _refuse_compiled
+)
+
+
+@kernel
+def _within(value: int, lowest: int, highest: int) -> int:
+    if not lowest <= value <= highest:
+        _refuse(value, lowest, highest)
+    return value | 0  # which takes whole numbers only
+
+
+@kernel
+def _cell(probe: Bytes, index: int) -> int:
+    return int(np.int64(probe[index]))
+
+
+@kernel
+def _column(probe: Bytes, column: int) -> int:
+    return _within(column, 0, _cell(probe, COLUMNS_CELL) - 1)
+
+
+@kernel
+def _shown_card(probe: Bytes, column: int, index: int) -> int:
+    """A face-down card stays hidden even from a player that remembers it."""
+    cards = height(probe, _column(probe, column))
+    level = 1 + _within(index, -cards, cards - 1) + (cards if index < 0 else 0)
+    card = card_at(probe, column, level)
+    return UNSEEN if is_face_down(card) else card
+
+
+class VisibleTable:
+    """Columns count from 0. Indexes count from 0 at the buried card, or −1 at the exposed one."""
+
+    def __init__(self, probe: Bytes) -> None:
+        self._probe = probe
+
+    @classmethod
+    def of(cls, tableau: Tableau) -> "VisibleTable":
+        view = view_of(game_of(tableau), table_of(tableau))
+        probe = new_own_features(view.rules).probe
+        probe[:TABLE_SIZE] = table_of(view)
+        for card in view.unseen:
+            probe[UNSEEN_START + card.rank] += 1  # a feature asks only by rank
+        return cls(probe)
+
+    @property
+    def columns(self) -> int:
+        return _cell(self._probe, COLUMNS_CELL)
+
+    @property
+    def stock_size(self) -> int:
+        return stock_size(self._probe)
+
+    @property
+    def removed(self) -> int:
+        return removed_count(self._probe)
+
+    def height(self, column: int) -> int:
+        return height(self._probe, _column(self._probe, column))
+
+    def face_down(self, column: int) -> int:
+        return face_down_in(self._probe, _column(self._probe, column))
+
+    def rank(self, column: int, index: int) -> int:
+        """From 1 for an ace to 13 for a king, and 0 for a hidden card."""
+        card = _shown_card(self._probe, column, index)
+        return HIDDEN_RANK if card == UNSEEN else rank_of(card)
+
+    def suit(self, column: int, index: int) -> int:
+        """Clubs, spades, hearts and diamonds are 0 to 3, and a hidden card has −1."""
+        card = _shown_card(self._probe, column, index)
+        return HIDDEN_SUIT if card == UNSEEN else suit_of(card)
+
+    def unseen(self, rank: int) -> int:
+        """How many cards of a rank are face down or in the stock."""
+        count = 0
+        for suit in range(4):
+            count += _cell(self._probe, UNSEEN_START + make_card(_within(rank, 1, RANKS), suit))
+        return count
+
+
+class _TableType(types.Type):  # type: ignore[misc]
+    pass
+
+
+def _table_model(manager: Any, numba_type: Any) -> Any:
+    """A lone pointer, which a function takes just as it takes the probe's address."""
+    return models.StructModel(manager, numba_type, [("probe", types.CPointer(types.uint8))])
+
+
+def _offer_to_numba(name: str) -> None:
+    member = vars(VisibleTable)[name]
+    if name in ATTRIBUTES:
+        overload_attribute(_TableType, name, jit_options=_OPTIONS, strict=False)(
+            lambda table: member.fget
+        )
+    else:
+        chooser = functools.wraps(member)(lambda *_, **__: member)
+        overload_method(_TableType, name, jit_options=_OPTIONS, strict=False)(chooser)
+
+
+TABLE_TYPE = _TableType("table")
+register_model(_TableType)(_table_model)
+make_attribute_wrapper(_TableType, "probe", "_probe")
+for _name in (*ATTRIBUTES, *METHODS):
+    _offer_to_numba(_name)

@@ -1,0 +1,291 @@
+"""From a player's name, file or class to the player."""
+
+import dataclasses
+import importlib.metadata
+import inspect
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from pauchok.engine.errors import InputError, quote, unknown_name
+from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.players.expert.assembly import judge_in
+from pauchok.engine.players.expert.network_files import NetworkFile
+from pauchok.engine.players.names import checked_name, with_settings
+from pauchok.engine.players.options import sort_settings
+from pauchok.engine.players.registry import KINDS
+from pauchok.engine.plugins.classes.imports import SOURCE_LIMIT
+from pauchok.engine.plugins.classes.loading import ENTRY_POINT_GROUP, Code
+from pauchok.engine.plugins.classes.player import MOVE_TIMEOUT, PythonPlayer
+from pauchok.engine.plugins.features.definitions import features_named, read_features
+from pauchok.engine.plugins.toml_players import player_from
+from pauchok.engine.search.own_features import OwnFeature
+from pauchok.engine.search.weights import FORMAT_VERSION
+from pauchok.engine.textfiles import check_format_version, read_text, read_toml
+
+AnyPlayer = CompiledPlayer | PythonPlayer
+
+
+@runtime_checkable
+class Chooser(Protocol):
+    """A user's player class, or an instance of one."""
+
+    def choose(self, view: Any, moves: Any, rng: Any) -> Any: ...
+
+
+class Named(NamedTuple):
+    """A player under a name of the user's choosing."""
+
+    name: str
+    spec: "PlayerSpec"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+PlayerSpec = str | Path | type | Chooser | Named | AnyPlayer
+
+_FILE = re.compile(r"(.+?\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_NAMED = re.compile(r"([^:=/\\]+)=(.+)", re.DOTALL)
+_BETWEEN_OPTIONS = re.compile(r"(?<!=[A-Za-z]):|:(?![\\/])")  # not the colon of network=C:\my.npz
+_PYTHON_TOML_KEYS = ("name", "base", "format_version")
+
+
+def installed_players() -> dict[str, str]:
+    points = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP)
+    return {point.name: point.value for point in points}
+
+
+def _settings(parts: Iterable[str]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for part in filter(None, map(str.strip, parts)):
+        name, equals, value = (piece.strip() for piece in part.partition("="))
+        if not equals or not value:
+            raise InputError(f"{quote(part)} is not an option. Write name=value, as in budget=500.")
+        if settings.setdefault(name.replace("-", "_"), value) != value:
+            raise InputError(f"the option {name} is given twice. Keep one.")
+    return settings
+
+
+def _network_at(path: Path) -> NetworkFile:
+    file = NetworkFile.at(path)
+    judge_in(file)  # a bad one is refused before any game
+    return file
+
+
+def _adjusted(
+    player: CompiledPlayer, written: Mapping[str, str], folder: Path = Path()
+) -> CompiledPlayer:
+    settings = {name.lower(): value for name, value in written.items()}
+    features = features_named(settings, player.features)
+    options, weights = sort_settings(player.kind, settings, features)
+    changed = dataclasses.replace(
+        player,
+        features=features,
+        name=with_settings(player.name, settings),
+        options={**player.options, **options},
+        weights={**player.weights, **weights},
+        spec=with_settings(player.spec, settings),
+    )
+    if KINDS[player.kind].has_network and "network" in settings:
+        path = folder / Path(settings["network"]).expanduser()
+        changed = dataclasses.replace(changed, network=_network_at(path))
+    changed.compile_features()
+    return changed
+
+
+def _typed(value: str) -> Any:
+    """An option for a Python class: a number or a truth value if it reads as one."""
+    try:
+        return json.loads(value.lower(), parse_constant=lambda _: value)
+    except ValueError:
+        return value
+
+
+def _python_player(
+    name: str, code: Code, settings: Mapping[str, str], timeout: float
+) -> PythonPlayer:
+    options = {key: _typed(value) for key, value in settings.items()}
+    return PythonPlayer(with_settings(name, settings), code, options, timeout).tried_out()
+
+
+def _from_object(player: type | Chooser, timeout: float) -> PythonPlayer:
+    from pauchok.engine.plugins.classes.pickling import pickled_with_code
+
+    cls = player if isinstance(player, type) else type(player)
+    name = cls.__name__
+    if not hasattr(player, "choose"):
+        raise InputError(f"{name} needs a method choose(self, view, moves, rng).")
+    try:
+        pickled = pickled_with_code(player)
+    except Exception as error:
+        raise InputError(
+            f"{name} cannot be sent to the process that runs it ({error}). Open files and the like "
+            "inside choose."
+        ) from None
+    try:
+        source = inspect.getsource(cls)
+    except (OSError, TypeError):
+        source = ""  # typed at a prompt; its fingerprint still tells it apart
+    return _python_player(name, Code(name, sources={name: source}, pickled=pickled), {}, timeout)
+
+
+def _is_python(spec: str) -> bool:
+    file, name = _FILE.fullmatch(spec.strip()), spec.split(":")[0].strip().lower()
+    if file:
+        return file[1].lower().endswith(".py")
+    return name not in KINDS and name in map(str.lower, installed_players())
+
+
+def _from_toml(path: Path, timeout: float) -> AnyPlayer:
+    tables = read_toml(path)
+    check_format_version(tables.get("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
+    try:
+        if not _is_python(str(tables.get("base", "planner"))):
+            return player_from(tables, path)
+        if others := [key for key in tables if key not in _PYTHON_TOML_KEYS]:
+            raise InputError(
+                f"a Python player has no key {others[0]}. Write its options in base, as in "
+                'base = "mine.py:Mine:depth=3".'
+            )
+        player = _parse_player(tables["base"], timeout, path.parent)
+        return dataclasses.replace(player, name=checked_name(tables.get("name", path.stem)))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _from_file(path: Path, parts: list[str], timeout: float) -> AnyPlayer:
+    if path.suffix.lower() == ".toml":
+        return adjusted(_from_toml(path, timeout), _settings(parts))
+    source, class_name = read_text(path, SOURCE_LIMIT), parts[0].strip()
+    if not class_name.isidentifier():
+        raise InputError(f"name the class in {path}, as in {path}:Mine.")
+    code = Code(class_name, str(path.resolve()), {path.resolve().name: source})
+    return _python_player(f"{path.name}:{class_name}", code, _settings(parts[1:]), timeout)
+
+
+def names_a_file(spec: str) -> bool:
+    return bool(_FILE.fullmatch(spec.strip()))
+
+
+def _is_a_file(spec: str, folder: Path) -> bool:
+    file = _FILE.fullmatch(spec.strip())
+    return file is not None and os.path.isfile(folder / file[1])  # noqa: PTH113
+
+
+def _parse_player(spec: str | Path | type | Chooser, timeout: float, folder: Path) -> AnyPlayer:
+    if not isinstance(spec, str | Path):
+        return _from_object(spec, timeout)
+    if match := _FILE.fullmatch(str(spec).strip()):
+        return _from_file(
+            folder / Path(match[1]).expanduser(), (match[2] or "").split(":"), timeout
+        )
+    name, *parts = _BETWEEN_OPTIONS.split(str(spec))
+    name = name.strip().lower()
+    if name in KINDS:
+        return _adjusted(CompiledPlayer(name, name), _settings(parts), folder)
+    installed = {point.lower(): point for point in installed_players()}
+    if name not in installed:
+        raise unknown_name("player", name, [*KINDS, *installed])
+    code = Code(installed[name], entry_point=installed[name])
+    return _python_player(installed[name], code, _settings(parts), timeout)
+
+
+def parse_player(
+    spec: PlayerSpec, timeout: float = MOVE_TIMEOUT, folder: Path = Path()
+) -> AnyPlayer:
+    """A built-in name, a TOML file, `file.py:Class`, an entry point, a class or an instance.
+
+    Text may have options after it, and `NAME=` before it.
+    """
+    if isinstance(spec, CompiledPlayer | PythonPlayer):
+        return spec
+    if isinstance(spec, Named):
+        player = parse_player(spec.spec, timeout, folder)
+        name = checked_name(spec.name)
+        return dataclasses.replace(player, name=name, spec=f"{name}={player.spec}")
+    if isinstance(spec, str) and not _is_a_file(spec, folder) and (named := _NAMED.fullmatch(spec)):
+        return parse_player(Named(named[1], named[2]), timeout, folder)
+    return dataclasses.replace(_parse_player(spec, timeout, folder), spec=str(spec).strip())
+
+
+def _one_spec(spec: object) -> PlayerSpec:
+    if not isinstance(spec, PlayerSpec):
+        raise InputError(
+            "a player is a name, a file, or a class or an instance with a method choose, not "
+            f"{quote(repr(spec))}."
+        )
+    return spec
+
+
+def split_players(specs: object, folder: Path = Path()) -> list[PlayerSpec]:
+    """One player or several. Text is split at its commas, unless it names one file."""
+    if isinstance(specs, str):
+        file = _FILE.fullmatch(specs)
+        if file and "," not in (file[2] or "") and _is_a_file(specs, folder):
+            return [specs]
+        return [part for part in specs.split(",") if part.strip()]
+    if isinstance(specs, PlayerSpec):
+        return [specs]
+    if isinstance(specs, Mapping) and not specs:
+        raise InputError("the dict of players is empty. Give it a name and a player.")
+    if isinstance(specs, Mapping):
+        return [Named(name, _one_spec(spec)) for name, spec in specs.items()]
+    if isinstance(specs, Iterable):
+        return [one for spec in specs for one in split_players(spec, folder)]
+    return [] if specs is None else [_one_spec(specs)]
+
+
+def adjusted(player: AnyPlayer, settings: Mapping[str, object]) -> AnyPlayer:
+    """The player with further options, which join its name."""
+    written = {name: str(value) for name, value in settings.items()}
+    if isinstance(player, CompiledPlayer):
+        return _adjusted(player, written)
+    if "undos" in settings:
+        raise InputError(
+            f"{player.name} is written in Python and cannot undo. Use planner or expert."
+        )
+    options = {**player.options, **{key: _typed(value) for key, value in written.items()}}
+    return PythonPlayer(
+        with_settings(player.name, written),
+        player.code,
+        options,
+        player.timeout,
+        with_settings(player.spec, written),
+    ).tried_out()
+
+
+def own_features(specs: Iterable[str]) -> list[OwnFeature]:
+    """Those of these Python files and TOML players."""
+    found: list[OwnFeature] = []
+    for spec in specs:
+        if spec.lower().endswith(".py"):
+            found += read_features(Path(spec)).values()
+        elif isinstance(player := parse_player(spec), CompiledPlayer):
+            found += player.features.values()
+    return found
+
+
+def distinct(players: Iterable[AnyPlayer]) -> list[AnyPlayer]:
+    by_name: dict[str, AnyPlayer] = {}
+    for player in players:
+        first = by_name.setdefault(player.name, player)
+        if (first.kind, first.settings) != (player.kind, player.settings):
+            raise InputError(
+                f"two different players are called {player.name}. Rename one: write NAME=PLAYER, "
+                "or in Python give a dict of names to players."
+            )
+    return list(by_name.values())
+
+
+def parse_players(
+    specs: Sequence[PlayerSpec],
+    undos: int = 0,
+    timeout: float = MOVE_TIMEOUT,
+    folder: Path = Path(),
+) -> list[AnyPlayer]:
+    players = [parse_player(spec, timeout, folder) for spec in specs or ["planner"]]
+    return distinct(adjusted(p, {"undos": undos}) if undos else p for p in players)
