@@ -1,4 +1,4 @@
-"""95% confidence intervals for shares and means."""
+"""95% confidence intervals for shares, means and ratios."""
 
 import math
 from statistics import NormalDist
@@ -52,6 +52,14 @@ def mean_interval(values: NDArray[Any], least_spread: float = 0) -> Estimate:
     error = max(float(np.std(values, ddof=1)), least_spread) / math.sqrt(len(values))
     half = float(stdtrit(len(values) - 1, 1 - ALPHA / 2) * error)
     return Estimate(mean, mean - half, mean + half)
+
+
+def ratio_interval(parts: NDArray[Any], wholes: NDArray[Any]) -> Estimate:
+    """The ratio of two sums, by the delta method. Each pair of entries is one independent game."""
+    if not wholes.sum():
+        return Estimate(math.nan, math.nan, math.nan)
+    ratio = parts.sum() / wholes.sum()
+    return mean_interval(ratio + (parts - ratio * wholes) / wholes.mean())
 
 
 def games_for_precision(win_rate: float, half_width: float) -> int:
