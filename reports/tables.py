@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -37,17 +36,13 @@ def csv_text(frame: "pd.DataFrame") -> str:
     return csv_lines([frame.columns, *(row.values() for row in records(frame))])
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1 for sign in text)
-
-
 def text_table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """Columns of numbers are set to the right."""
-    columns = []
-    for column in zip(heading, *rows, strict=True):
-        width, numeric = max(map(_width, column)), all(map(_NUMERIC.fullmatch, column[1:]))
-        gaps = [" " * (width - _width(cell)) for cell in column]
-        columns.append(
-            [gap + cell if numeric else cell + gap for cell, gap in zip(column, gaps, strict=True)]
-        )
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    from tabulate import tabulate
+
+    sides = [
+        "right" if all(map(_NUMERIC.fullmatch, cells)) else "left"
+        for _, *cells in zip(heading, *rows, strict=True)
+    ]
+    # Given as `headers`, the heading would widen every column by two.
+    return tabulate([heading, *rows], tablefmt="plain", disable_numparse=True, colalign=sides)

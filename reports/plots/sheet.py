@@ -4,11 +4,14 @@ At a phone's width one point is a little over a pixel, so its text is as large a
 """
 
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+
+from pauchok.reports.plots.fonts import AnyScriptFigure
 
 POINTS_AN_INCH = 72
 WIDTH = 288
@@ -24,12 +27,14 @@ class Look(NamedTuple):
 
 
 def wrapped(text: str, width: float, most_lines: int = 4) -> list[str]:
-    return textwrap.wrap(text, int(width / _LETTER), max_lines=most_lines, placeholder="…")
+    wide = sum(unicodedata.east_asian_width(sign) in "WF" for sign in text)
+    letter = _LETTER * (1 + wide / max(len(text), 1))
+    return textwrap.wrap(text, int(width / letter), max_lines=most_lines, placeholder="…")
 
 
 class Sheet:
     def __init__(self) -> None:
-        self._figure = Figure(dpi=_DPI)
+        self._figure = AnyScriptFigure(dpi=_DPI)
         self._axes = self._figure.add_axes((0, 0, 1, 1))
         self._axes.set_axis_off()
         self.top = 2.0  # where the next thing goes

@@ -8,7 +8,6 @@ import contextlib
 import io
 import re
 import textwrap
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from matplotlib.figure import Figure
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.writing import replacing
 from pauchok.reports.language import current
+from pauchok.reports.plots.fonts import AnyScriptFigure
 
 INK, MUTED, FAINT = "#222222", "#666666", "#dddddd"
 PLAYER_COLOURS = {
@@ -56,8 +56,7 @@ _STYLE: dict[Any, Any] = {
 
 @contextlib.contextmanager
 def styled() -> Iterator[None]:
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with mpl.rc_context(_STYLE):
         yield
 
 
@@ -87,7 +86,8 @@ def tick_text(value: float, _: object) -> str:
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
-    return Figure((width, height), dpi=min(150, 30_000 / max(height, width)), layout="constrained")
+    dpi = min(150, 30_000 / max(height, width))
+    return AnyScriptFigure((width, height), dpi=dpi, layout="constrained")
 
 
 def stacked_panels(rows: list[float]) -> tuple[Figure, list[Axes]]:
