@@ -5,11 +5,12 @@ import math
 from collections.abc import Iterator
 
 from pauchok.engine.game.terms import PERSON
-from pauchok.engine.studies.difficulty.answer import Answer, Standing
+from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing
 from pauchok.engine.studies.difficulty.design import LADDER, RANDOM
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import gettext, ngettext, number
 from pauchok.reports.page.names import (
+    capitalised,
     game_heading,
     game_in_prose,
     player_habit,
@@ -17,9 +18,9 @@ from pauchok.reports.page.names import (
     quoted,
     the_player,
 )
-from pauchok.reports.page.pieces import Picture, Section, Table, capitalised, share_text
+from pauchok.reports.page.pieces import Picture, Section, Table, share_text
 from pauchok.reports.plots import style
-from pauchok.reports.plots.overview import Series, plot_overview
+from pauchok.reports.plots.overview import KeyEntry, plot_overview
 from pauchok.reports.plots.sheet import Look
 from pauchok.reports.wording import game_title, listed, whole_percent
 
@@ -28,7 +29,7 @@ _ROUGH_BELOW = 100  # deals
 _OWN_COLOURS = (style.OWN_PLAYER, "#F0E442", "#555555", "#882255", "#BBBBBB")
 
 
-def drawn_players(standings: list[Standing]) -> dict[str, Series]:
+def drawn_players(standings: list[Standing]) -> dict[str, KeyEntry]:
     """The honest players, by role. The random one is drawn only if it is alone."""
     honest = dict.fromkeys(r.role for each in standings for r in each.ladder if r.honest)
     best = {each.best.role for each in standings if each.best}
@@ -38,24 +39,24 @@ def drawn_players(standings: list[Standing]) -> dict[str, Series]:
     colours = {role: style.PLAYER_COLOURS[role] for role in LADDER if role in kept}
     colours |= zip([r for r in roles if r in kept and r not in colours], _OWN_COLOURS, strict=False)
     return {
-        role: Series(capitalised(player_name(role)), Look(colour))
+        role: KeyEntry(capitalised(player_name(role)), Look(colour))
         for role, colour in colours.items()
     }
 
 
-def _ceiling_series() -> Series:
-    return Series(gettext("Proved winnable with every card known"), Look(style.ALL_KNOWN, "///"))
+def _ceiling_series() -> KeyEntry:
+    return KeyEntry(gettext("Proved winnable with every card known"), Look(style.ALL_KNOWN, "///"))
 
 
-def bars_of(standing: Standing, players: dict[str, Series]) -> dict[Series, float]:
-    rates = {rung.role: rung.wins.estimate.value for rung in standing.ladder}
-    bars = {series: rates[role] for role, series in players.items() if role in rates}
+def bars_of(standing: Standing, players: dict[str, KeyEntry]) -> dict[KeyEntry, float]:
+    rates = {score.role: score.wins.estimate.value for score in standing.ladder}
+    bars = {entry: rates[role] for role, entry in players.items() if role in rates}
     if standing.ceiling:
         bars[_ceiling_series()] = standing.ceiling.estimate.value
     return bars
 
 
-def _ranking(found: Answer) -> Iterator[str]:
+def _ranking(found: ShortAnswer) -> Iterator[str]:
     scores = {each.game: each.best.wins.estimate.value for each in found.standings if each.best}
     top, bottom = found.easiest[0], found.hardest[0]
     if bottom in found.easiest:
@@ -114,7 +115,7 @@ def ceiling_sentence(standings: list[Standing]) -> str | None:
     )
 
 
-def _sentences(found: Answer) -> Iterator[str]:
+def _sentences(found: ShortAnswer) -> Iterator[str]:
     scored = [each for each in found.standings if each.best]
     if len(scored) > 1:
         yield from _ranking(found)
@@ -136,14 +137,14 @@ def _sentences(found: Answer) -> Iterator[str]:
 def _rows(standing: Standing) -> list[list[str]]:
     rows = [
         [
-            capitalised(player_name(rung.role)),
-            share_text(rung.wins.estimate),
-            number(rung.wins.total),
+            capitalised(player_name(score.role)),
+            share_text(score.wins.estimate),
+            number(score.wins.total),
         ]
-        for rung in standing.ladder
+        for score in standing.ladder
     ]
-    for row, rung in zip(rows, standing.ladder, strict=True):
-        if not rung.honest:
+    for row, score in zip(rows, standing.ladder, strict=True):
+        if not score.honest:
             row[0] = gettext("{player} (with undo)", player=row[0])
     if ceiling := standing.ceiling:
         rows.append([_ceiling_series().label, share_text(ceiling.estimate), number(ceiling.deals)])
@@ -163,8 +164,8 @@ def _unsettled(standings: list[Standing]) -> Iterator[str]:
 
 
 def _people(standings: list[Standing]) -> list[str]:
-    rungs = (rung for standing in standings for rung in standing.ladder)
-    return list(dict.fromkeys(rung.role for rung in rungs if rung.player.kind == PERSON))
+    scores = (score for standing in standings for score in standing.ladder)
+    return list(dict.fromkeys(score.role for score in scores if score.player.kind == PERSON))
 
 
 def answer(study: Difficulty) -> Section:
@@ -181,7 +182,7 @@ def answer(study: Difficulty) -> Section:
     }
     games = [(game_heading(each.game), bars_of(each, players)) for each in standings]
     drawn = set(itertools.chain.from_iterable(bars for _, bars in games))
-    if key := [series for series in (*players.values(), _ceiling_series()) if series in drawn]:
+    if key := [entry for entry in (*players.values(), _ceiling_series()) if entry in drawn]:
         caption = gettext("How often each player wins each game")
         section.pictures["overview"] = Picture(plot_overview(key, games), caption)
     columns = [gettext("Player"), gettext("Won"), gettext("Deals")]

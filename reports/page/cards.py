@@ -19,8 +19,8 @@ from pauchok.reports.page.answer import (
     drawn_players,
 )
 from pauchok.reports.page.data_tables import interval_columns
-from pauchok.reports.page.effects import best_sentence
-from pauchok.reports.page.pieces import capitalised
+from pauchok.reports.page.names import capitalised
+from pauchok.reports.page.pieces import best_sentence
 from pauchok.reports.page.tips import tip_name
 from pauchok.reports.plots.overview import plot_card
 from pauchok.reports.plots.style import save_figure

@@ -4,12 +4,21 @@ from collections.abc import Iterator
 
 from pauchok.engine.studies.difficulty.changes import Change
 from pauchok.engine.studies.difficulty.contrasts import Ranking
-from pauchok.engine.studies.difficulty.rule_effects import CeilingChange
+from pauchok.engine.studies.difficulty.effects import WinnableChange
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import gettext, ngettext, number
-from pauchok.reports.page import effects
 from pauchok.reports.page.names import change_name, quoted
-from pauchok.reports.page.pieces import Finding, Section, Table, share_text
+from pauchok.reports.page.pieces import (
+    Finding,
+    Section,
+    Table,
+    best_sentence,
+    gain_sentence,
+    gains_picture,
+    gains_table,
+    share_text,
+    worst_sentence,
+)
 from pauchok.reports.wording import game_title, listed
 
 
@@ -17,10 +26,10 @@ def _sentences(ranking: Ranking[Change]) -> Iterator[str]:
     rising = sorted(ranking.effects, key=lambda change: ranking.effects[change].gain.value)
     lowest, highest = ranking.effects[rising[0]], ranking.effects[rising[-1]]
     if highest.helps:
-        say = effects.best_sentence if ranking.best else effects.gain_sentence
+        say = best_sentence if ranking.best else gain_sentence
         yield say(change_name(rising[-1]), highest.gain)
     if lowest.harms:
-        say = effects.worst_sentence if ranking.worst else effects.gain_sentence
+        say = worst_sentence if ranking.worst else gain_sentence
         yield say(change_name(rising[0]), lowest.gain)
     if not any(effect.clear for effect in ranking.effects.values()):
         yield ngettext(
@@ -30,7 +39,7 @@ def _sentences(ranking: Ranking[Change]) -> Iterator[str]:
         )
 
 
-def _ceilings(found: list[CeilingChange]) -> Table:
+def _ceilings(found: list[WinnableChange]) -> Table:
     groups: dict[str, list[list[str]]] = {}
     for game, change, before, after in found:
         shares = share_text(before.estimate), share_text(after.estimate)
@@ -53,7 +62,7 @@ def changes(study: Difficulty) -> Section:
     ]
     if rankings:
         title = gettext("Wins that a change adds, in a hundred deals")
-        picture = effects.gains_picture(title, rankings, list(Change), change_name)
+        picture = gains_picture(title, rankings, list(Change), change_name)
         section.pictures["house-rules"] = picture
-        section.tables["changes"] = effects.gains_table(gettext("Change"), rankings, change_name)
+        section.tables["changes"] = gains_table(gettext("Change"), rankings, change_name)
     return section

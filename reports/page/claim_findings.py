@@ -1,12 +1,11 @@
 """A claim's measurements in words: one plain sentence, and each in full for the fold-out."""
 
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.studies.difficulty.claims import Measure, Part
-from pauchok.engine.studies.difficulty.verdicts import Verdict
+from pauchok.engine.studies.difficulty.claims import ClaimPart, Measure
+from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
 from pauchok.reports.language import deferred, gettext, ngettext, number
-from pauchok.reports.page.effects import gain_sentence
-from pauchok.reports.page.names import change_name, game_in_prose, player_name, quoted
-from pauchok.reports.page.pieces import capitalised, gap_text, in_a_hundred, share_text
+from pauchok.reports.page.names import capitalised, change_name, game_in_prose, player_name, quoted
+from pauchok.reports.page.pieces import gain_sentence, gap_text, in_a_hundred, share_text
 from pauchok.reports.wording import signed, span, whole_percent
 
 _SUBJECTS = {
@@ -29,7 +28,7 @@ _SUBJECTS = {
 _SHARES = (Measure.WINNABLE, Measure.WINS, Measure.WINS_WITH_UNDO, Measure.UNWINNABLE)
 
 
-def _names(part: Part) -> dict[str, str]:
+def _names(part: ClaimPart) -> dict[str, str]:
     return {
         "game": game_in_prose(part.game),
         "rival": game_in_prose(part.rival or part.game),
@@ -41,7 +40,7 @@ def _moves_text(moves: Estimate) -> str:
     return f"{number(moves.value)} ({number(moves.low)}–{number(moves.high)})"
 
 
-def _result(part: Part, estimate: Estimate) -> str:
+def _result(part: ClaimPart, estimate: Estimate) -> str:
     if part.sides:
         first, second = map(
             _moves_text if part.measure is Measure.LONGER_WINS else share_text, part.sides
@@ -53,7 +52,7 @@ def _result(part: Part, estimate: Estimate) -> str:
     return share_text(estimate) if part.measure in _SHARES else gap_text(estimate)
 
 
-def in_full(part: Part) -> str:
+def in_full(part: ClaimPart) -> str:
     subject = gettext(_SUBJECTS[part.measure], **_names(part))
     if part.estimate is None:
         return gettext("{subject}: not measured, or too few games.", subject=subject)
@@ -67,7 +66,7 @@ def in_full(part: Part) -> str:
     )
 
 
-def _two_games(part: Part, gap: Estimate) -> str:
+def _two_games(part: ClaimPart, gap: Estimate) -> str:
     names = _names(part)
     if gap.value < 0:
         names = {"game": names["rival"], "rival": names["game"]}
@@ -93,8 +92,8 @@ def _two_games(part: Part, gap: Estimate) -> str:
     )
 
 
-def _mixed_runs(part: Part, gap: Estimate) -> str:
-    if part.verdict is Verdict.HOLDS:
+def _mixed_runs(part: ClaimPart, gap: Estimate) -> str:
+    if part.verdict is ClaimVerdict.HOLDS:
         return ngettext(
             "Letting mixed runs move adds about {count} more win in a hundred deals than any "
             "other house rule.",
@@ -110,15 +109,15 @@ def _mixed_runs(part: Part, gap: Estimate) -> str:
     )
 
 
-def _mobility(part: Part, slope: Estimate) -> str:
+def _mobility(part: ClaimPart, slope: Estimate) -> str:
     values = _names(part) | {"moves": number(10 * abs(slope.value), 1)}
     if slope.value > 0:
         return gettext("In {game}, ten more face-up cards give about {moves} more moves.", **values)
     return gettext("In {game}, ten more face-up cards give about {moves} fewer moves.", **values)
 
 
-def _dealing_last(part: Part, gap: Estimate) -> str:
-    if part.verdict is Verdict.HOLDS:
+def _dealing_last(part: ClaimPart, gap: Estimate) -> str:
+    if part.verdict is ClaimVerdict.HOLDS:
         return gettext("Putting off each deal as long as possible did no harm.")
     return ngettext(
         "In {game}, putting off each deal as long as possible costs about {count} win in a "
@@ -130,13 +129,13 @@ def _dealing_last(part: Part, gap: Estimate) -> str:
     )
 
 
-def _one_change(part: Part, gap: Estimate) -> str:
-    if part.verdict is Verdict.FAILS or part.change is None:
+def _one_change(part: ClaimPart, gap: Estimate) -> str:
+    if part.verdict is ClaimVerdict.FAILS or part.change is None:
         return gettext("No such change makes that much difference.")
     return gain_sentence(change_name(part.change), gap)
 
 
-def _lost_deal(part: Part) -> str:
+def _lost_deal(part: ClaimPart) -> str:
     if part.example:
         return gettext(
             "For one, deal {deal} of {game} cannot be won, however it is played.",
@@ -162,9 +161,9 @@ _DECIDED = {
 }
 
 
-def in_short(part: Part, verdict: Verdict) -> str:
+def in_short(part: ClaimPart, verdict: ClaimVerdict) -> str:
     """`verdict` is that of the whole claim."""
-    if verdict is Verdict.NOT_MEASURED:
+    if verdict is ClaimVerdict.NOT_MEASURED:
         return gettext("These results hold nothing that tests it.")
     if part.verdict is not verdict:
         return gettext("These results test only a part of it.")
@@ -180,7 +179,7 @@ def in_short(part: Part, verdict: Verdict) -> str:
         return capitalised(sentence)
     if part.measure is Measure.UNWINNABLE:
         return _lost_deal(part)
-    if verdict is Verdict.OPEN or part.estimate is None:
+    if verdict is ClaimVerdict.OPEN or part.estimate is None:
         return ngettext(
             "{count} deal is too few to settle it.",
             "{count} deals are too few to settle it.",

@@ -12,11 +12,10 @@ from pauchok.engine.studies.difficulty.good_play import GOOD, WEAK
 from pauchok.engine.studies.difficulty.hardness import BURIED_FEATURES, Feature
 from pauchok.engine.studies.difficulty.luck import DealKind
 from pauchok.engine.studies.difficulty.study import Difficulty
-from pauchok.engine.studies.difficulty.verdicts import Verdict
+from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
 from pauchok.reports.language import ENGLISH, speaking
 from pauchok.reports.page.claim_findings import in_full
-from pauchok.reports.page.claims import SAID_TO_LAST
-from pauchok.reports.page.sayings import CRITERIA, SAYINGS, VERDICTS
+from pauchok.reports.page.claims import CRITERIA, SAID_TO_LAST, SAYINGS, VERDICTS
 from pauchok.reports.page.tips import how_taken_away, tip_name
 
 Rows = Iterator[dict[str, Any]]
@@ -65,7 +64,7 @@ def ceiling_frame(study: Difficulty) -> pd.DataFrame:
 def _claims(study: Difficulty) -> Rows:
     for claim in study.claims:
         # The file has three verdicts, and its measurement tells when nothing was measured.
-        verdict = Verdict.OPEN if claim.verdict is Verdict.NOT_MEASURED else claim.verdict
+        verdict = ClaimVerdict.OPEN if claim.verdict is ClaimVerdict.NOT_MEASURED else claim.verdict
         yield {
             "claim": claim.saying.value,
             "saying": SAYINGS[claim.saying],

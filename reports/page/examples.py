@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pauchok.engine.studies.difficulty.examples import Example
+from pauchok.engine.studies.difficulty.examples import ExampleDeal
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext, number
 from pauchok.reports.page.pieces import Section
@@ -18,7 +18,7 @@ _LEVELS = {
 }
 
 
-def _shown(example: Example) -> dict[str, Any]:
+def _shown(example: ExampleDeal) -> dict[str, Any]:
     sentences = []
     if example.wins.total:
         sentences.append(

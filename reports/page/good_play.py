@@ -7,18 +7,17 @@ from pauchok.engine.studies.difficulty.good_play import GOOD, WEAK, Difference, 
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.engine.studies.review.measures import Habit, Mistake
 from pauchok.reports.language import deferred, gettext, ngettext, number
-from pauchok.reports.page.names import game_heading, player_name, quoted
+from pauchok.reports.page.names import capitalised, game_heading, player_name, quoted
 from pauchok.reports.page.pieces import (
     Finding,
     Picture,
     Section,
     Table,
-    capitalised,
     in_a_hundred,
     share_text,
 )
 from pauchok.reports.plots import style
-from pauchok.reports.plots.overview import Series, plot_pairs
+from pauchok.reports.plots.overview import KeyEntry, plot_pairs
 from pauchok.reports.plots.sheet import Look
 from pauchok.reports.review.labels import HABITS, MISTAKES
 from pauchok.reports.wording import game_title, whole_percent
@@ -85,7 +84,7 @@ def _picture(
     labels: Mapping[Key, str],
 ) -> Picture:
     key = [
-        Series(capitalised(player_name(role)), Look(style.PLAYER_COLOURS[role]))
+        KeyEntry(capitalised(player_name(role)), Look(style.PLAYER_COLOURS[role]))
         for role in (WEAK, GOOD)
     ]
     games = [

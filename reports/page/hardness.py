@@ -6,13 +6,13 @@ from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.studies.difficulty.hardness import Feature, Hardness
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext, number
-from pauchok.reports.page.effects import gains_caption
 from pauchok.reports.page.names import game_heading, game_in_prose, player_name
 from pauchok.reports.page.pieces import (
     Finding,
     Picture,
     Section,
     Table,
+    gains_caption,
     gap_text,
     in_a_hundred,
     share_text,

@@ -6,34 +6,33 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.studies.difficulty.luck import DealKind, Kinds, LostGames, Thinking
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext, number
-from pauchok.reports.page.names import game_heading, player_name
+from pauchok.reports.page.names import capitalised, game_heading, player_name
 from pauchok.reports.page.pieces import (
     Finding,
     Picture,
     Section,
     Table,
-    capitalised,
     in_a_hundred,
     share_text,
 )
 from pauchok.reports.plots import style
 from pauchok.reports.plots.luck import plot_budgets, plot_kinds, plot_progress
-from pauchok.reports.plots.overview import Series
+from pauchok.reports.plots.overview import KeyEntry
 from pauchok.reports.plots.sheet import Look
 from pauchok.reports.wording import game_title, listed, whole_percent
 
 _KINDS = {
-    DealKind.NEARLY_ANYONE_WINS: Series(
+    DealKind.NEARLY_ANYONE_WINS: KeyEntry(
         deferred("Nearly anyone wins"), Look(style.PLAYER_COLOURS["greedy"])
     ),
-    DealKind.SOME_PLAYER_WON: Series(
+    DealKind.SOME_PLAYER_WON: KeyEntry(
         deferred("Some player of ours won"), Look(style.PLAYER_COLOURS["expert"])
     ),
-    DealKind.NO_PLAYER_WON: Series(
+    DealKind.NO_PLAYER_WON: KeyEntry(
         deferred("Winnable, but no player of ours won"), Look(style.ALL_KNOWN, "///")
     ),
-    DealKind.UNWINNABLE: Series(deferred("Cannot be won"), Look(style.IMPOSSIBLE)),
-    DealKind.UNSETTLED: Series(deferred("We could not find out"), Look(style.FAINT)),
+    DealKind.UNWINNABLE: KeyEntry(deferred("Cannot be won"), Look(style.IMPOSSIBLE)),
+    DealKind.UNSETTLED: KeyEntry(deferred("We could not find out"), Look(style.FAINT)),
 }
 
 
@@ -53,7 +52,7 @@ def _kinds_finding(game: Game, kinds: Kinds) -> Finding:
 
 
 def _add_kinds(section: Section, found: dict[Game, Kinds]) -> None:
-    key = {kind: Series(gettext(label), look) for kind, (label, look) in _KINDS.items()}
+    key = {kind: KeyEntry(gettext(label), look) for kind, (label, look) in _KINDS.items()}
     bars, groups = [], []
     for game, kinds in found.items():
         shares = {key[kind]: kinds.share(kind) for kind in DealKind}

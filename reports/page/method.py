@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pauchok.engine import __version__
-from pauchok.engine.studies.difficulty.design import PROBE
+from pauchok.engine.studies.difficulty.design import TEST_PLAYER
 from pauchok.engine.studies.difficulty.study import Difficulty, Sources
 from pauchok.engine.studies.grade.panel import STRENGTHS
 from pauchok.reports.language import gettext, ngettext, number
@@ -24,8 +24,8 @@ def _rules(study: Difficulty) -> list[Finding]:
 
 
 def _players(study: Difficulty) -> list[tuple[str, str | None, str]]:
-    roles = [rung.role for standing in study.answer.standings for rung in standing.ladder]
-    roles += [PROBE] if study.tips or study.hardness else []
+    roles = [score.role for standing in study.answer.standings for score in standing.ladder]
+    roles += [TEST_PLAYER] if study.tips or study.hardness else []
     return [(the_player(r), player_habit(r), r) for r in dict.fromkeys(roles)]
 
 

@@ -6,40 +6,41 @@ from pauchok.engine.game.variants import Game, Variant
 from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.changes import Change
 from pauchok.reports.language import deferred, gettext, ngettext, pgettext
-from pauchok.reports.page.pieces import capitalised
 from pauchok.reports.plots.overview import Heading
 from pauchok.reports.wording import variant_title
 
 
-class Portrait(NamedTuple):
+class PlayerDescription(NamedTuple):
     name: str
     habit: str
 
 
-_PORTRAITS = {
-    design.RANDOM: Portrait(deferred("random player"), deferred("makes any move that is allowed.")),
-    design.GREEDY: Portrait(
+_DESCRIPTIONS = {
+    design.RANDOM: PlayerDescription(
+        deferred("random player"), deferred("makes any move that is allowed.")
+    ),
+    design.GREEDY: PlayerDescription(
         deferred("hasty player"),
         deferred("makes the move that looks best, without thinking ahead."),
     ),
-    design.PLANNER: Portrait(
+    design.PLANNER: PlayerDescription(
         deferred("careful player"), deferred("plans its moves as far as the next new card.")
     ),
-    design.EXPERT: Portrait(
+    design.EXPERT: PlayerDescription(
         deferred("expert player"), deferred("also weighs up what the next cards may be.")
     ),
-    design.PROBE: Portrait(
+    design.TEST_PLAYER: PlayerDescription(
         deferred("quick careful player"),
         deferred("is the careful player with a tenth of the time to think."),
     ),
-    design.ROUND_UNDOER: Portrait(
+    design.ROUND_UNDOER: PlayerDescription(
         deferred("player who takes a round back"),
         deferred(
             "is the careful player with undo. After a loss it goes back to just before the "
             "latest deal, and gets ready for the cards that it saw come. It may do so three times."
         ),
     ),
-    design.RESTARTER: Portrait(
+    design.RESTARTER: PlayerDescription(
         deferred("player who restarts with a solver"),
         deferred(
             "has far more than undo. After a loss it starts the game again, remembers every card "
@@ -78,8 +79,8 @@ _CHANGES = {
 
 def player_name(role: str) -> str:
     """In lower case, and without an article."""
-    if role in _PORTRAITS:
-        return gettext(_PORTRAITS[role].name)
+    if role in _DESCRIPTIONS:
+        return gettext(_DESCRIPTIONS[role].name)
     return gettext("player “{name}”", name=role)
 
 
@@ -90,11 +91,15 @@ def the_player(role: str) -> str:
 
 def player_habit(role: str) -> str | None:
     """What follows its name in a sentence. We know that only of our own players."""
-    return gettext(_PORTRAITS[role].habit) if role in _PORTRAITS else None
+    return gettext(_DESCRIPTIONS[role].habit) if role in _DESCRIPTIONS else None
 
 
 def change_name(change: Change) -> str:
     return gettext(_CHANGES[change])
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def quoted(text: str) -> str:

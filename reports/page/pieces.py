@@ -1,12 +1,18 @@
-"""What sections are made of."""
+"""What sections are made of, and the words and figures for a gain that several of them share."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 
+from pauchok.engine.game.variants import Game
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.reports.wording import percent, percent_range, points, points_range
+from pauchok.engine.studies.difficulty.contrasts import Option, Ranking
+from pauchok.reports.language import gettext, ngettext, number
+from pauchok.reports.page.names import game_heading, quoted
+from pauchok.reports.plots.overview import Cell, plot_gains
+from pauchok.reports.wording import game_title, percent, percent_range, points, points_range
 
 
 class Picture(NamedTuple):
@@ -49,5 +55,74 @@ def in_a_hundred(gap: Estimate) -> int:
     return max(round(100 * abs(gap.value)), 1)
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def gain_sentence(name: str, gain: Estimate) -> str:
+    if gain.value > 0:
+        return ngettext(
+            "{option} adds about {count} win in a hundred deals.",
+            "{option} adds about {count} wins in a hundred deals.",
+            in_a_hundred(gain),
+            option=quoted(name),
+        )
+    return ngettext(
+        "{option} costs about {count} win in a hundred deals.",
+        "{option} costs about {count} wins in a hundred deals.",
+        in_a_hundred(gain),
+        option=quoted(name),
+    )
+
+
+def best_sentence(name: str, gain: Estimate) -> str:
+    return ngettext(
+        "{option} helps the most: it adds about {count} win in a hundred deals.",
+        "{option} helps the most: it adds about {count} wins in a hundred deals.",
+        in_a_hundred(gain),
+        option=quoted(name),
+    )
+
+
+def worst_sentence(name: str, gain: Estimate) -> str:
+    return ngettext(
+        "{option} hurts the most: it costs about {count} win in a hundred deals.",
+        "{option} hurts the most: it costs about {count} wins in a hundred deals.",
+        in_a_hundred(gain),
+        option=quoted(name),
+    )
+
+
+def gains_caption() -> str:
+    return gettext(
+        "Blue with a plus is more wins, and orange with a minus is fewer. A figure in brackets "
+        "may be no more than chance. A blank means that it does not apply or was not measured."
+    )
+
+
+def gains_picture(
+    title: str,
+    rankings: Mapping[Game, Ranking[Option]],
+    options: Sequence[Option],
+    name: Callable[[Option], str],
+) -> Picture:
+    games = [
+        (
+            game_heading(game),
+            {name(each): Cell(e.gain.value, e.clear) for each, e in ranking.effects.items()},
+        )
+        for game, ranking in rankings.items()
+    ]
+    return Picture(plot_gains(title, list(map(name, options)), games), gains_caption())
+
+
+def gains_table(
+    heading: str, rankings: Mapping[Game, Ranking[Option]], name: Callable[[Option], str]
+) -> Table:
+    groups = [
+        (
+            game_title(game),
+            [
+                [name(each), gap_text(e.gain), number(e.deals)]
+                for each, e in ranking.effects.items()
+            ],
+        )
+        for game, ranking in rankings.items()
+    ]
+    return Table([heading, gettext("Wins gained in a hundred deals"), gettext("Deals")], groups)

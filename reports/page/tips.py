@@ -6,9 +6,16 @@ from pauchok.engine.studies.difficulty.contrasts import Effect, Ranking
 from pauchok.engine.studies.difficulty.design import TIP_PLAYERS, UNDO_TIPS, Tip
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext
-from pauchok.reports.page import effects
 from pauchok.reports.page.names import quoted
-from pauchok.reports.page.pieces import Finding, Section, in_a_hundred
+from pauchok.reports.page.pieces import (
+    Finding,
+    Section,
+    best_sentence,
+    gain_sentence,
+    gains_picture,
+    gains_table,
+    in_a_hundred,
+)
 from pauchok.reports.wording import game_title, listed
 
 _NAMES = {
@@ -44,14 +51,14 @@ def _honest_sentences(ranking: Ranking[Tip]) -> Iterator[str]:
     helping = [tip for tip, effect in honest.items() if effect.helps]
     harming = [tip for tip, effect in honest.items() if effect.harms]
     if ranking.best:
-        yield effects.best_sentence(tip_name(ranking.best), honest[ranking.best].gain)
+        yield best_sentence(tip_name(ranking.best), honest[ranking.best].gain)
     elif len(helping) > 1:
         names = listed([quoted(tip_name(tip)) for tip in helping])
         yield gettext("{tips} help, and none of them is clearly ahead.", tips=names)
     elif helping:
-        yield effects.gain_sentence(tip_name(helping[0]), honest[helping[0]].gain)
+        yield gain_sentence(tip_name(helping[0]), honest[helping[0]].gain)
     for tip in harming:
-        yield effects.gain_sentence(tip_name(tip), honest[tip].gain)
+        yield gain_sentence(tip_name(tip), honest[tip].gain)
     if honest and not helping and not harming:
         yield ngettext(
             "On {count} deal, no tip makes a clear difference.",
@@ -99,8 +106,8 @@ def tips(study: Difficulty) -> Section:
     if study.tips:
         section.findings = _findings(study, _honest_sentences)
         title = gettext("Wins that a tip adds, in a hundred deals")
-        section.pictures["tips"] = effects.gains_picture(title, study.tips, list(Tip), tip_name)
-        section.tables["tips"] = effects.gains_table(gettext("Tip"), study.tips, tip_name)
+        section.pictures["tips"] = gains_picture(title, study.tips, list(Tip), tip_name)
+        section.tables["tips"] = gains_table(gettext("Tip"), study.tips, tip_name)
         measured = [tip for tip in Tip if any(tip in r.effects for r in study.tips.values())]
         section.details["ways"] = {tip_name(tip): how_taken_away(tip) for tip in measured}
         section.details["with_undo"] = _findings(study, _undo_sentences)

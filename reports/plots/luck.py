@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
-from pauchok.reports.plots.overview import Heading, Series
+from pauchok.reports.plots.overview import Heading, KeyEntry
 from pauchok.reports.plots.sheet import POINTS_AN_INCH, TEXT_SIZE, WIDTH, Sheet, wrapped
 
 _BAR = 18
@@ -23,7 +23,7 @@ _COLOUR = style.PLAYER_COLOURS["planner"]
 
 @style.styled()
 def plot_kinds(
-    key: Sequence[Series], games: Sequence[tuple[str, Mapping[Series, float]]]
+    key: Sequence[KeyEntry], games: Sequence[tuple[str, Mapping[KeyEntry, float]]]
 ) -> Figure:
     sheet = Sheet()
     sheet.write(gettext("Deals of each kind, out of a hundred"), weight="bold")
@@ -32,8 +32,8 @@ def plot_kinds(
         sheet.top += 6
         sheet.write(title)
         left = 0.0
-        for series, share in shares.items():
-            sheet.box(left, sheet.top, WIDTH * share, _BAR, series.look)
+        for entry, share in shares.items():
+            sheet.box(left, sheet.top, WIDTH * share, _BAR, entry.look)
             if share >= _WIDE_ENOUGH_FOR_A_NUMBER:
                 middle = left + WIDTH * share / 2, sheet.top + _BAR / 2
                 sheet.text(*middle, number(100 * share), bbox=_BACKING)

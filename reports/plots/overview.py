@@ -23,7 +23,7 @@ _CELL = 15
 _GAIN, _LOSS, _UNCLEAR = "#56B4E9", "#E69F00", "#f2f2f2"
 
 
-class Series(NamedTuple):
+class KeyEntry(NamedTuple):
     label: str
     look: Look
 
@@ -43,20 +43,20 @@ def _bar_label(share: float) -> str:
     return ">99" if 0.995 <= share < 1 else number(100 * share)
 
 
-def _draw_bars(sheet: Sheet, left: float, step: float, bars: Mapping[Series, float]) -> None:
+def _draw_bars(sheet: Sheet, left: float, step: float, bars: Mapping[KeyEntry, float]) -> None:
     """They stand on `sheet.top`."""
     width = min((step - 8) / max(len(bars), 1), _WIDEST_BAR)
     start = left + (step - width * len(bars)) / 2
-    for place, (series, share) in enumerate(bars.items()):
+    for place, (entry, share) in enumerate(bars.items()):
         x, top = start + place * width, sheet.top - _TALLEST_BAR * share
-        sheet.box(x + 0.5, top, width - 1, sheet.top - top, series.look)
+        sheet.box(x + 0.5, top, width - 1, sheet.top - top, entry.look)
         sheet.text(x + width / 2, top - LINE / 2, _bar_label(share))
     sheet.box(start, sheet.top, width * len(bars), 0.8, Look(style.MUTED))
 
 
 @style.styled()
 def plot_overview(
-    key: Sequence[Series], games: Sequence[tuple[Heading, Mapping[Series, float]]]
+    key: Sequence[KeyEntry], games: Sequence[tuple[Heading, Mapping[KeyEntry, float]]]
 ) -> Figure:
     sheet = Sheet()
     sheet.write(gettext("Deals won, out of a hundred"), weight="bold")
@@ -73,15 +73,15 @@ def plot_overview(
 
 
 @style.styled()
-def plot_card(title: str, bars: Mapping[Series, float]) -> Figure:
+def plot_card(title: str, bars: Mapping[KeyEntry, float]) -> Figure:
     sheet, room_for_number = Sheet(), 50
     sheet.write(title, weight="bold")
-    for series, share in bars.items():
+    for entry, share in bars.items():
         sheet.top += 3
-        sheet.write(series.label)
+        sheet.write(entry.label)
         length = (WIDTH - room_for_number) * share
         sheet.box(1, sheet.top, WIDTH - room_for_number, LINE - 3, Look(_UNCLEAR))
-        sheet.box(1, sheet.top, length, LINE - 3, series.look)
+        sheet.box(1, sheet.top, length, LINE - 3, entry.look)
         sheet.text(WIDTH - 1, sheet.top + LINE / 2 - 1, whole_percent(share), "right")
         sheet.top += LINE - 2
     return sheet.finished()
@@ -140,18 +140,18 @@ def plot_gains(
 @style.styled()
 def plot_pairs(
     title: str,
-    key: Sequence[Series],
+    key: Sequence[KeyEntry],
     labels: Sequence[str],
     games: Sequence[tuple[Heading, Mapping[str, Sequence[float]]]],
 ) -> Figure:
-    """Each cell has a small bar for each series of the key."""
+    """Each cell has a small bar for each entry of the key."""
     sheet, room_for_number, bar = Sheet(), 26, LINE - 2
     largest = max(0.01, *(max(shares) for _, cells in games for shares in cells.values()))
 
     def draw(left: float, width: float, shares: Sequence[float]) -> None:
-        for place, (series, share) in enumerate(zip(key, shares, strict=True)):
+        for place, (entry, share) in enumerate(zip(key, shares, strict=True)):
             top, length = sheet.top + place * bar, (width - room_for_number) * share / largest
-            sheet.box(left + 1, top + 1, length, bar - 2, series.look)
+            sheet.box(left + 1, top + 1, length, bar - 2, entry.look)
             sheet.text(left + length + 3, top + bar / 2, _bar_label(share), "left")
 
     sheet.write(title, weight="bold")

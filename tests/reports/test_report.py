@@ -11,7 +11,7 @@ import pauchok
 from pauchok.cli.main import invoke
 from pauchok.engine.running.frames import SUMMARY_COLUMNS
 from pauchok.engine.running.tasks import Play, Solve
-from pauchok.engine.studies.difficulty import design, fits
+from pauchok.engine.studies.difficulty import design, fitting
 from pauchok.engine.studies.difficulty.mobility import CountMobility
 from pauchok.engine.training.linear import Sizes
 from tests.helpers import ROOT
@@ -140,8 +140,8 @@ def test_a_folder_of_the_first_release_gives_a_report(cli, tmp_path, no_play):
 
 def test_a_users_game_is_reported_by_players_fitted_to_it(cli, tmp_path, monkeypatch):
     tiny = Sizes(1, 2, 5)
-    monkeypatch.setattr(fits, "FOR_A_GAME", dict.fromkeys(fits.FOR_A_GAME, tiny))
-    monkeypatch.setattr(fits, "FOR_A_CHANGE", tiny)
+    monkeypatch.setattr(fitting, "FOR_A_GAME", dict.fromkeys(fitting.FOR_A_GAME, tiny))
+    monkeypatch.setattr(fitting, "FOR_A_CHANGE", tiny)
     (tmp_path / "Six.toml").write_text(
         "title = '<i>Six'\nbase = 'spiderette'\ncolumns = [2, 2, 2, 3, 3, 3]\nsuits = [1]"
     )

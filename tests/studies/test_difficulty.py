@@ -13,14 +13,14 @@ from pauchok.engine.studies.difficulty.answer import answer
 from pauchok.engine.studies.difficulty.changes import Change, changed_games
 from pauchok.engine.studies.difficulty.claims import claims
 from pauchok.engine.studies.difficulty.contrasts import SECTION_ALPHA, Trial, rank_options
-from pauchok.engine.studies.difficulty.design import PROBE, SPIDERETTES, SPIDERS, SPIDIKE, Tip
+from pauchok.engine.studies.difficulty.design import SPIDERETTES, SPIDERS, SPIDIKE, TEST_PLAYER, Tip
+from pauchok.engine.studies.difficulty.effects import tips
 from pauchok.engine.studies.difficulty.evidence import Evidence
 from pauchok.engine.studies.difficulty.luck import DealKind, luck
-from pauchok.engine.studies.difficulty.tips import tips
-from pauchok.engine.studies.difficulty.verdicts import Verdict
+from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
 from pauchok.engine.studies.grade.panel import CASUAL_PANEL
 
-HOLDS, FAILS, OPEN, NOT_MEASURED = Verdict
+HOLDS, FAILS, OPEN, NOT_MEASURED = ClaimVerdict
 ONE, TWO, FOUR = SPIDERETTES.values()
 
 
@@ -77,10 +77,10 @@ def test_a_good_players_score_decides_whether_a_game_comes_out(wins, deals, expe
 
 def test_each_half_of_a_double_claim_has_its_own_verdict():
     folder = Folder(TWO, FOUR)
-    folder.played(TWO, PROBE, first(300), group_moves=np.arange(1000) % 7)
-    folder.played(FOUR, PROBE, first(80), group_moves=20)
+    folder.played(TWO, TEST_PLAYER, first(300), group_moves=np.arange(1000) % 7)
+    folder.played(FOUR, TEST_PLAYER, first(80), group_moves=20)
     for suits in (2, 4):
-        folder.played(SPIDERS[suits], PROBE, first(700), move_count=200 + np.arange(1000) % 9)
+        folder.played(SPIDERS[suits], TEST_PLAYER, first(700), move_count=200 + np.arange(1000) % 9)
     found = folder.verdicts
     assert [found[number] for number in ("3a", "3b", "6a", "6b")] == [HOLDS, FAILS, HOLDS, FAILS]
 
@@ -101,13 +101,15 @@ def test_claim_9_follows_the_moves_within_a_round(slope, expected):
     legal = 50 + 40 * deals_left + slope * face_up + rng.integers(0, 3, (40, 20))
     steps = {"face_up": face_up.tolist(), "legal_moves": legal.tolist()}
     steps |= {"deals_left": [list(deals_left)] * 40, "removed": [[0] * 20] * 40}
-    folder = Folder(TWO).add("mobility", TWO, PlayerRecord(PROBE, "planner", "honest"), steps)
+    folder = Folder(TWO).add("mobility", TWO, PlayerRecord(TEST_PLAYER, "planner", "honest"), steps)
     assert folder.verdicts["9"] is expected
 
 
 @pytest.mark.parametrize(("wins", "expected"), [(400, HOLDS), (200, FAILS), (299, OPEN)])
 def test_the_claim_about_dealing_follows_its_two_players(wins, expected):
-    folder = Folder(TWO).played(TWO, PROBE, first(300)).played(TWO, design.DEALS_LAST, first(wins))
+    folder = (
+        Folder(TWO).played(TWO, TEST_PLAYER, first(300)).played(TWO, design.DEALS_LAST, first(wins))
+    )
     assert folder.verdicts["10"] is expected
 
 
@@ -121,9 +123,9 @@ def test_the_claim_about_dealing_follows_its_two_players(wins, expected):
     ],
 )
 def test_the_claims_about_spidikes_rules_follow_its_changes(change, wins, claim_8, claim_11):
-    folder = Folder(SPIDIKE).played(SPIDIKE, PROBE, first(500))
+    folder = Folder(SPIDIKE).played(SPIDIKE, TEST_PLAYER, first(500))
     for each, game in changed_games(SPIDIKE).items():
-        folder.played(game, PROBE, first(wins if each is change else 500))
+        folder.played(game, TEST_PLAYER, first(wins if each is change else 500))
     assert (folder.verdicts["8"], folder.verdicts["11"]) == (claim_8, claim_11)
 
 
@@ -156,7 +158,7 @@ def test_an_earlier_revision_stands_in_only_until_the_new_one_has_played():
         ("expert", "expert@1")
     ]
     folder.played(TWO, "expert", first(450), "expert")
-    assert [rung.role for rung in folder.evidence.ladder(TWO)] == ["expert@1", "expert"]
+    assert [score.role for score in folder.evidence.ladder(TWO)] == ["expert@1", "expert"]
 
 
 def test_a_game_is_the_easiest_alone_only_if_it_is_clearly_ahead():
@@ -169,7 +171,7 @@ def test_a_game_is_the_easiest_alone_only_if_it_is_clearly_ahead():
 
 @pytest.mark.parametrize(("rival_wins", "best"), [(300, None), (305, None), (450, Tip.TURN_UP)])
 def test_a_tip_is_the_best_only_if_it_is_clearly_ahead(rival_wins, best):
-    folder = Folder(TWO).played(TWO, PROBE, first(500))
+    folder = Folder(TWO).played(TWO, TEST_PLAYER, first(500))
     folder.played(TWO, design.TIP_PLAYERS[Tip.TURN_UP].without, first(300))
     folder.played(TWO, design.TIP_PLAYERS[Tip.BUILD_IN_SUIT].without, first(rival_wins))
     ranking = tips(folder.evidence)[TWO]
@@ -209,4 +211,4 @@ def test_the_main_games_need_no_fitting_under_any_change(tmp_path):
     changed = [other for game in design.MAIN_GAMES for other in changed_games(game).values()]
     shipped = fits.Fits(tmp_path)
     for game in changed:
-        assert fits.was_fitted(shipped.player(PROBE, game).record(game), game), game.title
+        assert fits.was_fitted(shipped.player(TEST_PLAYER, game).record(game), game), game.title

@@ -7,17 +7,17 @@ from pauchok.engine.game.terms import WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.statistics.intervals import independent_difference
 from pauchok.engine.studies.difficulty.contrasts import is_clear
-from pauchok.engine.studies.difficulty.evidence import Ceiling, Evidence, Rung, Share
+from pauchok.engine.studies.difficulty.evidence import Evidence, PlayerScore, Share, VerdictCounts
 
 
 class Standing(NamedTuple):
     game: Game
-    ladder: list[Rung]
-    best: Rung | None  # the highest honest score
-    ceiling: Ceiling | None
+    ladder: list[PlayerScore]
+    best: PlayerScore | None  # the highest honest score
+    ceiling: VerdictCounts | None
 
 
-class Answer(NamedTuple):
+class ShortAnswer(NamedTuple):
     standings: list[Standing]
     easiest: list[Game]  # the highest score's game, then those not clearly below it
     hardest: list[Game]
@@ -27,7 +27,9 @@ class Answer(NamedTuple):
 def _standing(evidence: Evidence, game: Game) -> Standing:
     solved = evidence.solved(game)
     best = next(iter(evidence.strongest_first(game)), None)
-    return Standing(game, evidence.ladder(game), best, Ceiling.of(solved) if len(solved) else None)
+    return Standing(
+        game, evidence.ladder(game), best, VerdictCounts.of(solved) if len(solved) else None
+    )
 
 
 def _most_losses_were_winnable(evidence: Evidence, standing: Standing) -> bool:
@@ -39,7 +41,7 @@ def _most_losses_were_winnable(evidence: Evidence, standing: Standing) -> bool:
     return Share(int((lost == WINNABLE).sum()), len(lost)).estimate.low > 0.5
 
 
-def answer(evidence: Evidence) -> Answer:
+def answer(evidence: Evidence) -> ShortAnswer:
     standings = [_standing(evidence, game) for game in evidence.games]
     scores = {each.game: each.best.wins.estimate for each in standings if each.best}
     pairs = max(math.comb(len(scores), 2), 1)
@@ -50,4 +52,6 @@ def answer(evidence: Evidence) -> Answer:
 
     rising = sorted(scores, key=lambda game: scores[game].value)
     avoidable = all(_most_losses_were_winnable(evidence, each) for each in standings)
-    return Answer(standings, level_with_first(rising[::-1]), level_with_first(rising), avoidable)
+    return ShortAnswer(
+        standings, level_with_first(rising[::-1]), level_with_first(rising), avoidable
+    )

@@ -12,10 +12,10 @@ from pauchok.engine.statistics.intervals import Estimate, independent_difference
 from pauchok.engine.studies.difficulty import design, measures, verdicts
 from pauchok.engine.studies.difficulty.changes import Change, changed_games, switched_games
 from pauchok.engine.studies.difficulty.contrasts import Trial, mean_gain
-from pauchok.engine.studies.difficulty.design import PROBE, SPIDERETTES, SPIDERS, SPIDIKE
-from pauchok.engine.studies.difficulty.evidence import Ceiling, Evidence, Share
+from pauchok.engine.studies.difficulty.design import SPIDERETTES, SPIDERS, SPIDIKE, TEST_PLAYER
+from pauchok.engine.studies.difficulty.evidence import Evidence, Share, VerdictCounts
 from pauchok.engine.studies.difficulty.mobility import MOBILITY, mobility_slope
-from pauchok.engine.studies.difficulty.verdicts import Verdict
+from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
 
 _ANOTHER_GAME = 0.15  # the change in win rate that claim 11 asks for
 _WEAK_KINDS = ("random", "greedy")
@@ -55,12 +55,12 @@ class Measure(Enum):
     GAIN_OF_CHANGE = auto()
 
 
-class Part(NamedTuple):
+class ClaimPart(NamedTuple):
     """One thing that must be measured for a claim. Where it was not, it has no estimate."""
 
     measure: Measure
     game: Game
-    verdict: Verdict = Verdict.NOT_MEASURED
+    verdict: ClaimVerdict = ClaimVerdict.NOT_MEASURED
     estimate: Estimate | None = None
     deals: int = 0
     player: str | None = None
@@ -70,18 +70,18 @@ class Part(NamedTuple):
     example: str | None = None  # a deal
 
 
-class Claim(NamedTuple):
+class TestedClaim(NamedTuple):
     saying: Saying
-    verdict: Verdict
-    parts: Sequence[Part]
-    asides: Sequence[Part] = ()  # shown beside it; they decide nothing
+    verdict: ClaimVerdict
+    parts: Sequence[ClaimPart]
+    asides: Sequence[ClaimPart] = ()  # shown beside it; they decide nothing
     left_out: Sequence[Game] = ()  # games that it is also about, but the report is not
 
     @property
-    def deciding_part(self) -> Part:
+    def deciding_part(self) -> ClaimPart:
         """Of the parts with the claim's verdict: the narrowest if all agree, else the widest."""
         alike = [part for part in self.parts if part.verdict is self.verdict] or self.parts
-        pick = min if self.verdict is Verdict.HOLDS and len(alike) == len(self.parts) else max
+        pick = min if self.verdict is ClaimVerdict.HOLDS and len(alike) == len(self.parts) else max
         return pick(alike, key=lambda part: abs(part.estimate.value) if part.estimate else 0)
 
 
@@ -100,20 +100,24 @@ _OF_ROWS: dict[Measure, Callable[[pd.DataFrame], Estimate | None]] = {
 
 def _of_all(
     saying: Saying,
-    parts: Sequence[Part],
-    asides: Sequence[Part] = (),
+    parts: Sequence[ClaimPart],
+    asides: Sequence[ClaimPart] = (),
     left_out: Sequence[Game] = (),
-) -> Claim:
-    return Claim(saying, verdicts.all_hold(part.verdict for part in parts), parts, asides, left_out)
+) -> TestedClaim:
+    return TestedClaim(
+        saying, verdicts.all_hold(part.verdict for part in parts), parts, asides, left_out
+    )
 
 
-def _exceeds(evidence: Evidence, measure: Measure, game: Game, rival: Game, parts: int) -> Part:
+def _exceeds(
+    evidence: Evidence, measure: Measure, game: Game, rival: Game, parts: int
+) -> ClaimPart:
     """Is the measure higher in one game than in another, for one and the same player?"""
-    part = Part(measure, game, rival=rival)
-    for role in [PROBE, *(rung.role for rung in evidence.strongest_first(game))]:
+    part = ClaimPart(measure, game, rival=rival)
+    for role in [TEST_PLAYER, *(score.role for score in evidence.strongest_first(game))]:
         own, other = evidence.played(game, role), evidence.played(rival, role)
         if deals := min(len(own), len(other)):
-            part = part._replace(verdict=Verdict.OPEN, deals=deals, player=role)
+            part = part._replace(verdict=ClaimVerdict.OPEN, deals=deals, player=role)
         if (first := _OF_ROWS[measure](own)) and (second := _OF_ROWS[measure](other)):
             gap = independent_difference(first, second)
             verdict = verdicts.is_positive(gap, parts)
@@ -121,57 +125,61 @@ def _exceeds(evidence: Evidence, measure: Measure, game: Game, rival: Game, part
     return part
 
 
-def _paired(part: Part, trial: Trial, judge: Callable[[Estimate], Verdict]) -> Part:
+def _paired(part: ClaimPart, trial: Trial, judge: Callable[[Estimate], ClaimVerdict]) -> ClaimPart:
     if not len(gains := trial.gains):
         return part
     gain = mean_gain(gains)
-    return part._replace(verdict=judge(gain), estimate=gain, deals=len(gains), player=PROBE)
+    return part._replace(verdict=judge(gain), estimate=gain, deals=len(gains), player=TEST_PLAYER)
 
 
 def _comes_out(
     evidence: Evidence, game: Game, sayings: tuple[Saying, Saying], low: float, high: float
-) -> Iterator[Claim]:
+) -> Iterator[TestedClaim]:
     """Such a claim may mean that a deal can be won, or that a good player wins it."""
 
-    def share(measure: Measure, estimate: Estimate, deals: int, role: str | None = None) -> Part:
-        return Part(measure, game, verdicts.within(estimate, low, high), estimate, deals, role)
+    def share(
+        measure: Measure, estimate: Estimate, deals: int, role: str | None = None
+    ) -> ClaimPart:
+        return ClaimPart(measure, game, verdicts.within(estimate, low, high), estimate, deals, role)
 
-    winnable, won = Part(Measure.WINNABLE, game), Part(Measure.WINS, game)
-    if (ceiling := Ceiling.of(evidence.solved(game))).deals:
+    winnable, won = ClaimPart(Measure.WINNABLE, game), ClaimPart(Measure.WINS, game)
+    if (ceiling := VerdictCounts.of(evidence.solved(game))).deals:
         winnable = share(Measure.WINNABLE, ceiling.estimate, ceiling.deals)
-    good = [rung for rung in evidence.strongest_first(game) if rung.player.kind not in _WEAK_KINDS]
+    good = [
+        score for score in evidence.strongest_first(game) if score.player.kind not in _WEAK_KINDS
+    ]
     if good:
         won = share(Measure.WINS, good[0].wins.estimate, good[0].wins.total, good[0].role)
     with_undo = [
-        share(Measure.WINS_WITH_UNDO, rung.wins.estimate, rung.wins.total, rung.role)
-        for rung in evidence.ladder(game)
-        if not rung.honest
+        share(Measure.WINS_WITH_UNDO, score.wins.estimate, score.wins.total, score.role)
+        for score in evidence.ladder(game)
+        if not score.honest
     ]
     yield _of_all(sayings[0], [winnable])
     yield _of_all(sayings[1], [won], with_undo)
 
 
-def _some_are_lost(evidence: Evidence, game: Game) -> Part:
+def _some_are_lost(evidence: Evidence, game: Game) -> ClaimPart:
     """Deals that were all won cannot show that no other deal is lost."""
     solved = evidence.solved(game)
     if not len(solved):
-        return Part(Measure.UNWINNABLE, game)
+        return ClaimPart(Measure.UNWINNABLE, game)
     lost = solved.index[solved["verdict"] == UNWINNABLE]
     share = Share(len(lost), len(solved)).estimate
-    part = Part(Measure.UNWINNABLE, game, Verdict.OPEN, share, len(solved))
-    return part._replace(verdict=Verdict.HOLDS, example=str(lost[0])) if len(lost) else part
+    part = ClaimPart(Measure.UNWINNABLE, game, ClaimVerdict.OPEN, share, len(solved))
+    return part._replace(verdict=ClaimVerdict.HOLDS, example=str(lost[0])) if len(lost) else part
 
 
-def _moves_rise(evidence: Evidence, game: Game, parts: int) -> Part:
-    rows = evidence.rows(MOBILITY, game, PROBE)
+def _moves_rise(evidence: Evidence, game: Game, parts: int) -> ClaimPart:
+    rows = evidence.rows(MOBILITY, game, TEST_PLAYER)
     if not len(rows):
-        return Part(Measure.MOVES_A_FACE_UP_CARD, game)
+        return ClaimPart(Measure.MOVES_A_FACE_UP_CARD, game)
     slope = mobility_slope(rows)
-    verdict = verdicts.is_positive(slope, parts) if slope else Verdict.OPEN
-    return Part(Measure.MOVES_A_FACE_UP_CARD, game, verdict, slope, len(rows), PROBE)
+    verdict = verdicts.is_positive(slope, parts) if slope else ClaimVerdict.OPEN
+    return ClaimPart(Measure.MOVES_A_FACE_UP_CARD, game, verdict, slope, len(rows), TEST_PLAYER)
 
 
-def _of_spiderette(evidence: Evidence) -> Iterator[Claim]:
+def _of_spiderette(evidence: Evidence) -> Iterator[TestedClaim]:
     games = [game for game in SPIDERETTES.values() if game in evidence.games]
     left_out = [game for game in SPIDERETTES.values() if game not in games]
     one, two, four = SPIDERETTES.values()
@@ -184,7 +192,7 @@ def _of_spiderette(evidence: Evidence) -> Iterator[Claim]:
     if not games:
         return
 
-    def compared(saying: Saying, measure: Measure, pairs: list[tuple[Game, Game]]) -> Claim:
+    def compared(saying: Saying, measure: Measure, pairs: list[tuple[Game, Game]]) -> TestedClaim:
         parts = [_exceeds(evidence, measure, *pair, len(pairs)) for pair in pairs]
         return _of_all(saying, parts, left_out=left_out)
 
@@ -201,12 +209,14 @@ def _of_spiderette(evidence: Evidence) -> Iterator[Claim]:
     yield _of_all(Saying.FACE_UP_MEANS_MOVES, slopes, left_out=left_out)
 
 
-def _mixed_runs_gain_most(evidence: Evidence) -> Claim:
-    rows = {each: evidence.played(game, PROBE) for each, game in switched_games(SPIDIKE).items()}
+def _mixed_runs_gain_most(evidence: Evidence) -> TestedClaim:
+    rows = {
+        each: evidence.played(game, TEST_PLAYER) for each, game in switched_games(SPIDIKE).items()
+    }
     mixed = rows.pop(Change.GROUPS_ANY_SUIT)
     parts = [
         _paired(
-            Part(Measure.MIXED_RUNS_AGAINST_CHANGE, SPIDIKE, change=change),
+            ClaimPart(Measure.MIXED_RUNS_AGAINST_CHANGE, SPIDIKE, change=change),
             Trial(mixed, other),
             lambda gain: verdicts.is_positive(gain, len(rows)),
         )
@@ -215,20 +225,22 @@ def _mixed_runs_gain_most(evidence: Evidence) -> Claim:
     return _of_all(Saying.RUNS_MAKE_SPIDIKE_HARD, parts)
 
 
-def _one_rule_changes_all(evidence: Evidence) -> Claim:
+def _one_rule_changes_all(evidence: Evidence) -> TestedClaim:
     games = {c: game for c, game in changed_games(SPIDIKE).items() if c.key in ("build", "groups")}
     parts = [
         _paired(
-            Part(Measure.GAIN_OF_CHANGE, SPIDIKE, change=change),
-            Trial(evidence.played(game, PROBE), evidence.played(SPIDIKE, PROBE)),
+            ClaimPart(Measure.GAIN_OF_CHANGE, SPIDIKE, change=change),
+            Trial(evidence.played(game, TEST_PLAYER), evidence.played(SPIDIKE, TEST_PLAYER)),
             lambda gain: verdicts.is_far_from_zero(gain, _ANOTHER_GAME, len(games)),
         )
         for change, game in games.items()
     ]
-    return Claim(Saying.ONE_RULE_CHANGES_ALL, verdicts.any_holds(p.verdict for p in parts), parts)
+    return TestedClaim(
+        Saying.ONE_RULE_CHANGES_ALL, verdicts.any_holds(p.verdict for p in parts), parts
+    )
 
 
-def _of_spidike(evidence: Evidence) -> Iterator[Claim]:
+def _of_spidike(evidence: Evidence) -> Iterator[TestedClaim]:
     if SPIDIKE not in evidence.games:
         return
     yield _of_all(Saying.SPIDIKE_CAN_BE_LOST, [_some_are_lost(evidence, SPIDIKE)])
@@ -238,12 +250,12 @@ def _of_spidike(evidence: Evidence) -> Iterator[Claim]:
     yield _one_rule_changes_all(evidence)
 
 
-def _of_both(evidence: Evidence) -> Iterator[Claim]:
+def _of_both(evidence: Evidence) -> Iterator[TestedClaim]:
     games = [game for game in design.MAIN_GAMES if game in evidence.games]
     parts = [
         _paired(
-            Part(Measure.GAIN_OF_DEALING_LAST, game),
-            Trial(evidence.played(game, design.DEALS_LAST), evidence.played(game, PROBE)),
+            ClaimPart(Measure.GAIN_OF_DEALING_LAST, game),
+            Trial(evidence.played(game, design.DEALS_LAST), evidence.played(game, TEST_PLAYER)),
             lambda gain: verdicts.within(gain, 0, parts=len(games)),
         )
         for game in games
@@ -253,7 +265,7 @@ def _of_both(evidence: Evidence) -> Iterator[Claim]:
         yield _of_all(Saying.MOVE_BEATS_DEAL, parts, left_out=left_out)
 
 
-def claims(evidence: Evidence) -> list[Claim]:
+def claims(evidence: Evidence) -> list[TestedClaim]:
     """Those that are about the report's games, in the order of their numbers."""
     found = [*_of_spiderette(evidence), *_of_spidike(evidence), *_of_both(evidence)]
     return sorted(found, key=lambda claim: list(Saying).index(claim.saying))
@@ -263,8 +275,8 @@ def game_lengths(evidence: Evidence) -> list[GameLength]:
     """Of the games that people give a time for."""
     timed = [game for game in (SPIDERETTES[2], SPIDERETTES[4], SPIDIKE) if game in evidence.games]
     return [
-        GameLength(game, rung.role, moves)
+        GameLength(game, score.role, moves)
         for game in timed
-        for rung in evidence.strongest_first(game)[:1]
-        if (moves := measures.moves_to_win(evidence.played(game, rung.role)))
+        for score in evidence.strongest_first(game)[:1]
+        if (moves := measures.moves_to_win(evidence.played(game, score.role)))
     ]

@@ -17,8 +17,8 @@ RESTARTER = f"{PLANNER}:undos=3"
 LADDER = (RANDOM, GREEDY, PLANNER, EXPERT, ROUND_UNDOER, RESTARTER)
 
 # Quick enough to play every deal in two dozen ways.
-PROBE = f"{PLANNER}:budget=200"
-DEALS_LAST = f"{PROBE}:deal=last"
+TEST_PLAYER = f"{PLANNER}:budget=200"
+DEALS_LAST = f"{TEST_PLAYER}:deal=last"
 BUDGETS = {budget: f"{PLANNER}:budget={budget}" for budget in (3, 10, 40, 200, 1000)}
 
 SPIDERETTES = {suits: Game.of("spiderette", suits) for suits in SUIT_COUNTS}
@@ -51,7 +51,9 @@ class TipPlayers(NamedTuple):
 
 
 def _zeroing(*weights: str) -> TipPlayers:
-    return TipPlayers(PROBE, ":".join([PROBE, *(f"{name}=0" for name in weights)]), weights)
+    return TipPlayers(
+        TEST_PLAYER, ":".join([TEST_PLAYER, *(f"{name}=0" for name in weights)]), weights
+    )
 
 
 _NOT_BUILDING = _zeroing(
@@ -69,7 +71,7 @@ TIP_PLAYERS = {
     ),
     Tip.BUILD_IN_SUIT: _NOT_BUILDING,
     Tip.BUILD_RUNS: _NOT_BUILDING,
-    Tip.WAIT_TO_DEAL: TipPlayers(PROBE, f"{PROBE}:deal=early"),
+    Tip.WAIT_TO_DEAL: TipPlayers(TEST_PLAYER, f"{TEST_PLAYER}:deal=early"),
     Tip.EMPTY_COLUMNS: _zeroing("empty_column", "more_empty", "room_to_turn"),
     Tip.COLUMNS_FOR_KINGS: _zeroing("empty_column", "more_empty", "king_space", "high_foot"),
     Tip.DIG_OUT_LOW_CARDS: _zeroing(
@@ -85,7 +87,7 @@ TIP_PLAYERS = {
 }
 
 # These only take measurements, so they stay off the ladder.
-INSTRUMENTS = {
+MEASURING_ONLY = {
     DEALS_LAST,
     *BUDGETS.values(),
     *PANEL,

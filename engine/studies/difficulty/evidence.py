@@ -14,7 +14,7 @@ from pauchok.engine.running.frames import by_game_id, deal_keys, game_id_of, to_
 from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
 from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind, Series, SeriesKey
-from pauchok.engine.studies.difficulty.design import INSTRUMENTS, LADDER, fitted_name
+from pauchok.engine.studies.difficulty.design import LADDER, MEASURING_ONLY, fitted_name
 from pauchok.engine.studies.grade.panel import PANEL, PLAYS_EACH
 
 BySeries = dict[tuple[Game, str], pd.DataFrame]
@@ -35,13 +35,13 @@ class Share(NamedTuple):
         return wilson(self.part, self.total)
 
 
-class Ceiling(NamedTuple):
+class VerdictCounts(NamedTuple):
     winnable: int
     unwinnable: int
     unknown: int
 
     @classmethod
-    def of(cls, verdicts: pd.DataFrame) -> "Ceiling":
+    def of(cls, verdicts: pd.DataFrame) -> "VerdictCounts":
         counts = verdicts["verdict"].value_counts()
         return cls(*(int(counts.get(each, 0)) for each in (WINNABLE, UNWINNABLE, UNKNOWN)))
 
@@ -54,7 +54,7 @@ class Ceiling(NamedTuple):
         return winnable_share(self.winnable, self.unknown, self.deals)
 
 
-class Rung(NamedTuple):
+class PlayerScore(NamedTuple):
     """One player's score in one game."""
 
     role: str  # one of the design's, or else the player's name
@@ -154,23 +154,23 @@ class Evidence:
         roles = [role for role in LADDER if len(self.played(game, role))]
         hidden = {self.played(game, role)["player"].iloc[0] for role in roles}
         if self._was_graded:
-            hidden.update(name for role in INSTRUMENTS for name in self._names_for(game, role))
+            hidden.update(name for role in MEASURING_ONLY for name in self._names_for(game, role))
             hidden.difference_update(self.named_players)
         others = [name for name in self.players_of(game) if name not in hidden]
         return list(dict.fromkeys(roles + others))
 
-    def ladder(self, game: Game) -> list[Rung]:
+    def ladder(self, game: Game) -> list[PlayerScore]:
         """Honest players first, the weakest first. Failing any, the grading panel's strengths."""
         roles = self.roles_on_ladder(game) or PANEL[::PLAYS_EACH]
-        rungs = [
-            Rung(role, self.record_of(rows), Share.won_in(rows))
+        scores = [
+            PlayerScore(role, self.record_of(rows), Share.won_in(rows))
             for role in roles
             if len(rows := self.played(game, role))
         ]
-        return sorted(rungs, key=lambda rung: (not rung.honest, rung.wins.estimate.value))
+        return sorted(scores, key=lambda score: (not score.honest, score.wins.estimate.value))
 
-    def strongest_first(self, game: Game) -> list[Rung]:
+    def strongest_first(self, game: Game) -> list[PlayerScore]:
         """The honest players of the ladder. Those with only a few games come last."""
-        honest = [rung for rung in reversed(self.ladder(game)) if rung.honest]
-        enough = min(_FEW_DEALS, max((rung.wins.total for rung in honest), default=0))
-        return sorted(honest, key=lambda rung: rung.wins.total < enough)
+        honest = [score for score in reversed(self.ladder(game)) if score.honest]
+        enough = min(_FEW_DEALS, max((score.wins.total for score in honest), default=0))
+        return sorted(honest, key=lambda score: score.wins.total < enough)

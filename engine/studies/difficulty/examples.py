@@ -18,7 +18,7 @@ from pauchok.engine.studies.difficulty.luck import wins_by_deal
 from pauchok.engine.studies.grade.panel import PANEL, grade_plays
 
 
-class Example(NamedTuple):
+class ExampleDeal(NamedTuple):
     game: Game
     deal: str
     level: str | None  # None without a grading
@@ -36,10 +36,10 @@ def _in_pysolfc(game: Game, deal: str, deck: Bytes) -> bool:
     return numbered and bool((shuffled_decks(game, [int(deal)]) == deck).all())
 
 
-def _example(game: Game, rows: pd.DataFrame, level: str | None, plays: int) -> Example:
+def _example(game: Game, rows: pd.DataFrame, level: str | None, plays: int) -> ExampleDeal:
     """Of the first row."""
     deal, deck = str(rows.index[0]), decks_in(game, rows[:1])[0]
-    return Example(
+    return ExampleDeal(
         game,
         deal,
         level,
@@ -50,11 +50,13 @@ def _example(game: Game, rows: pd.DataFrame, level: str | None, plays: int) -> E
     )
 
 
-def _examples(evidence: Evidence, game: Game) -> list[Example]:
+def _examples(evidence: Evidence, game: Game) -> list[ExampleDeal]:
     """The middle deal of each level or, without a grading, the most and the least often won."""
     wins = wins_by_deal(evidence, game, PANEL)
     if not (graded := len(wins) > 0):
-        wins = wins_by_deal(evidence, game, [rung.role for rung in evidence.strongest_first(game)])
+        wins = wins_by_deal(
+            evidence, game, [score.role for score in evidence.strongest_first(game)]
+        )
     plays = wins.shape[1]
     solved = evidence.solved(game).loc[wins.index].assign(wins=wins.sum(axis=1))
     if graded:
@@ -73,5 +75,5 @@ def _examples(evidence: Evidence, game: Game) -> list[Example]:
     ]
 
 
-def examples(evidence: Evidence) -> dict[Game, list[Example]]:
+def examples(evidence: Evidence) -> dict[Game, list[ExampleDeal]]:
     return {game: own for game in evidence.games if (own := _examples(evidence, game))}

@@ -29,7 +29,7 @@ _NOTES = "report.json"
 _TABLES = (GAMES, VERDICTS, MOBILITY, HABITS, REVIEWS)
 
 
-class Notes(NamedTuple):
+class ReportNotes(NamedTuple):
     """What the rows do not tell of the report that was last played into a folder."""
 
     command: str
@@ -40,7 +40,7 @@ class Notes(NamedTuple):
         write_text(folder / _NOTES, json.dumps(record, indent=1) + "\n")
 
     @classmethod
-    def read(cls, folder: Path) -> "Notes":
+    def read(cls, folder: Path) -> "ReportNotes":
         path = folder / _NOTES
         if not path.exists():
             return cls("", [])
@@ -70,7 +70,7 @@ def read_evidence(
     folder: Path, games: Sequence[Game], asked: Mapping[GameId, Deals] | None = None
 ) -> Evidence:
     """Every player's rows: of the games and deals that were `asked`, or else of all."""
-    stored, notes = Stored(folder), Notes.read(folder)
+    stored, notes = Stored(folder), ReportNotes.read(folder)
     frames = {kind.name: _frame(stored, kind, asked) for kind in _TABLES}
     return Evidence(frames, stored.manifest.series, games, notes.players, notes.command)
 

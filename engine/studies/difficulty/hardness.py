@@ -14,7 +14,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.statistics.intervals import Estimate, Z, independent_difference
 from pauchok.engine.studies.difficulty.contrasts import is_clear
-from pauchok.engine.studies.difficulty.design import PROBE
+from pauchok.engine.studies.difficulty.design import TEST_PLAYER
 from pauchok.engine.studies.difficulty.evidence import Evidence, Share
 
 Values = NDArray[Any]
@@ -134,7 +134,7 @@ def hardness(evidence: Evidence) -> dict[Game, Hardness]:
     """By the usual player, or else the strongest with enough wins and losses to learn from."""
     found = {}
     for game in evidence.games:
-        for role in [PROBE, *(rung.role for rung in evidence.strongest_first(game))]:
+        for role in [TEST_PLAYER, *(score.role for score in evidence.strongest_first(game))]:
             rows = evidence.played(game, role)[:_MOST_DEALS]
             if study := _study(game, role, rows, len(evidence.games)):
                 found[game] = study

@@ -46,7 +46,7 @@ class Thinking(NamedTuple):
     effect: Effect  # of the largest budget, against the smallest
 
 
-class Luck(NamedTuple):
+class LuckAndSkill(NamedTuple):
     kinds: dict[Game, Kinds]
     lost_games: dict[Game, LostGames]
     thinking: dict[Game, Thinking]
@@ -61,7 +61,7 @@ def wins_by_deal(evidence: Evidence, game: Game, roles: list[str]) -> pd.DataFra
 
 def _kinds(evidence: Evidence, game: Game) -> Kinds | None:
     casual, stand_in = wins_by_deal(evidence, game, CASUAL_PANEL), None
-    skilled = [rung for rung in evidence.strongest_first(game) if rung.player.kind != "random"]
+    skilled = [score for score in evidence.strongest_first(game) if score.player.kind != "random"]
     if not len(casual) and len(skilled) > 1:
         stand_in = skilled[-1].role
         casual = wins_by_deal(evidence, game, [stand_in])
@@ -80,7 +80,7 @@ def _kinds(evidence: Evidence, game: Game) -> Kinds | None:
 
 
 def _lost_games(evidence: Evidence, game: Game) -> LostGames | None:
-    for role in [PLANNER, *(rung.role for rung in evidence.strongest_first(game))]:
+    for role in [PLANNER, *(score.role for score in evidence.strongest_first(game))]:
         rows = evidence.played(game, role)
         if len(lost := rows[~rows["won"]]):
             progress = (lost["turned_up"] + lost["removed"]) / work_in(game.variant)
@@ -111,8 +111,8 @@ def _thinking(evidence: Evidence) -> dict[Game, Thinking]:
     }
 
 
-def luck(evidence: Evidence) -> Luck:
-    return Luck(
+def luck(evidence: Evidence) -> LuckAndSkill:
+    return LuckAndSkill(
         {game: found for game in evidence.games if (found := _kinds(evidence, game))},
         {game: lost for game in evidence.games if (lost := _lost_games(evidence, game))},
         _thinking(evidence),

@@ -7,36 +7,37 @@ from typing import NamedTuple
 from pauchok.engine.analysis.chances import QUICK as QUICK_REVIEW
 from pauchok.engine.game.deals import Deals, NumberedDeals, deal_range
 from pauchok.engine.game.terms import HONEST
-from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, Game
+from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.expert.assembly import was_trained_on
 from pauchok.engine.plugins.specs import AnyPlayer, distinct, parse_player
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve
-from pauchok.engine.studies.difficulty import design, fits, good_play
+from pauchok.engine.studies.difficulty import design, fitting, good_play
 from pauchok.engine.studies.difficulty.changes import Change, changed_games, switched_games
 from pauchok.engine.studies.difficulty.evidence import Evidence
-from pauchok.engine.studies.difficulty.fits import Fits, Wanted
-from pauchok.engine.studies.difficulty.folder import Notes, read_evidence
+from pauchok.engine.studies.difficulty.fits import Fits
+from pauchok.engine.studies.difficulty.fitting import Fit
+from pauchok.engine.studies.difficulty.folder import ReportNotes, read_evidence
 from pauchok.engine.studies.difficulty.mobility import CountMobility
 from pauchok.engine.studies.grade.panel import PANEL
 from pauchok.engine.studies.review.tasks import CountHabits, Review
 
 
-class Sizes(NamedTuple):
+class SampleSizes(NamedTuple):
     """Deals for each kind of measurement, and the solver's budget."""
 
     fast: int
     slow: int
-    probe: int
+    test_player: int
     solved: int
     solver_budget: int
     solved_under_rules: int
 
 
-QUICK = Sizes(2000, 200, 3000, 200, 300_000, 0)
-THOROUGH = Sizes(20_000, 2000, 50_000, 2000, 2_000_000, 300)
+QUICK = SampleSizes(2000, 200, 3000, 200, 300_000, 0)
+THOROUGH = SampleSizes(20_000, 2000, 50_000, 2000, 2_000_000, 300)
 _MOST_BUDGET_UNDER_RULES = 300_000  # kings-only deals use up a large one, and double the wait
 _SLOW_BUDGET = 5000
 
@@ -45,12 +46,6 @@ def _is_slow(player: AnyPlayer) -> bool:
     if not isinstance(player, CompiledPlayer) or player.kind == "expert" or player.mode != HONEST:
         return True
     return bool(player.option("budget") > _SLOW_BUDGET)
-
-
-def _keeps_built_in_ladder(game: Game) -> bool:
-    """The first five games' figures stay those that `run` and `grade` give."""
-    switches = {*HOUSE_RULES, *(f"no-{rule}" for rule in HOUSE_RULES)}
-    return game.variant.name in FIRST_VARIANTS and switches.issuperset(game.labels)
 
 
 def _changes(game: Game, deals: Deals) -> dict[Change, Game]:
@@ -74,22 +69,23 @@ class ReportPlan:
         sizes = THOROUGH if thorough else QUICK
         self._sizes = sizes._replace(solver_budget=budget or sizes.solver_budget)
         self._seed = plan.seed
-        self._deals = plan.deals_by_game(max(sizes.fast, sizes.probe))
+        self._deals = plan.deals_by_game(max(sizes.fast, sizes.test_player))
         named = plan.load_players() if plan.players or plan.undos else []
         self._own = distinct([*map(parse_player, design.LADDER), *named])[len(design.LADDER) :]
         self._folder = folder
         self._fits = Fits(folder)
 
-    def _wanted_fits(self) -> Iterator[Wanted]:
+    def _wanted_fits(self) -> Iterator[Fit]:
         for game in self._deals:
-            kinds = [design.PLANNER] if _keeps_built_in_ladder(game) else fits.FOR_A_GAME
-            yield from (Wanted(kind, game, fits.FOR_A_GAME[kind]) for kind in kinds)
+            kinds = [design.PLANNER] if was_trained_on(game) else fitting.FOR_A_GAME
+            yield from (Fit(kind, game, fitting.FOR_A_GAME[kind]) for kind in kinds)
         for game, deals in self._deals.items():
             for other in _changes(game, deals).values():
-                yield Wanted(design.PLANNER, other, fits.FOR_A_CHANGE)
+                yield Fit(design.PLANNER, other, fitting.FOR_A_CHANGE)
 
     def _play(self, game: Game, role: str, deals: Deals) -> Request[Play]:
-        built_in = _keeps_built_in_ladder(game) and role in (*design.LADDER, *PANEL)
+        """Where the built-in players were trained, their figures are those of `run` and `grade`."""
+        built_in = was_trained_on(game) and role in (*design.LADDER, *PANEL)
         player = parse_player(role) if built_in else self._fits.player(role, game)
         return Request(Play(game, player, self._seed), deals)
 
@@ -103,38 +99,40 @@ class ReportPlan:
         if game.variant.stock:
             yield self._play(game, design.ROUND_UNDOER, deals[: 3 * slow])
 
-    def _probes(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
+    def _experiments(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
         sizes = self._sizes
-        many = deals[: sizes.probe // game.variant.decks**2]
+        many = deals[: sizes.test_player // game.variant.decks**2]
         tips = [tip for tip in design.tips_for(game) if tip not in design.UNDO_TIPS]
-        roles = [design.PROBE, *(design.TIP_PLAYERS[tip].without for tip in tips)]
+        roles = [design.TEST_PLAYER, *(design.TIP_PLAYERS[tip].without for tip in tips)]
         roles += [design.DEALS_LAST] if game in design.MAIN_GAMES else []
         yield from (self._play(game, role, many) for role in roles)
         for change, other in _changes(game, deals).items():
-            fewer = deals[: sizes.probe // 3 // other.variant.decks**2]
-            yield self._play(other, design.PROBE, many if change in switched_games(game) else fewer)
+            fewer = deals[: sizes.test_player // 3 // other.variant.decks**2]
+            yield self._play(
+                other, design.TEST_PLAYER, many if change in switched_games(game) else fewer
+            )
         yield from (self._play(game, r, deals[: sizes.fast // 2]) for r in design.BUDGETS.values())
         yield from (self._play(game, role, deals[: sizes.solved]) for role in PANEL)
 
-    def _spider_probes(self) -> Iterator[Request[Play]]:
+    def _spider_games(self) -> Iterator[Request[Play]]:
         """Some claims set the main games beside Spider. Its two decks need their own deals."""
-        count = min(self._sizes.probe // 4, *map(len, self._deals.values()))
+        count = min(self._sizes.test_player // 4, *map(len, self._deals.values()))
         for suits, spider in design.SPIDERS.items():
             claimed = design.SPIDIKE in self._deals or design.SPIDERETTES[suits] in self._deals
             if claimed and spider not in self._deals:
-                yield self._play(spider, design.PROBE, deal_range(1, count))
+                yield self._play(spider, design.TEST_PLAYER, deal_range(1, count))
 
     def _plays(self) -> Iterator[Request[Play]]:
         for game, deals in self._deals.items():
             yield from self._ladder(game, deals)
         for game, deals in self._deals.items():
-            yield from self._probes(game, deals)
-        yield from self._spider_probes()
+            yield from self._experiments(game, deals)
+        yield from self._spider_games()
 
     def _counts(self) -> Iterator[AnyRequest]:
         for game, deals in self._deals.items():
             if game in design.SPIDERETTES.values():
-                task = CountMobility(game, self._fits.player(design.PROBE, game), self._seed)
+                task = CountMobility(game, self._fits.player(design.TEST_PLAYER, game), self._seed)
                 yield Request(task, deals[: self._sizes.slow])
             watched = deals[: self._sizes.slow // 2 // game.variant.decks**2]
             for role in (good_play.WEAK, good_play.GOOD):
@@ -159,7 +157,7 @@ class ReportPlan:
         """The runner stores into the report's folder, and the evidence is read back from there."""
         solves = list(self._solves())
         runner.admit(solves)  # an edited game is refused before its old fits are used
-        self._fits.make(runner, self._wanted_fits())
+        fitting.make_missing(runner, self._fits, self._wanted_fits())
         stages: dict[str, Sequence[AnyRequest]] = {
             "playing": _longest(self._plays()),
             "reviewing": [*self._counts()],
@@ -169,7 +167,7 @@ class ReportPlan:
         runner.admit(requests)
         for title, stage in stages.items():
             runner.run(stage, lambda index, rows: None, title)
-        Notes(command, [player.name for player in self._own]).write(self._folder)
+        ReportNotes(command, [player.name for player in self._own]).write(self._folder)
         by_length = sorted(requests, key=lambda request: len(request.deals))
         asked = {task.series.game.id: deals for task, deals in by_length}
         return read_evidence(self._folder, list(self._deals), asked)

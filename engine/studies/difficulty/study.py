@@ -9,17 +9,16 @@ from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.variants import Game
 from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.tables import GAMES, VERDICTS
-from pauchok.engine.studies.difficulty.answer import Answer, answer
-from pauchok.engine.studies.difficulty.claims import Claim, GameLength, claims, game_lengths
+from pauchok.engine.studies.difficulty.answer import ShortAnswer, answer
+from pauchok.engine.studies.difficulty.claims import GameLength, TestedClaim, claims, game_lengths
 from pauchok.engine.studies.difficulty.contrasts import Ranking
-from pauchok.engine.studies.difficulty.design import PROBE, Tip, fitted_name
+from pauchok.engine.studies.difficulty.design import TEST_PLAYER, Tip, fitted_name
+from pauchok.engine.studies.difficulty.effects import RuleEffects, rule_effects, tips
 from pauchok.engine.studies.difficulty.evidence import Evidence
-from pauchok.engine.studies.difficulty.examples import Example, examples
+from pauchok.engine.studies.difficulty.examples import ExampleDeal, examples
 from pauchok.engine.studies.difficulty.good_play import GoodPlay, good_play
 from pauchok.engine.studies.difficulty.hardness import Hardness, hardness
-from pauchok.engine.studies.difficulty.luck import Luck, luck
-from pauchok.engine.studies.difficulty.rule_effects import RuleEffects, rule_effects
-from pauchok.engine.studies.difficulty.tips import tips
+from pauchok.engine.studies.difficulty.luck import LuckAndSkill, luck
 
 
 class Sources(NamedTuple):
@@ -41,22 +40,24 @@ class Sources(NamedTuple):
 class Difficulty:
     games: list[Game]
     legend: Legend
-    answer: Answer
-    claims: list[Claim]
+    answer: ShortAnswer
+    claims: list[TestedClaim]
     game_lengths: list[GameLength]
     tips: dict[Game, Ranking[Tip]]
     good_play: dict[Game, GoodPlay]
-    luck: Luck
+    luck: LuckAndSkill
     hardness: dict[Game, Hardness]
     rule_effects: RuleEffects
-    examples: dict[Game, list[Example]]
+    examples: dict[Game, list[ExampleDeal]]
     sources: Sources
 
 
 def _sources(evidence: Evidence) -> Sources:
     solved = [evidence.rows(VERDICTS, game) for game in evidence.games]
-    played = [evidence.played(g, rung.role) for g in evidence.games for rung in evidence.ladder(g)]
-    played += [evidence.played(game, PROBE) for game in evidence.games]
+    played = [
+        evidence.played(g, score.role) for g in evidence.games for score in evidence.ladder(g)
+    ]
+    played += [evidence.played(game, TEST_PLAYER) for game in evidence.games]
     deals = pd.concat([rows[["deal", "label"]] for rows in (*solved, *played)])
     numbers = deals["deal"].dropna()
     seeds = [each.seed for each in evidence.series if each.table == GAMES.name]
@@ -64,7 +65,11 @@ def _sources(evidence: Evidence) -> Sources:
         range(int(numbers.min()), int(numbers.max()) + 1) if len(numbers) else range(0),
         deals["label"].nunique(),
         sorted({int(budget) for rows in solved for budget in rows["budget"].unique()}),
-        [game for game in evidence.games if fitted_name(PROBE, game) in evidence.players_of(game)],
+        [
+            game
+            for game in evidence.games
+            if fitted_name(TEST_PLAYER, game) in evidence.players_of(game)
+        ],
         next((seed for seed in seeds if seed is not None), None),
         evidence.command,
     )

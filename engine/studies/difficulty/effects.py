@@ -1,26 +1,46 @@
-"""What changing one rule does to the win rate, and to the share of winnable deals."""
+"""What a tip or a change of rule is worth: the same deals, played with it and without it."""
 
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game
 from pauchok.engine.studies.difficulty.changes import Change, changed_games
 from pauchok.engine.studies.difficulty.contrasts import Ranking, Trial, rank_options
-from pauchok.engine.studies.difficulty.design import PROBE
-from pauchok.engine.studies.difficulty.evidence import Ceiling, Evidence
+from pauchok.engine.studies.difficulty.design import (
+    TEST_PLAYER,
+    TIP_PLAYERS,
+    UNDO_TIPS,
+    Tip,
+    tips_for,
+)
+from pauchok.engine.studies.difficulty.evidence import Evidence, VerdictCounts
 from pauchok.engine.studies.difficulty.fits import was_fitted
 
 
-class CeilingChange(NamedTuple):
+class WinnableChange(NamedTuple):
     game: Game
     change: Change
-    before: Ceiling
-    after: Ceiling
+    before: VerdictCounts
+    after: VerdictCounts
 
 
 class RuleEffects(NamedTuple):
     rankings: dict[Game, Ranking[Change]]
     unfitted: set[tuple[Game, Change]]  # measured with a player that was made for other rules
-    ceilings: list[CeilingChange]
+    ceilings: list[WinnableChange]
+
+
+def _tip_trial(evidence: Evidence, game: Game, tip: Tip) -> Trial:
+    players = TIP_PLAYERS[tip]
+    return Trial(evidence.played(game, players.keeping), evidence.played(game, players.without))
+
+
+def tips(evidence: Evidence) -> dict[Game, Ranking[Tip]]:
+    """Undo is another way to play, so it is no rival of the honest tips."""
+    trials = {
+        game: {tip: _tip_trial(evidence, game, tip) for tip in tips_for(game)}
+        for game in evidence.games
+    }
+    return rank_options(trials, apart=UNDO_TIPS)
 
 
 def _shown(evidence: Evidence, game: Game) -> dict[Change, Game]:
@@ -32,27 +52,28 @@ def _shown(evidence: Evidence, game: Game) -> dict[Change, Game]:
     }
 
 
-def _trial(evidence: Evidence, game: Game, other: Game) -> Trial:
+def _change_trial(evidence: Evidence, game: Game, other: Game) -> Trial:
     """By the usual player, or else by the strongest that played both ways."""
-    roles = [PROBE, *(rung.role for rung in evidence.strongest_first(other))]
+    roles = [TEST_PLAYER, *(score.role for score in evidence.strongest_first(other))]
     trials = [Trial(evidence.played(other, role), evidence.played(game, role)) for role in roles]
     return next((trial for trial in trials if len(trial.gains)), trials[0])
 
 
-def _ceilings(evidence: Evidence, game: Game) -> list[CeilingChange]:
+def _ceilings(evidence: Evidence, game: Game) -> list[WinnableChange]:
     usual, found = evidence.solved(game), []
     for change, other in _shown(evidence, game).items():
         changed = evidence.solved(other)
         if len(shared := usual.index.intersection(changed.index)):
-            both = Ceiling.of(usual.loc[shared]), Ceiling.of(changed.loc[shared])
-            found.append(CeilingChange(game, change, *both))
+            both = VerdictCounts.of(usual.loc[shared]), VerdictCounts.of(changed.loc[shared])
+            found.append(WinnableChange(game, change, *both))
     return found
 
 
 def rule_effects(evidence: Evidence) -> RuleEffects:
     trials = {
         game: {
-            each: _trial(evidence, game, other) for each, other in _shown(evidence, game).items()
+            each: _change_trial(evidence, game, other)
+            for each, other in _shown(evidence, game).items()
         }
         for game in evidence.games
     }
