@@ -23,7 +23,7 @@ from pauchok.engine.running.single_games import play_position
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.search.weights import FAMILIES
 from pauchok.engine.statistics.intervals import Z, wilson
-from pauchok.engine.studies.hint.rollouts import Adviser
+from pauchok.engine.studies.hint.advice import Adviser
 from pauchok.engine.studies.review.tasks import Review
 
 EXPERT_DEALS = 300

@@ -11,7 +11,7 @@ import numpy as np
 from pauchok.engine.game.cards import counted_suit, make_card
 from pauchok.engine.game.deals import OwnDeals
 from pauchok.engine.statistics.intervals import wilson
-from pauchok.engine.studies.shuffler.audit import Verdict, audit
+from pauchok.engine.studies.shuffler import Verdict, audit
 
 CARDS = 52
 

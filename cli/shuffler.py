@@ -21,7 +21,7 @@ def shuffler(file: str, form: str, **flags: Any) -> None:
     """Look for repeated decks, cards that favour places, and order left over from a new deck.
 
     FILE is any file that --deals-from reads. The verdict is faulty, no fault found or too few
-    deals. 10,000 deals are enough to catch the usual mistakes.
+    deals, and it says how small a fault so many deals could have shown.
 
     \b
     Example:
@@ -32,8 +32,8 @@ def shuffler(file: str, form: str, **flags: Any) -> None:
     from pauchok.cli import output
     from pauchok.engine.formats.deals.reading import read_decks
     from pauchok.engine.game.variants import GameChoice
-    from pauchok.engine.studies.shuffler.audit import audit
-    from pauchok.reports.shuffler_text import audit_record, audit_text
+    from pauchok.engine.studies.shuffler import audit
+    from pauchok.reports.shuffler import audit_record, audit_text
 
     output.check_plot_file(flags)
     found = audit(read_decks(file, GameChoice(flags["variant"], flags["suits"]), flags["encoding"]))

@@ -16,6 +16,7 @@ from pauchok.engine.statistics.intervals import ALPHA
 Rows = NDArray[np.uint8]
 Pairs = Sequence[tuple[int, int]]
 
+POWER = 0.99  # a fault counts as shown if it would be caught this often
 _FEWEST_TO_POOL = 30  # with fewer rows, the normal approximations are left out
 
 
@@ -93,6 +94,37 @@ def places(rows: Rows) -> Result:
     pearson = float(((counts - expected) ** 2).sum()) / expected
     pooled = float(chdtrc((symbols - 1) * (length - 1), pearson * (length - 1) / length))
     return _with_pooled(_outlier(counts, len(rows), 1 / symbols, counts.size), pooled, rows)
+
+
+def least_share_shown(rows: Rows, alpha: float) -> float:
+    """The share of rows in which a symbol must take one place, for `places` to show it."""
+    from scipy.special import bdtrc, betaincinv
+
+    symbols, length = _symbols(rows), rows.shape[1]
+    tails = bdtrc(np.arange(len(rows)), len(rows), 1 / symbols)
+    level = alpha / 4 / (symbols * length)  # two looks, two sides and every cell
+    count = 1 + np.count_nonzero(tails > level)
+    return float(betaincinv(count, len(rows) - count + 1, POWER)) if count <= len(rows) else 1.0
+
+
+def _naive_swap_chances(length: int) -> NDArray[np.float64]:
+    """Where each item ends, when each place in turn is swapped with any place."""
+    chances = np.eye(length)
+    for place in range(length):
+        chances += (chances[:, [place]] - chances) / length
+        chances[:, place] = 1 / length
+    return chances
+
+
+def rows_to_show_naive_swap(rows: Rows, alpha: float) -> int:
+    """How many rows like these `places` needs, by the noncentral χ² of Pearson's statistic."""
+    from scipy.special import chdtri, chndtrinc
+
+    symbols, length = _symbols(rows), rows.shape[1]
+    chances = _naive_swap_chances(length).reshape(-1, symbols, length).sum(axis=0)
+    effect = symbols * ((chances - 1 / symbols) ** 2).sum() * (length - 1) / length
+    freedom = (symbols - 1) * (length - 1)
+    return math.ceil(chndtrinc(chdtri(freedom, alpha / 2), freedom, 1 - POWER) / effect)
 
 
 def order(rows: Rows, successors: Pairs) -> Result:

@@ -5,7 +5,7 @@ import textwrap
 from matplotlib.figure import Figure
 
 from pauchok.engine.game.cards import RANKS
-from pauchok.engine.studies.shuffler.audit import Audit
+from pauchok.engine.studies.shuffler import Audit
 from pauchok.reports.language import gettext, ngettext
 from pauchok.reports.move_words import card_text
 from pauchok.reports.plots import style

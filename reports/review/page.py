@@ -8,8 +8,7 @@ from pauchok.engine.studies.review.games import NOTABLE_LOSS, NOTABLE_LUCK, Game
 from pauchok.reports.language import gettext, ngettext
 from pauchok.reports.move_words import move_story, walk
 from pauchok.reports.review import sentences
-from pauchok.reports.stepper.frames import frames
-from pauchok.reports.stepper.page import TEMPLATES
+from pauchok.reports.stepper.page import TEMPLATES, frames
 from pauchok.reports.templating import environment
 from pauchok.reports.wording import signed
 

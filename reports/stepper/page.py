@@ -1,14 +1,64 @@
-"""`--format html`: one page that needs nothing else."""
+"""A game's page, which needs nothing else. Its frames hold only what the player sees."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from pauchok.engine.game.notation import Move
-from pauchok.engine.game.position import Position
-from pauchok.reports.stepper.frames import frames
+from pauchok.engine.game.position import Card, Position, Tableau
+from pauchok.reports.language import gettext, number
+from pauchok.reports.move_words import card_text, move_story, runs_removed, turned_cards, walk
 from pauchok.reports.templating import environment
 
 TEMPLATES = Path(__file__).parent / "templates"
+
+Frame = dict[str, Any]
+
+
+def _card(card: Card) -> list[str]:
+    """Its text, then its styles."""
+    return [card_text(card), f"suit-{card.suit}"]
+
+
+def drawing(position: Tableau) -> Frame:
+    piles = zip(position.face_down, position.face_up, strict=True)
+    columns = [[["", "back"]] * hidden + list(map(_card, cards)) for hidden, cards in piles]
+    return {"columns": columns, "foundations": list(map(_card, position.foundations))}
+
+
+def _mark_changes(frame: Frame, before: Position, after: Position, move: Move) -> None:
+    columns = frame["columns"]
+    if move.is_deal:
+        dealt_on = zip(columns[: before.stock_size], before.face_down, before.face_up, strict=False)
+        moved = [cards[-1] for cards, down, up in dealt_on if len(cards) > down + len(up)]
+    elif move.target is None or runs_removed(before, after):
+        old = list(map(_card, before.foundations))
+        moved = [card for card in frame["foundations"] if card not in old]
+    else:
+        moved = columns[move.target][-move.cards :]
+    for card in moved:
+        card.append("moved")
+    for column in turned_cards(before, after):
+        columns[column][-1].append("turned")
+
+
+def _frame(position: Position, step: int, last: int, text: str) -> Frame:
+    heading = gettext("Move {step} of {last}.", step=number(step), last=number(last))
+    state = gettext(
+        "Stock: {stock}. Removed: {removed}.", stock=position.stock_size, removed=position.removed
+    )
+    won = gettext("The game is won.") if position.won else None
+    return drawing(position) | {"heading": heading, "text": text, "state": won or state, "note": ""}
+
+
+def frames(start: Position, moves: Sequence[Move]) -> list[Frame]:
+    """One for the start, and one after each move. A caller may add a `note` to any."""
+    found = [_frame(start, 0, len(moves), gettext("The starting position."))]
+    for step, (before, after, move) in enumerate(walk(start, moves), 1):
+        frame = _frame(after, step, len(moves), move_story(before, after, move))
+        _mark_changes(frame, before, after, move)
+        found.append(frame | {"move": str(move)})
+    return found
 
 
 def game_page(start: Position, moves: Sequence[Move], title: str, sentences: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from pauchok.engine.game.position import numbered_position
 from pauchok.engine.game.variants import Game
 from pauchok.reports.language import speaking
 from pauchok.reports.move_words import move_story, walk
-from pauchok.reports.stepper.frames import frames
+from pauchok.reports.stepper.page import frames
 
 START = numbered_position(Game.of("spiderette", 4), 1)
 PHONE = {"width": 360, "height": 740}

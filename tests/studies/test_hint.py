@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from pauchok.engine.game.position import numbered_position
-from pauchok.engine.studies.hint.advice import _pooled_wins
+from pauchok.engine.studies.hint.advice import Adviser, _pooled_wins
 from pauchok.engine.studies.hint.lost_games import is_proved_lost
-from pauchok.engine.studies.hint.rollouts import Adviser
 from tests.helpers import MAIN_GAMES, board
 
 

@@ -7,11 +7,11 @@ import pauchok
 from benchmarks import shuffles
 from benchmarks.shuffles import as_deals
 from pauchok.engine.game.decks import deck_texts
-from pauchok.engine.studies.shuffler import audit
+from pauchok.engine.studies import shuffler
 
 
 def audited(shuffle, count=10_000, suits=4, seed=0):
-    return audit.audit(as_deals(shuffle(np.random.default_rng(seed), count), suits))
+    return shuffler.audit(as_deals(shuffle(np.random.default_rng(seed), count), suits))
 
 
 def saved(path, shuffle, count):
@@ -41,7 +41,7 @@ def test_ten_thousand_deals_catch_each_usual_fault(shuffle, test, suits):
 def test_repeats_give_the_size_of_the_seed_and_disturb_no_other_test():
     found = audited(shuffles.short_seed)
     assert math.log2(found.pool) == pytest.approx(16, abs=0.2)
-    assert [test for test in audit.Test if found.failed(test)] == ["repeats"]
+    assert [test for test in shuffler.Test if found.failed(test)] == ["repeats"]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_repeats_give_the_size_of_the_seed_and_disturb_no_other_test():
 def test_a_fair_shuffle_is_accused_at_most_one_time_in_twenty(cards, suits, count):
     rng = np.random.default_rng(0)
     new = np.tile(np.arange(cards), (count, 1))
-    audits = [audit.audit(as_deals(rng.permuted(new, axis=1), suits)) for _ in range(200)]
+    audits = [shuffler.audit(as_deals(rng.permuted(new, axis=1), suits)) for _ in range(200)]
     assert sum(found.verdict == "faulty" for found in audits) <= 10
 
 
@@ -59,6 +59,33 @@ def test_a_few_deals_can_show_a_fault_but_cannot_clear_a_shuffle():
     assert audited(shuffles.fair, 100).verdict == "too few deals"
     assert audited(shuffles.fair, 1000).verdict == "no fault found"
     assert audited(lambda rng, count: shuffles.riffles(rng, count, 1), 25).verdict == "faulty"
+
+
+@pytest.mark.parametrize(("suits", "count"), [(4, 300), (2, 300), (1, 1000)])
+def test_decks_too_few_to_expose_a_naive_swap_never_clear_it(suits, count):
+    audits = [audited(shuffles.any_place, count, suits, seed) for seed in range(10)]
+    assert "no fault found" not in {found.verdict for found in audits}
+    needed = audits[0].decks_needed
+    enough = [audited(shuffles.any_place, needed, suits, seed) for seed in range(10)]
+    assert {found.verdict for found in enough} == {"faulty"}
+
+
+def test_a_card_that_takes_a_place_as_often_as_stated_is_caught(cli, tmp_path):
+    share = audited(shuffles.fair, 1000).least_share_shown
+
+    def ace_first_in(share):
+        def shuffle(rng, count):
+            decks = shuffles.fair(rng, count)
+            places = np.where(rng.random(count) < share, 0, rng.integers(1, 52, count))
+            return np.array(
+                [np.insert(d[d != 0], p, 0) for d, p in zip(decks, places, strict=True)]
+            )
+
+        return sum(audited(shuffle, 1000, seed=seed).failed("places") for seed in range(10))
+
+    assert ace_first_in(share) >= 9 > 3 >= ace_first_in(share / 2)
+    saved(tmp_path / "site.csv", shuffles.fair, 1000)
+    assert f"one place in {share:.1%}" in " ".join(cli("shuffler site.csv").out.split())
 
 
 def test_the_command_gives_one_verdict_for_programs_and_sentences_for_people(cli, tmp_path):

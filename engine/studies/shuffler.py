@@ -1,4 +1,4 @@
-"""Four tests of a file's decks, and one verdict."""
+"""Is a site's shuffle fair? Four tests of a file's decks, and one verdict."""
 
 import enum
 import itertools
@@ -13,8 +13,6 @@ from pauchok.engine.game.position import Card, card_of
 from pauchok.engine.statistics import permutations
 from pauchok.engine.statistics.intervals import ALPHA
 from pauchok.engine.statistics.paired import holm
-
-FEWEST_TO_CLEAR = 260  # five for each card in each place
 
 
 class Verdict(enum.StrEnum):
@@ -47,6 +45,8 @@ class Audit:
     p_values: dict[Test, float]  # adjusted over all the tests
     examples: dict[Test, Example]
     pool: float  # how many decks the shuffler seems to have; with no repeats, the least
+    decks_needed: int  # to show the faintest of the usual faults: a swap of each card with any
+    least_share_shown: float  # of the decks, in which a card would have to take one place
     cards: list[Card]
     deviations: NDArray[np.float64]  # for each of `cards` in each place, in standard deviations
 
@@ -57,7 +57,9 @@ class Audit:
     def verdict(self) -> Verdict:
         if any(map(self.failed, Test)):
             return Verdict.FAULTY
-        return Verdict.TOO_FEW_DEALS if self.distinct < FEWEST_TO_CLEAR else Verdict.NO_FAULT_FOUND
+        if self.distinct < self.decks_needed:
+            return Verdict.TOO_FEW_DEALS
+        return Verdict.NO_FAULT_FOUND
 
 
 def _successors(cards: list[Card]) -> list[tuple[int, int]]:
@@ -89,6 +91,8 @@ def audit(deals: OwnDeals) -> Audit:
         p_values=dict(zip(Test, holm(p_values), strict=True)),
         examples=examples,
         pool=permutations.pool_size(len(deals), len(rows)),
+        decks_needed=permutations.rows_to_show_naive_swap(rows, ALPHA / len(Test)),
+        least_share_shown=permutations.least_share_shown(rows, ALPHA / len(Test)),
         cards=cards,
         deviations=permutations.place_deviations(rows),
     )

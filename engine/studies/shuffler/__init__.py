@@ -1,1 +1,0 @@
-"""Is a site's shuffle fair?"""
