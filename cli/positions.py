@@ -23,7 +23,8 @@ def find_start(deal: str | None, flags: Flags, unseen: bool = False) -> Start:
 
 def moves_from(deal: str | None, flags: Flags) -> tuple[Start, Played]:
     """The start, and the legal moves that `--moves` names."""
-    if flags["moves"] == STANDARD_INPUT and STANDARD_INPUT in (flags["board"], flags["deals_from"]):
+    others = (flags["board"], *(flags["deals_from"] or ()))
+    if flags["moves"] == STANDARD_INPUT and STANDARD_INPUT in others:
         raise InputError("only one file can come from standard input. Save the other.")
     start = find_start(deal, flags)
     return start, read_moves(flags["moves"], start.position, flags["encoding"])

@@ -124,6 +124,12 @@ class Source:
     def warn(self, message: str) -> None:
         self._warnings.append(message)
 
+    def note_unused(self, headings: Iterable[str]) -> None:
+        """Name the columns, or the keys of JSON objects, that were not read."""
+        if names := [quote(name) for name in dict.fromkeys(headings) if name.strip()]:
+            columns = "column" if len(names) == 1 else "columns"
+            self.warn(f"did not use the {columns} {', '.join(names)}.")
+
     def skip(self, line: Line, reason: str = "a title") -> None:
         self._skipped.setdefault(reason, []).append(line)
 

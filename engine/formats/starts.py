@@ -1,7 +1,6 @@
 """The position that one game starts from, and finding it by a deal's number or id."""
 
-from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game.deal_numbers import parse_deal_number
@@ -9,6 +8,10 @@ from pauchok.engine.game.deals import Deals, OwnDeals, single_deal
 from pauchok.engine.game.decks import dealing_order_text, decks_of, opening_position
 from pauchok.engine.game.position import Position, game_of, numbered_position
 from pauchok.engine.game.variants import GameChoice
+from pauchok.engine.textfiles import display_name
+
+if TYPE_CHECKING:
+    from pauchok.engine.formats.deals.reading import DealFiles
 
 
 class Start(NamedTuple):
@@ -40,23 +43,31 @@ def _as_number(label: str) -> str:
         return label.removeprefix("#")
 
 
-def _from_file(label: str, choice: GameChoice, path: str | Path, encoding: str | None) -> Start:
-    from pauchok.engine.formats.deals.reading import read_deals
+def _from_files(label: str, choice: GameChoice, paths: "DealFiles", encoding: str | None) -> Start:
+    from pauchok.engine.formats.deals.reading import deal_files, read_deals
 
-    found = read_deals(path, choice, narrow=True, encoding=encoding)
-    game = next(iter(found)) if len(found) == 1 else choice.one_game()
-    labels = list(found[game].labels) if game in found else []
-    if label not in labels:
+    found = read_deals(paths, choice, narrow=True, encoding=encoding)
+    if not any(label in deals.labels for deals in found.values()):
         label = _as_number(label)
-    if label not in labels:
-        raise InputError(f"{path} has no deal {quote(label)} of {game.title}. Check the id.")
-    return Start(opening_position(game, found[game].cards[labels.index(label)]), label=label)
+    games = [game for game, deals in found.items() if label in deals.labels]
+    if not games:
+        names = " or ".join(map(display_name, deal_files(paths)))
+        titles = " or ".join(game.title for game in found)
+        raise InputError(f"there is no deal {quote(label)} of {titles} in {names}. Check the id.")
+    game = games[0] if len(games) == 1 else choice.one_game()
+    if game not in games:
+        raise InputError(
+            f"deal {quote(label)} is in {'; '.join(each.title for each in games)}. Choose one with "
+            "--variant, --suits and --rule."
+        )
+    deck = found[game].cards[found[game].labels.index(label)]
+    return Start(opening_position(game, deck), label=label)
 
 
 def find_deal(
-    key: str, choice: GameChoice, deals_from: str | Path | None, encoding: str | None
+    key: str, choice: GameChoice, deals_from: "DealFiles | None", encoding: str | None
 ) -> Start:
     if deals_from:
-        return _from_file(key, choice, deals_from, encoding)
+        return _from_files(key, choice, deals_from, encoding)
     number = parse_deal_number(key)
     return Start(numbered_position(choice.one_game(), number), number)

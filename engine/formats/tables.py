@@ -20,12 +20,16 @@ ALIGNED = "  "  # stands for two spaces or more
 DELIMITERS = ("\t", ";", "|", ",", ALIGNED, " ")
 
 # The headings of a column of deal numbers, as `heading_key` gives them, the surest first.
-DEAL_HEADINGS = (
+_NUMBER_HEADINGS = (
     *("deal", "deals", "dealnumber", "dealnumbers", "dealno", "dealnum", "gamenumber"),
     *("gamenumbers", "gameno", "gamenum", "номеррасклада", "номеригры", "noрасклада", "расклад"),
-    *("расклады", "seed", "seeds", "randomseed", "dealseed", "gameseed", "сид", "dealid"),
-    *("number", "numbers", "номер", "game", "games", "gameid", "игра", "партия", "id", "label"),
+    *("расклады", "seed", "seeds", "randomseed", "dealseed", "gameseed", "сид"),
 )
+_ID_HEADINGS = (
+    *("dealid", "number", "numbers", "номер", "game", "games", "gameid", "игра", "партия"),
+    *("id", "label"),
+)
+DEAL_HEADINGS = (*_NUMBER_HEADINGS, *_ID_HEADINGS)
 _OTHER_HEADINGS = ("cards", "moves", "player", "result", "won", "status", "time", "score", "level")
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _LONGEST_HEADER = 4000
@@ -63,6 +67,15 @@ class Header(NamedTuple):
 def heading_key(name: str) -> str:
     """`Game number`, `game_number` and `gameNumber` are one heading."""
     return re.sub(r"[\W_]", "", name.casefold().replace("№", "no"))
+
+
+def note_ids_as_numbers(source: Source, heading: str) -> None:
+    """A site's own ids look just like deal numbers, and would give other cards."""
+    if heading_key(heading) in _ID_HEADINGS:
+        source.warn(
+            f"the column `{heading}` is taken for deal numbers, as PySolFC deals them. If these "
+            "are ids of your own, add each deal's `cards`."
+        )
 
 
 def plain_cell(text: str) -> str:

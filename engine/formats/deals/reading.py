@@ -1,17 +1,25 @@
 """Telling a deal file's form, and finding its deals for each game."""
 
+import logging
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from pauchok.engine.errors import InputError
+import numpy as np
+
+from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.deals import lists, number_tables, printed, pysol_logs, records, sheets
 from pauchok.engine.formats.deals.written import FORMS, WrittenNumbers
 from pauchok.engine.formats.json_values import json_start
 from pauchok.engine.formats.sources import Source, counted
 from pauchok.engine.game.deals import OwnDeals
 from pauchok.engine.game.variants import Game, GameChoice
-from pauchok.engine.textfiles import KILOBYTE
+from pauchok.engine.textfiles import KILOBYTE, display_name
 
 DEAL_FILE_LIMIT = 256 * KILOBYTE * KILOBYTE
+
+DealFiles = str | Path | Iterable[str | Path]
+
+_log = logging.getLogger("pauchok")
 
 
 def _written_deals(source: Source, choice: GameChoice) -> records.Written:
@@ -41,23 +49,59 @@ def deals_in(source: Source, choice: GameChoice, narrow: bool = False) -> dict[G
         return _checked_deals(source, choice).for_games(choice, narrow)
 
 
-def read_deals(
-    path: str | Path, choice: GameChoice, narrow: bool = False, encoding: str | None = None
+def deal_files(paths: DealFiles) -> list[str | Path]:
+    return [paths] if isinstance(paths, str | Path) else list(paths)
+
+
+def _joined(earlier: OwnDeals, later: OwnDeals, name: str) -> OwnDeals:
+    """A deal that both hold counts once. Ids that clash, as row numbers do, get the file's name."""
+    places = {label: place for place, label in enumerate(earlier.labels)}
+    shared = {n: places[label] for n, label in enumerate(later.labels) if label in places}
+    if (later.cards[list(shared)] != earlier.cards[list(shared.values())]).any():
+        renamed = OwnDeals([f"{name}:{label}" for label in later.labels], later.cards)
+        _log.warning(
+            f"Note: {name}: an earlier file has the same ids for other cards, so these are known "
+            f"as {quote(renamed.labels[0])} and so on."
+        )
+        return _joined(earlier, renamed, name)
+    if shared:
+        repeats = counted(len(shared), "deal")
+        _log.warning(f"Note: {name}: skipped {repeats} that an earlier file holds too.")
+    new = later.pick([n for n in range(len(later)) if n not in shared])
+    return OwnDeals([*earlier.labels, *new.labels], np.concatenate([earlier.cards, new.cards]))
+
+
+def _read_files(
+    paths: DealFiles, encoding: str | None, read: Callable[[Source], dict[Game, OwnDeals]]
 ) -> dict[Game, OwnDeals]:
-    """`narrow` is for a command about one game: what is not named is then the file's own."""
+    found: dict[Game, OwnDeals] = {}
+    for path in deal_files(paths):
+        name = Path(display_name(path)).name
+        for game, deals in read(Source.open(path, encoding, DEAL_FILE_LIMIT)).items():
+            found[game] = _joined(found[game], deals, name) if game in found else deals
+    return found
+
+
+def read_deals(
+    paths: DealFiles, choice: GameChoice, narrow: bool = False, encoding: str | None = None
+) -> dict[Game, OwnDeals]:
+    """`narrow` is for a command about one game: what is not named is then each file's own."""
     choice.games()  # a wrong name is not the file's fault
-    return deals_in(Source.open(path, encoding, DEAL_FILE_LIMIT), choice, narrow)
+    return _read_files(paths, encoding, lambda source: deals_in(source, choice, narrow))
 
 
-def read_decks(path: str | Path, choice: GameChoice, encoding: str | None = None) -> OwnDeals:
-    """One game's decks, with all the suits that the file tells apart."""
+def read_decks(paths: DealFiles, choice: GameChoice, encoding: str | None = None) -> OwnDeals:
+    """One game's decks, with all the suits that the files tell apart."""
+
+    def read(source: Source) -> dict[Game, OwnDeals]:
+        with source:
+            written = _checked_deals(source, choice)
+            suits = choice.suits or (4 if isinstance(written, WrittenNumbers) else None)
+            return written.for_games(choice._replace(suits=suits), narrow=True)
+
     choice.games()
-    with Source.open(path, encoding, DEAL_FILE_LIMIT) as source:
-        written = _checked_deals(source, choice)
-        if isinstance(written, WrittenNumbers):
-            choice = choice._replace(suits=choice.suits or 4)
-        found = written.for_games(choice, narrow=True)
-        if len(found) > 1:
-            held = "; ".join(game.title for game in found)
-            raise InputError(f"its deals are for {held}. Choose one with --variant and --suits.")
-        return next(iter(found.values()))
+    found = _read_files(paths, encoding, read)
+    if len(found) > 1:
+        held = "; ".join(game.title for game in found)
+        raise InputError(f"these deals are for {held}. Choose one with --variant and --suits.")
+    return next(iter(found.values()))
