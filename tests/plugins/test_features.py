@@ -1,17 +1,19 @@
 """Features that users write."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import pauchok
+from pauchok.engine.game.notation import encode_move
 from pauchok.engine.players.referee import play_games
-from pauchok.engine.plugins.features import definitions
+from pauchok.engine.plugins.features import definitions, snapshots
+from pauchok.engine.plugins.features.snapshots import snapshot_of
+from pauchok.engine.plugins.features.visible import probe_of
 from tests.helpers import EXAMPLES, board
 
 SMALL = "run --variant spiderette --suits 1 --deals 4 --first-deal 7 --jobs 1 --player my.toml"
 TEMPLATE = """import math, numpy, pauchok, random
-SIZES, LISTED = numpy.arange(3), [1, 2]
+SIZES, LISTED, BYTES = numpy.arange(3), [1, 2], numpy.uint8([1, 2, 200])
 def broken_helper(table):
     return missing
 @pauchok.feature
@@ -149,8 +151,12 @@ def test_code_that_cannot_be_compiled_gets_its_line_and_a_hint(cli, tmp_path, bo
     assert not (tmp_path / "results").exists()
 
 
-@pytest.mark.parametrize("function", [5, lambda table: 0, pauchok.summary.__call__, pd.merge])
-def test_only_a_function_of_one_table_is_a_feature(function):
+def of_three(table, move, depth):
+    return 0
+
+
+@pytest.mark.parametrize("function", [5, lambda table: 0, pauchok.summary.__call__, of_three])
+def test_only_a_function_of_a_table_and_perhaps_a_move_is_a_feature(function):
     with pytest.raises(pauchok.InputError):
         pauchok.feature(function)
 
@@ -194,3 +200,73 @@ def test_the_example_features_count_what_they_say():
     exec((EXAMPLES / "folk_advice.py").read_text(), cell)
     position = board("<KH> QH TH/JH 9H 8H/7H 6H/5H/4H 3H/-/-/stock: AH 2H/foundations: KS KC KD")
     assert (cell["untidy_columns"](position), cell["landing_places"](position)) == (2, 1)
+
+
+def compiled_and_plain(function, position, move):
+    """What a feature gives as a compiled player calls it, and as its author does."""
+    compiled = snapshots._compiled(snapshot_of(function.__wrapped__))
+    return compiled.value_at(probe_of(position, encode_move(move))), function(position, move)
+
+
+def test_a_move_has_the_same_members_compiled_and_in_plain_python():
+    @pauchok.feature
+    def digits(table, move):
+        columns = 10_000 * (move.source + 1) + 1000 * (move.target + 1)
+        return columns + 100 * move.cards + 10 * move.is_deal + move.to_foundation
+
+    position = pauchok.Position.deal(1, "spidike", 4)
+    for text, value in {"3>5x2": 35_200, "1>2": 12_100, "2>f": 20_101, "deal": 10}.items():
+        assert compiled_and_plain(digits, position, pauchok.Move.parse(text)) == (value, value)
+
+
+@pytest.mark.parametrize("base", ["greedy", "planner:budget=30"])
+def test_a_feature_of_a_move_can_stand_in_for_one_of_the_table(base):
+    @pauchok.feature
+    def goes_up(table, move):
+        return move.to_foundation and table.rank(move.source, -1) > 0
+
+    players = [
+        f"{base}:removed={one}:goes_up={other}" for one, other in [(16, 0), (0, 16), (0, -16)]
+    ]
+    games = pauchok.run("spidike", players=players, deals=60, jobs=1)
+    of_table, of_move, against = games["removed"].to_numpy().reshape(3, -1).mean(axis=1)
+    assert abs(of_move - of_table) < 3
+    assert against < of_move / 2
+
+
+def test_a_second_parameter_with_a_default_is_no_move():
+    @pauchok.feature
+    def scaled(table, scale=2):
+        return scale * table.columns
+
+    assert not snapshot_of(scaled.__wrapped__).takes_move
+    assert scaled(pauchok.Position.deal(1)) == 14
+
+
+def test_a_negative_power_is_a_fraction_and_a_power_can_still_be_a_mask():
+    @pauchok.feature
+    def halved(table, move):
+        return 2**-move.cards
+
+    @pauchok.feature
+    def masked(table, move):
+        return 2**move.cards & 6
+
+    position, move = pauchok.Position.deal(1), pauchok.Move(2, 4, 2)
+    assert compiled_and_plain(halved, position, move) == (0.25, 0.25)
+    assert compiled_and_plain(masked, position, move) == (4, 4)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return (int(BYTES[0]) - int(BYTES[1])) / 1e18",
+        "return (BYTES[2] + BYTES[2]) * (table.removed >= 39)",
+        "return (table.columns * 2**61 + 1) % 5",
+        "return (1 << 10 * table.columns) % 5",
+        "return 2 ** -table.columns + (2**table.columns & 1)",
+    ],
+)
+def test_a_feature_that_compiles_to_other_values_is_refused(cli, tmp_path, body):
+    write_feature(tmp_path, body)
+    assert "in plain Python, but" in cli.error(SMALL)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import pauchok
-from pauchok.engine.plugins.classes import pool, process
+from pauchok.engine.plugins.classes import pool
 from tests.helpers import EXAMPLES
 
 SMALL = "run --variant spiderette --suits 1 --deals 4 --first-deal 7 --jobs 1"
@@ -211,7 +211,7 @@ def test_a_sweep_on_one_core_keeps_one_process(cli, tmp_path, monkeypatch):
         alive.append(sum(each.poll() is None for each in started))
         return started[-1]
 
-    monkeypatch.setattr(process.subprocess, "Popen", counting)
+    monkeypatch.setattr(pool.subprocess, "Popen", counting)
     cli("run sweep.toml --variant spidike --deals 2 --jobs 1 --out results --no-plot")
     assert pauchok.load("results")["move_count"].tolist() == [1, 1, 2, 2, 3, 3] * 2
     assert max(alive) == 1
@@ -220,3 +220,24 @@ def test_a_sweep_on_one_core_keeps_one_process(cli, tmp_path, monkeypatch):
 def test_a_player_can_be_given_a_short_name(cli):
     text = cli("compare dice=random:stream=1 random --variant spidike --deals 3 --format csv").out
     assert ",dice,random," in text
+
+
+def test_a_results_folder_holds_none_of_a_players_text(cli, tmp_path):
+    (tmp_path / "helper.py").write_text("KEY = 'secret of the helper'")
+    (tmp_path / "my.py").write_text(
+        "import helper  # secret of the file\n"
+        "class Mine:\n"
+        "  def __init__(self, key): pass\n"
+        "  def choose(self, *_): return None"
+    )
+
+    class Typed:
+        def choose(self, view, moves, rng):
+            return None  # secret of the class
+
+    players = {"file": "my.py:Mine:key=secret", "class": Typed}
+    pauchok.run("spidike", players=players, deals=2, jobs=1, out="results")
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "results").rglob("*.*"))
+    assert b"helper.py" in stored
+    assert b"secret" not in stored
+    assert str(tmp_path).encode() not in stored

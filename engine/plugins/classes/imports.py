@@ -1,18 +1,25 @@
-"""Telling a user's own code from libraries, and finding the files that it imports."""
+"""A user's own code: telling it from libraries, finding what it uses, and pickling it."""
 
-import dis
+import ast
+import functools
+import io
+import marshal
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
+from typing import Any
+
+import cloudpickle
 
 SOURCE_LIMIT = 4 * 2**20  # bytes, in a file of players or of features
 
 _ENGINE = Path(__file__).parents[2]
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
-_IMPORTING_FUNCTIONS = {"import_module", "__import__"}
+_IMPORTING_FUNCTIONS = ("import_module", "__import__")
+_CachedFunction = type(functools.cache(len))
 
 
 def source_text(path: Path) -> str:
@@ -36,6 +43,10 @@ def is_library(module_name: str) -> bool:
     return place is None or _is_installed(Path(place))
 
 
+def is_own_function(value: object) -> bool:
+    return isinstance(value, FunctionType) and not is_library(value.__globals__.get("__name__", ""))
+
+
 def describe_error(error: BaseException) -> str:
     """The error on one line, with the last place in the user's own code."""
     place = ""
@@ -46,11 +57,6 @@ def describe_error(error: BaseException) -> str:
     return " ".join(f"raised {type(error).__name__}: {error}{place}".split())
 
 
-def own_folders() -> list[Path]:
-    """The folders on the import path that hold the user's code."""
-    return [folder for folder in map(Path, sys.path) if not _is_installed(folder)]
-
-
 def nested_code(code: CodeType) -> Iterator[CodeType]:
     """A code object, and those of the functions and classes inside it."""
     yield code
@@ -59,48 +65,69 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
             yield from nested_code(constant)
 
 
-def _imported_names(code: CodeType) -> Iterator[str]:
-    module = ""
-    for instruction in dis.get_instructions(code):
-        if instruction.opname == "IMPORT_NAME":
-            module = instruction.argval
-            yield module
-        elif instruction.opname == "IMPORT_FROM":
-            yield f"{module}.{instruction.argval}"
-    if _IMPORTING_FUNCTIONS & set(code.co_names):
-        yield from (constant for constant in code.co_consts if isinstance(constant, str))
+def names_used(function: FunctionType) -> list[str]:
+    """The global names and the attributes that a function mentions."""
+    return sorted({name for code in nested_code(function.__code__) for name in code.co_names})
+
+
+def globals_used(function: FunctionType) -> dict[str, Any]:
+    known = function.__globals__
+    return {name: known[name] for name in names_used(function) if name in known}
+
+
+def _imported_names(source: str) -> Iterator[str]:
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):  # it is reported if the player ever imports it
+        return
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(names):
+                yield from (each.name for each in names)
+            case ast.ImportFrom(module, names):
+                yield from (f"{module or ''}.{each.name}".strip(".") for each in names)
+            case ast.Call(function, [ast.Constant(str(name)), *_]):
+                if ast.unparse(function).endswith(_IMPORTING_FUNCTIONS):
+                    yield name
 
 
 def _files_of(module_name: str, folder: Path) -> Iterator[Path]:
     """The module's file, and those of the packages above it."""
-    parts = module_name.strip(".").split(".")
-    if parts[0] == "pauchok" or not all(map(str.isidentifier, parts)):
-        return
-    for part in parts:
+    for part in module_name.strip(".").split("."):
+        if part == "pauchok" or not part.isidentifier():
+            return
         yield from filter(Path.is_file, [folder / f"{part}.py", folder / part / "__init__.py"])
         folder /= part
 
 
-def _files_named_in(code: CodeType, folders: Sequence[Path]) -> Iterator[Path]:
-    for block in nested_code(code):
-        for name in _imported_names(block):
-            for folder in folders:
-                yield from _files_of(name, folder)
-
-
-def imported_files(code: CodeType, folders: Sequence[Path]) -> set[Path]:
-    """The files in these folders that code may import, however indirectly or late."""
-    found: set[Path] = set()
-    waiting = list(_files_named_in(code, folders))
+def imported_files(path: Path, source: str) -> dict[Path, str]:
+    """The files beside or below this one that it may import, however indirectly or late."""
+    found, waiting = {path: source}, [path]
     while waiting:
-        path = waiting.pop()
-        if path in found:
-            continue
-        found.add(path)
-        try:
-            helper = compile(path.read_bytes(), path, "exec", dont_inherit=True)
-        except (SyntaxError, ValueError):  # it is reported if the player ever imports it
-            continue
-        packages = [above for above in path.parents if (above / "__init__.py").is_file()]
-        waiting += _files_named_in(helper, [*folders, path.parent, *packages])
+        importer = waiting.pop()
+        folders = [above for above in importer.parents if above.is_relative_to(path.parent)]
+        for name in _imported_names(found[importer]):
+            for file in {file for folder in folders for file in _files_of(name, folder)}:
+                if file not in found:
+                    found[file] = source_text(file)
+                    waiting.append(file)
     return found
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle drops its file's name, which errors need
+            return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, _CachedFunction) and value.__module__ == "__main__":  # not importable
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+
+def pickled_with_code(value: object) -> bytes:
+    file = io.BytesIO()
+    _Pickler(file).dump(value)
+    return file.getvalue()

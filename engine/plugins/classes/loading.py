@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from pauchok.engine.errors import InputError, unknown_name
-from pauchok.engine.plugins.classes.fingerprints import fingerprint, text_digest
 from pauchok.engine.plugins.classes.imports import imported_files, is_library, source_text
+from pauchok.engine.plugins.digests import code_digest, text_digests
 
 ENTRY_POINT_GROUP = "pauchok.players"
 _MODULE_NAME = "pauchok_user_player"
@@ -35,7 +35,7 @@ class Code:
     entry_point: str = ""
     pickled: bytes = b""
     late_sources: Mapping[str, str] = field(default_factory=dict)  # imported only during play
-    uses: Mapping[str, str] | None = None  # digests of all else that decides its moves
+    uses: Mapping[str, str] | None = None  # digests of its other code
     numeric_options: Mapping[str, float] = field(default_factory=dict)  # with their defaults
 
 
@@ -46,10 +46,6 @@ def _is_unchanged(folder: Path, sources: Mapping[str, str]) -> bool:
     )
 
 
-def _compiled_file(code: Code) -> types.CodeType:
-    return compile(code.sources[Path(code.path).name], code.path, "exec", dont_inherit=True)
-
-
 def _import_from(folder: Path | str) -> None:
     if str(folder) not in sys.path[:2]:
         sys.path.insert(0, str(folder))
@@ -57,6 +53,7 @@ def _import_from(folder: Path | str) -> None:
 
 def _run_file(code: Code, scratch: str) -> types.ModuleType:
     path = Path(code.path)
+    # A helper that was edited since, or lies on another machine, is run from its text.
     helpers = {**code.sources, **code.late_sources}
     del helpers[path.name]
     _import_from(path.parent)
@@ -67,7 +64,7 @@ def _run_file(code: Code, scratch: str) -> types.ModuleType:
         _import_from(scratch)
     module = sys.modules[_MODULE_NAME] = types.ModuleType(_MODULE_NAME)
     module.__file__ = code.path
-    exec(_compiled_file(code), vars(module))
+    exec(compile(code.sources[path.name], path, "exec", dont_inherit=True), vars(module))
     return module
 
 
@@ -119,7 +116,8 @@ def _own_modules() -> dict[str, Path]:
 
 
 def _identified_file(code: Code) -> Code:
-    folder = Path(code.path).parent
+    file = Path(code.path)
+    folder = file.parent
     sources, elsewhere = {}, {}
     for name, path in _own_modules().items():
         stem = folder.joinpath(*name.split("."))
@@ -128,11 +126,10 @@ def _identified_file(code: Code) -> Code:
         elif path.is_file():
             elsewhere[name] = source_text(path)
     sources |= code.sources
-    late = {}
-    for path in sorted(imported_files(_compiled_file(code), [folder])):
-        if path.is_relative_to(folder) and path.relative_to(folder).as_posix() not in sources:
-            late[path.relative_to(folder).as_posix()] = source_text(path)
-    uses = {name: text_digest(text) for name, text in (late | elsewhere).items()}
+    named = imported_files(file, sources[file.name])
+    texts = {path.relative_to(folder).as_posix(): text for path, text in named.items()}
+    late = {name: text for name, text in texts.items() if name not in sources}
+    uses = text_digests(late | elsewhere)
     return dataclasses.replace(code, sources=sources, late_sources=late, uses=uses)
 
 
@@ -145,4 +142,4 @@ def identified(code: Code, player: Any) -> Code:
         (point,) = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP, name=code.entry_point)
         source = inspect.getsource(sys.modules[player.__module__])
         code = dataclasses.replace(code, sources={point.module: source})
-    return dataclasses.replace(code, uses={code.class_name: fingerprint(player)})
+    return dataclasses.replace(code, uses={code.class_name: code_digest(player)})

@@ -13,8 +13,14 @@ from pauchok.engine.players.names import Swept
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 from pauchok.engine.plugins.classes.loading import Code
-from pauchok.engine.plugins.classes.pool import Loaded, put_idle, take_idle
-from pauchok.engine.plugins.classes.process import HostFailure, HostProcess
+from pauchok.engine.plugins.classes.pool import (
+    HostFailure,
+    HostProcess,
+    Loaded,
+    put_idle,
+    take_idle,
+)
+from pauchok.engine.plugins.digests import recorded_options, text_digests
 
 MOVE_TIMEOUT = 20
 _LEAST_LOADING_TIMEOUT = 20.0
@@ -37,8 +43,8 @@ class PythonPlayer:
         code = self.code
         return {
             "class": code.class_name,
-            "options": dict(self.options),
-            "source": dict(code.sources),
+            "options": recorded_options(self.options),
+            "source": text_digests(code.sources),
             "uses": dict(code.uses or {}),
         }
 

@@ -11,11 +11,12 @@ from types import FunctionType
 from typing import Any
 
 from pauchok.engine.errors import InputError, quote
+from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Tableau
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.classes.imports import SOURCE_LIMIT, describe_error, is_library
-from pauchok.engine.plugins.features.snapshots import snapshot_of
-from pauchok.engine.plugins.features.visible import VisibleTable
+from pauchok.engine.plugins.features.snapshots import snapshot_of, takes_move
+from pauchok.engine.plugins.features.visible import VisibleMove, VisibleTable, probe_of
 from pauchok.engine.search.features import FEATURES
 from pauchok.engine.search.own_features import OwnFeature
 from pauchok.engine.textfiles import read_text
@@ -26,10 +27,16 @@ _defined: dict[str, FunctionType] = {}  # in this process, outside the files tha
 _lock = threading.RLock()
 
 
-def feature(function: Callable[[Any], float]) -> Callable[[Any], float]:
-    """Make a function of the visible table a feature, which a player can weigh by its name.
+def _visible(argument: object) -> object:
+    if isinstance(argument, Tableau):
+        return VisibleTable(probe_of(argument))
+    return VisibleMove.of(argument) if isinstance(argument, Move) else argument
 
-    It can still be called, also with a `Position` or a `View`, and then runs as plain Python.
+
+def feature(function: Callable[..., float]) -> Callable[..., float]:
+    """Make a function of the visible table, or of it and a move, a feature with that name.
+
+    It can still be called, on a `Position` or a `View` and a `Move`, and then runs as plain Python.
     """
     if not isinstance(function, FunctionType) or not function.__name__.isidentifier():
         raise InputError(f"@pauchok.feature goes above a def, not {quote(repr(function))}.")
@@ -37,17 +44,23 @@ def feature(function: Callable[[Any], float]) -> Callable[[Any], float]:
     if name in _RESERVED:
         raise InputError(f"{name} is a built-in feature or option. Give yours another name.")
     try:
-        inspect.signature(function).bind("table")
+        inspect.signature(function).bind(
+            *(["table", "move"] if takes_move(function) else ["table"])
+        )
     except TypeError:
-        raise InputError(f"a feature takes one argument. Write def {name}(table).") from None
+        raise InputError(
+            f"a feature takes a table, and perhaps a move. Write def {name}(table) or "
+            f"def {name}(table, move)."
+        ) from None
 
     @functools.wraps(function)
-    def on_any_table(table: Any) -> float:
-        return function(VisibleTable.of(table) if isinstance(table, Tableau) else table)  # type: ignore[no-any-return]
+    def in_plain_python(*arguments: Any, **keywords: Any) -> float:
+        named = {key: _visible(value) for key, value in keywords.items()}
+        return function(*map(_visible, arguments), **named)  # type: ignore[no-any-return]
 
     with _lock:
         _defined[name] = function
-    return on_any_table
+    return in_plain_python
 
 
 def defined_here() -> dict[str, FunctionType]:

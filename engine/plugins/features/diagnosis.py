@@ -6,10 +6,9 @@ import inspect
 import linecache
 import math
 import numbers
-import pickle
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from types import FrameType, FunctionType
@@ -18,26 +17,29 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.plugins.classes.imports import describe_error, is_library, nested_code
 from pauchok.engine.plugins.features.guards import MOST_LOOP_STEPS
-from pauchok.engine.plugins.features.snapshots import Snapshot
-from pauchok.engine.plugins.features.visible import ATTRIBUTES, METHODS, VisibleTable
+from pauchok.engine.plugins.features.visible import ATTRIBUTES, METHODS, VisibleMove
 
 _MOST_INSTRUCTIONS = 300_000  # that are followed when a failure is looked into
 _GENERAL_HINT = (
     "Keep to numbers, loops, lists, tuples, math, NumPy and your own functions, give the table's "
     "methods whole numbers, and let each variable keep one type."
 )
+_ARITHMETIC_HINT = (
+    "Compiled whole numbers are limited in size, are never fractions, and wrap round in NumPy's "
+    "small and unsigned types. Work in floats, as in 2.0 ** n."
+)
 
 
-class Failure(NamedTuple):
+class CompileFailure(NamedTuple):
     function: Any
     line: int | None
 
 
-def _place(file: str, line: int) -> str:
-    return f"{Path(file).name}, line {line}"
+def place_of(function: FunctionType, line: int | None = None) -> str:
+    code = function.__code__
+    return f"{Path(code.co_filename).name}, line {line or code.co_firstlineno}"
 
 
 def _instructions(function: FunctionType) -> Iterator[tuple[int, dis.Instruction]]:
@@ -56,7 +58,7 @@ def check_names(function: FunctionType) -> None:
     """Refuse what would compile, but spoil the results."""
     for line, instruction in _instructions(function):
         name, is_global = instruction.argval, instruction.opname == "LOAD_GLOBAL"
-        where = _place(function.__code__.co_filename, line)
+        where = place_of(function, line)
         if is_global and name == "print":
             raise InputError(
                 f"{where}: a feature runs millions of times, so it may not print. To see inside "
@@ -72,11 +74,11 @@ def check_names(function: FunctionType) -> None:
 
 def _hints(function: FunctionType) -> Iterator[tuple[int, str]]:
     """The usual mistakes in a function, each with its line."""
-    members, table = (*ATTRIBUTES, *METHODS), function.__code__.co_varnames[:1]
+    members = {"table": (*ATTRIBUTES, *METHODS), "move": VisibleMove._fields}
     known = vars(builtins) | function.__globals__
     for (_, before), (line, this) in pairwise(_instructions(function)):
         name = this.argval
-        of_the_table = this.opname in ("LOAD_ATTR", "LOAD_METHOD") and before.argval in table
+        owner = before.argval if this.opname in ("LOAD_ATTR", "LOAD_METHOD") else None
         if this.opname == "LOAD_GLOBAL" and name not in known:
             yield line, f"{name} is not defined. Check its spelling."
         elif this.opname == "LOAD_GLOBAL" and isinstance(known[name], list | dict | set):
@@ -90,17 +92,16 @@ def _hints(function: FunctionType) -> Iterator[tuple[int, str]]:
             yield line, "Move the import to the top of the file."
         elif inspect.iscode(name) and name.co_flags & inspect.CO_GENERATOR:
             yield line, "Put the generator in square brackets, or write it as a loop."
-        elif of_the_table and name not in members:
-            yield line, f"The table has no {name}. It has {', '.join(members)}."
+        elif owner in members and name not in members[owner]:
+            yield line, f"The {owner} has no {name}. It has {', '.join(members[owner])}."
 
 
-def compile_error(name: str, function: FunctionType, failure: Failure | None) -> InputError:
+def compile_error(name: str, function: FunctionType, failure: CompileFailure | None) -> InputError:
     """With no failure in the user's own functions, it is the result that was refused."""
     if failure is None:
-        code = function.__code__
         return InputError(
-            f"{_place(code.co_filename, code.co_firstlineno)}: the feature {name} does not return "
-            "a number. Return one number, or True or False."
+            f"{place_of(function)}: the feature {name} does not return a number. Return one "
+            "number, or True or False."
         )
     code, hints = failure.function.__code__, list(_hints(failure.function))
     on_its_line = [(line, hint) for line, hint in hints if line == failure.line]
@@ -109,7 +110,7 @@ def compile_error(name: str, function: FunctionType, failure: Failure | None) ->
     linecache.checkcache(code.co_filename)
     text = linecache.getline(code.co_filename, line).strip()
     return InputError(
-        f"{_place(code.co_filename, line)}: the feature {name} cannot be compiled"
+        f"{place_of(failure.function, line)}: the feature {name} cannot be compiled"
         f"{f' at {quote(text)}' if text else ''}. {hint}"
     )
 
@@ -128,27 +129,43 @@ class _StepCounter:
         frame.f_trace_opcodes = True  # a loop on one line raises no other event
         self._steps += 1
         if self._steps > _MOST_INSTRUCTIONS:
-            raise _RanTooLong(_place(frame.f_code.co_filename, frame.f_lineno))
+            raise _RanTooLong(f"{Path(frame.f_code.co_filename).name}, line {frame.f_lineno}")
         return self.trace
 
 
-def what_went_wrong(snapshot: Snapshot, probe: Bytes) -> str:
+def what_went_wrong(in_python: Callable[[], Any], compiled_value: float, where: str) -> str:
     """Compiled code says only that it failed, so the feature is run again as plain Python."""
-    function, tracer = pickle.loads(snapshot.pickled), sys.gettrace()
+    tracer = sys.gettrace()
     sys.settrace(_StepCounter().trace)
     try:
-        value = function(VisibleTable(probe))
+        value = in_python()
     except _RanTooLong as stopped:
         return f"did not finish in {MOST_LOOP_STEPS:,} steps ({stopped}). Is a loop endless?"
     except Exception as error:
         return f"{describe_error(error).rstrip('.')}."
     finally:
         sys.settrace(tracer)
-    where = _place(function.__code__.co_filename, function.__code__.co_firstlineno)
-    if not isinstance(value, numbers.Real | np.bool_) or not math.isfinite(value):
+    if not isinstance(value, numbers.Real | np.bool_) or not abs(value) < math.inf:
         shown = "NaN" if value != value else str(value)
         return f"returned {shown} ({where}). It must always return a finite number."
+    if not agree(value, compiled_value):
+        compiled = "fails" if math.isnan(compiled_value) else f"gives {compiled_value:.10g}"
+        return (
+            f"gives {quote(value)} in plain Python, but {compiled} when compiled ({where}). "
+            f"{_ARITHMETIC_HINT}"
+        )
     return (
         f"returned {quote(value)} ({where}), which is too large beside the other features. Scale "
         "it down, or give it a smaller weight."
+    )
+
+
+def agree(plain: Any, compiled: float) -> bool:
+    """Whole numbers must be equal. Others may differ as sums of float32 do in another order."""
+    if isinstance(plain, numbers.Integral) and abs(plain) < 2**53:
+        return bool(plain == compiled)
+    slack = 1e-5 if isinstance(plain, np.float32) else 1e-12
+    return bool(
+        abs(plain) <= sys.float_info.max
+        and math.isclose(plain, compiled, rel_tol=1e-5, abs_tol=slack)
     )

@@ -1,14 +1,19 @@
-"""Compiler passes that make a feature raise where compiled code would hang or read a silent 0."""
+"""Compiler passes that make a feature raise where compiled code would hang or go silently wrong."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
+from numba import types
 from numba.core import analysis, ir, ir_utils
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.extending import overload
 
 from pauchok.engine.kernels.jit import kernel
 
 MOST_LOOP_STEPS = 1_000_000  # in one call of one function
+_TOO_LARGE = 2.0**63
+_LARGEST_EXACT = 2.0**53  # of the whole numbers in a float
 
 
 @kernel
@@ -25,16 +30,55 @@ def _require_set(is_set: int) -> int:
     return is_set
 
 
+def _for_whole_numbers(guard: Callable[[int, int], Any]) -> Callable[[int, int], Any]:
+    """A guard returns the left operand to use. Operands of other types pass as they are."""
+
+    def choose(left: Any, right: Any) -> Any:
+        whole = all(isinstance(each, types.Integer | types.Boolean) for each in (left, right))
+        return guard if whole and getattr(left, "signed", True) else lambda left, right: left
+
+    overload(guard, strict=False)(choose)
+    return guard
+
+
+@_for_whole_numbers
+def _factor(left: int, right: int) -> int:
+    if abs(1.0 * left * right) >= _TOO_LARGE:
+        raise OverflowError
+    return left
+
+
+@_for_whole_numbers
+def _shifted(left: int, right: int) -> int:
+    if not 0 <= right < 64 or abs(1.0 * left) * 2.0**right >= _TOO_LARGE:
+        raise OverflowError
+    return left
+
+
+@_for_whole_numbers
+def _whole_base(left: int, right: int) -> int:
+    if right < 0 or abs(1.0 * left) ** right >= _TOO_LARGE:
+        raise OverflowError
+    return left
+
+
+@_for_whole_numbers
+def _float_base(left: int, right: int) -> float:
+    if (left == 0 and right < 0) or abs(1.0 * left) ** right > _LARGEST_EXACT:
+        raise OverflowError
+    return 1.0 * left
+
+
 def _assignment(variable: Any, number: int, place: Any) -> Any:
     return ir.Assign(ir.Const(number, place, use_literal_type=False), variable, place)
 
 
-def _update(variable: Any, function: Callable[[int], int], place: Any) -> list[Any]:
-    """The statements for `variable = function(variable)`."""
+def _call(variable: Any, function: Any, arguments: list[Any], place: Any) -> list[Any]:
+    """The statements for `variable = function(*arguments)`."""
     callee = variable.scope.redefine("$guard", place)
     return [
         ir.Assign(ir.Global(function.__name__, function, place), callee, place),
-        ir.Assign(ir.Expr.call(callee, [variable], (), place), variable, place),
+        ir.Assign(ir.Expr.call(callee, arguments, (), place), variable, place),
     ]
 
 
@@ -50,7 +94,7 @@ def _count_loop_steps(blocks: dict[int, Any]) -> None:
     """A thread cannot be stopped from outside, and a limit in steps is the same on any machine."""
     steps = _new_variable(blocks, "$loop_steps")
     for header in analysis.compute_cfg_from_blocks(blocks).loops():
-        blocks[header].body[:0] = _update(steps, _one_more_step, blocks[header].loc)
+        blocks[header].body[:0] = _call(steps, _one_more_step, [steps], blocks[header].loc)
 
 
 def _perhaps_unset(blocks: dict[int, Any]) -> list[str]:
@@ -70,16 +114,34 @@ def _check_before_reading(blocks: dict[int, Any], name: str) -> None:
             sets = isinstance(statement, ir.Assign) and statement.target.name == name
             mentions = sum(variable.name == name for variable in statement.list_vars())
             if mentions > sets:
-                body += _update(is_set, _require_set, statement.loc)
+                body += _call(is_set, _require_set, [is_set], statement.loc)
             body.append(statement)
             if sets:
                 body.append(_assignment(is_set, 1, statement.loc))
         block.body = body
 
 
+def _guard_arithmetic(blocks: dict[int, Any], guards: dict[Any, Any]) -> None:
+    for block in blocks.values():
+        body = []
+        for statement in block.body:
+            value, place = getattr(statement, "value", None), statement.loc
+            if isinstance(value, ir.Expr) and value.op in ("binop", "inplace_binop"):
+                operation = value.fn if value.op == "binop" else value.immutable_fn
+                if guard := guards.get(operation):
+                    left = block.scope.redefine("$left", place)
+                    body += _call(left, guard, [value.lhs, value.rhs], place)
+                    value.lhs = left
+            body.append(statement)
+        block.body = body
+
+
 @register_pass(mutates_CFG=False, analysis_only=False)
 class AddGuards(FunctionPass):  # type: ignore[misc]
+    """Powers of whole numbers become floats, so that 2 ** -1 is a half."""
+
     _name = "add_guards"
+    base_of_power = staticmethod(_float_base)
 
     def __init__(self) -> None:
         super().__init__()
@@ -89,5 +151,15 @@ class AddGuards(FunctionPass):  # type: ignore[misc]
         for name in _perhaps_unset(blocks):
             _check_before_reading(blocks, name)
         _count_loop_steps(blocks)
+        guards = {operator.mul: _factor, operator.lshift: _shifted}
+        _guard_arithmetic(blocks, guards | {operator.pow: self.base_of_power})
         state.func_ir._definitions = ir_utils.build_definitions(blocks)
         return True
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class AddGuardsWithWholePowers(AddGuards):
+    """For a feature that uses a power as an index or a mask."""
+
+    _name = "add_guards_with_whole_powers"
+    base_of_power = staticmethod(_whole_base)

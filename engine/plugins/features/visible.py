@@ -1,7 +1,7 @@
-"""The table that a feature is given. The same methods run as plain Python and compiled."""
+"""The table and the move that a feature is given. The same code runs plain and compiled."""
 
 import functools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
@@ -15,7 +15,9 @@ from numba.extending import (
 )
 
 from pauchok.engine.game.cards import RANKS, UNSEEN, is_face_down, make_card, rank_of, suit_of
+from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Tableau, game_of, table_of, view_of
+from pauchok.engine.game.rules import DEAL, FOUNDATION, count_of, source_of, target_of
 from pauchok.engine.game.table import (
     TABLE_SIZE,
     card_at,
@@ -24,12 +26,21 @@ from pauchok.engine.game.table import (
     removed_count,
     stock_size,
 )
+from pauchok.engine.game.view import unseen_counts
 from pauchok.engine.kernels.fast_compile import HelperCompiler
 from pauchok.engine.kernels.jit import Bytes, kernel
-from pauchok.engine.search.own_features import COLUMNS_CELL, UNSEEN_START, new_own_features
+from pauchok.engine.search.own_features import (
+    CARDS_CELL,
+    COLUMNS_CELL,
+    SOURCE_CELL,
+    TARGET_CELL,
+    UNSEEN_START,
+    new_own_features,
+)
 
 HIDDEN_RANK = 0
 HIDDEN_SUIT = -1
+NO_COLUMN = -1
 ATTRIBUTES = ("columns", "stock_size", "removed")
 METHODS = ("height", "face_down", "rank", "suit", "unseen")
 
@@ -78,20 +89,48 @@ def _shown_card(probe: Bytes, column: int, index: int) -> int:
     return UNSEEN if is_face_down(card) else card
 
 
+def probe_of(tableau: Tableau, code: int = DEAL) -> Bytes:
+    """What a player sees of it, and a move, as a feature is handed them in play."""
+    view = view_of(game_of(tableau), table_of(tableau))
+    probe = new_own_features(view.rules).probe
+    probe[:TABLE_SIZE] = table_of(view)
+    counts = unseen_counts(view.rules, table_of(view))
+    probe[UNSEEN_START : UNSEEN_START + len(counts)] = counts
+    probe[[SOURCE_CELL, TARGET_CELL, CARDS_CELL]] = source_of(code), target_of(code), count_of(code)
+    return probe
+
+
+class VisibleMove(NamedTuple):
+    """Where a `Move` has no column this has −1, since compiled code cannot compare with None."""
+
+    source: int
+    target: int
+    cards: int
+    is_deal: bool
+    to_foundation: bool
+
+    @classmethod
+    def of(cls, move: Move) -> "VisibleMove":
+        if move.source is None:
+            return cls(NO_COLUMN, NO_COLUMN, 0, True, False)
+        target = NO_COLUMN if move.target is None else move.target
+        return cls(move.source, target, move.cards, False, move.to_foundation)
+
+
+@kernel
+def move_in(probe: Bytes) -> VisibleMove:
+    cards, target = _cell(probe, CARDS_CELL), _cell(probe, TARGET_CELL)
+    is_deal, to_foundation = cards == 0, target == FOUNDATION
+    source = NO_COLUMN if is_deal else _cell(probe, SOURCE_CELL)
+    target = NO_COLUMN if is_deal or to_foundation else target
+    return VisibleMove(source, target, cards, is_deal, to_foundation)
+
+
 class VisibleTable:
     """Columns count from 0. Indexes count from 0 at the buried card, or −1 at the exposed one."""
 
     def __init__(self, probe: Bytes) -> None:
         self._probe = probe
-
-    @classmethod
-    def of(cls, tableau: Tableau) -> "VisibleTable":
-        view = view_of(game_of(tableau), table_of(tableau))
-        probe = new_own_features(view.rules).probe
-        probe[:TABLE_SIZE] = table_of(view)
-        for card in view.unseen:
-            probe[UNSEEN_START + card.rank] += 1  # a feature asks only by rank
-        return cls(probe)
 
     @property
     def columns(self) -> int:
