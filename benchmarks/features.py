@@ -13,7 +13,7 @@ import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
 from benchmarks.released import CHECKOUT, environment_for, released_tree
 from pauchok.engine.plugins.classes.pool import close_hosts
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.search.families import FAMILIES
 
 TURNS = 5
 IDEAS = '''

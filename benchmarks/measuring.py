@@ -7,7 +7,7 @@ import time
 from typing import Any, NamedTuple
 
 import pauchok
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.search.families import FAMILIES
 
 MAIN_FAMILIES = list(FAMILIES)[:4]
 

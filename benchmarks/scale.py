@@ -10,7 +10,7 @@ from pauchok.engine.game.decks import deck_texts, opening_position
 from pauchok.engine.game.position import describe
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import GameChoice
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.search.families import FAMILIES
 
 GAME = FAMILIES["spiderette-2"]
 GREEDY = f"run {GAME.flags} --player greedy --no-plot"

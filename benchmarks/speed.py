@@ -7,7 +7,7 @@ import pandas as pd
 
 from benchmarks import pysolfc
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.search.families import FAMILIES
 
 GREEDY_DEALS = 100_000
 DEMO_DEALS = 1000

@@ -10,7 +10,7 @@ import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.search.families import FAMILIES
 
 TWO_SUITS = FAMILIES["spiderette-2"]
 

@@ -3,11 +3,13 @@
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import unpack
 from pauchok.engine.kernels.jit import Bytes, Floats, Words, entry
-from pauchok.engine.players.expert.lookahead import Scout, chance_of
+from pauchok.engine.players.expert.lookahead import RolloutSearch, chance_of
 
 
 @entry
-def appraise(scout: Scout, rules: Rules, views: Bytes, stream: Words, chances: Floats) -> None:
+def appraise(
+    scout: RolloutSearch, rules: Rules, views: Bytes, stream: Words, chances: Floats
+) -> None:
     """Fill in each packed view's chance. The scout keeps the last view's search."""
     for index in range(len(views)):
         if scout.stop[0]:

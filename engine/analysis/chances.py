@@ -20,12 +20,10 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import is_all_known
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.ends import best_value
-from pauchok.engine.players.expert.assembly import aided_planner, shipped_judge
-from pauchok.engine.players.expert.lookahead import Scout, new_scout
+from pauchok.engine.players.expert.assembly import new_rollout_search, shipped_model
+from pauchok.engine.players.expert.lookahead import RolloutSearch
 from pauchok.engine.players.planner import WIN
-from pauchok.engine.search.scores import to_points
-from pauchok.engine.search.weights import family_of, shipped_weights
-from pauchok.engine.solver.search import new_guide
+from pauchok.engine.search.weights import family_of
 
 REVISION = 3  # raise it when the same effort would give other chances
 
@@ -48,13 +46,9 @@ class Effort(NamedTuple):
 QUICK = Effort(samples=12, search=40, endgame=600, lines=2, line_search=400, line_endgame=20_000)
 
 
-def _new_scout(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> Scout:
-    family = family_of(game)
-    shipped = shipped_judge(family)
-    planner = aided_planner(game.rules, shipped.network(game.rules), shipped, search, lines)
-    guide = new_guide(to_points(shipped_weights("solver", family)))
-    budget = endgame * game.variant.decks**2
-    return new_scout(game.rules, planner._replace(varied=lines > 1), guide, budget, budget, stop)
+def _new_scout(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> RolloutSearch:
+    model, budget = shipped_model(family_of(game)), endgame * game.variant.decks**2
+    return new_rollout_search(game, model, search, budget, stop, lines)
 
 
 class Judge:
@@ -67,7 +61,7 @@ class Judge:
         self._deep = _new_scout(game, effort.line_search, effort.line_endgame, effort.lines, stop)
         self._expected: dict[tuple[bytes, int], float] = {}
 
-    def _appraise(self, scout: Scout, views: Bytes) -> NDArray[np.float64]:
+    def _appraise(self, scout: RolloutSearch, views: Bytes) -> NDArray[np.float64]:
         chances = np.zeros(len(views), np.float32)
         if len(views):
             appraise(scout, self.game.rules, views, np.zeros(1, np.uint64), chances)

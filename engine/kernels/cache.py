@@ -21,6 +21,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import caching, compiler, serialize
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from pauchok.engine.errors import PauchokError
@@ -29,6 +30,7 @@ from pauchok.engine.writing import replacing
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _LOCK_SECONDS = 10
+_COMPILE_SECONDS = 120  # after which a process stops waiting for another, and compiles too
 _cached_only = contextvars.ContextVar("cached_only", default=False)
 
 
@@ -104,6 +106,21 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             numba.config.BOUNDSCHECK,
         )
         return self._folder / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
+
+    def compile_once(self, compile_kernel: Callable[[Any], Any], signature: Any) -> Any:
+        """Of the processes that miss a kernel together, one compiles it and the others load it."""
+        if _cached_only.get():
+            return compile_kernel(signature)
+        with contextlib.suppress(NotCached), cached_only():
+            return compile_kernel(signature)
+        import filelock
+
+        codegen = cpu_target.target_context.codegen()
+        lock = filelock.FileLock(self._folder / ".locks" / self._path(signature, codegen).name)
+        with contextlib.ExitStack() as held:
+            with contextlib.suppress(OSError):  # a timeout is one too
+                held.enter_context(lock.acquire(_COMPILE_SECONDS))
+            return compile_kernel(signature)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba's own cache would now import all that it can compile, which takes half a second.

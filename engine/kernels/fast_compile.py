@@ -6,12 +6,36 @@ calls. It does so again inside each caller, and keeps a copy of every helper in 
 This leans on Numba's internals, which is why `pyproject.toml` bounds its version.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 from llvmlite import binding as llvm
 from numba import types
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, typed_passes, untyped_passes
 from numba.extending import models, register_model
+
+# Kernels hold no `with` block, closure or array expression.
+_NEEDLESS_PASSES = (
+    untyped_passes.WithLifting,
+    untyped_passes.InlineClosureLikes,
+    typed_passes.NopythonRewrites,
+)
+
+
+class _KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS_PASSES]
+        return [pipeline]
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """Numba's own also sets up LLVM's passes for each function that is only declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
 
 
 class _NoMachineCode:
@@ -27,27 +51,54 @@ class _NoMachineCode:
         pass
 
 
-class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Stops at LLVM's text, since only an entry's copy of a helper is ever run."""
+class _HelperLibrary(_KernelLibrary):
+    """Stops at LLVM's code for the helper alone, since only an entry's copy of it is ever run."""
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
     def get_pointer_to_function(self, name: str) -> int:
         return 0
 
+    def _called_libraries(self) -> list[Any]:
+        """Those of the functions that this helper calls, however indirectly."""
+        reached: list[Any] = [self]
+        for library in reached:
+            if isinstance(library, _HelperLibrary):
+                called = dict.fromkeys(library._linking_libraries)
+                reached += [each for each in called if each not in reached]
+        return reached[1:]
 
-class HelperCompiler(compiler.Compiler):  # type: ignore[misc]
+    def _get_module_for_linking(self) -> Any:
+        """Numba's own functions come last, as LLVM drops those that nothing calls yet."""
+        called, whole = self._called_libraries(), self._final_module.clone()
+        for library in called:
+            if isinstance(library, _HelperLibrary):
+                whole.link_in(library._final_module, preserve=True)
+        for library in called:
+            if not isinstance(library, _HelperLibrary):
+                whole.link_in(library._get_module_for_linking(), preserve=True)
+        for function in whole.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = llvm.Linkage.linkonce_odr
+        return whole
+
+
+class HelperCompiler(_KernelCompiler):
+    """Numba asks for a helper once for each kind of caller, and gets the same code each time."""
+
+    _compiled: ClassVar[dict[Any, Any]] = {}
+
     def compile_extra(self, function: Any) -> Any:
-        generator = _NoMachineCode(self.state.targetctx.codegen())
-        self.state.library = _HelperLibrary(generator, function.__qualname__)
-        return super().compile_extra(function)
+        key = function, tuple(self.state.args), self.state.flags.get_mangle_string()
+        if key not in self._compiled:
+            generator = _NoMachineCode(self.state.targetctx.codegen())
+            self.state.library = _HelperLibrary(generator, function.__qualname__)
+            self._compiled[key] = super().compile_extra(function)
+        return self._compiled[key]._replace(metadata={})  # each asker writes its timings there
 
 
-class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _EntryLibrary(_KernelLibrary):
     long_loops = False
 
     def _optimize_final_module(self) -> None:
@@ -62,7 +113,7 @@ class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         builder.getModulePassManager().run(self._final_module, builder)
 
 
-class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
+class EntryCompiler(_KernelCompiler):
     long_loops = False
 
     def compile_extra(self, function: Any) -> Any:

@@ -51,7 +51,8 @@ def _entry(function: Function, pipeline: type) -> Function:
     remember_source(function.__module__)
     compiled = numba.njit(nogil=True, pipeline_class=pipeline, **_OPTIONS)(function)
     if not INTERPRETED and (folder := cache_folder()):
-        compiled._cache = KernelCache(function, folder)
+        compiled._cache = cache = KernelCache(function, folder)
+        compiled.compile = functools.partial(cache.compile_once, compiled.compile)
     return cast(Function, compiled)
 
 

@@ -14,7 +14,7 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from pauchok.engine.kernels import plain_vectors
-from pauchok.engine.kernels.jit import INTERPRETED, Bytes, Floats, Shorts
+from pauchok.engine.kernels.jit import INTERPRETED, Bytes, Floats, Shorts, kernel
 
 BLOCK = plain_vectors.BLOCK
 WORD_BYTES = plain_vectors.WORD_BYTES
@@ -186,3 +186,9 @@ positive_lanes: Callable[[Lanes], int] = _instruction(_positive_lanes)
 total: Callable[[Lanes], float] = _instruction(_total)
 lowest_bit: Callable[[int], int] = _instruction(_lowest_bit)
 bit_count: Callable[[int], int] = _instruction(_bit_count)
+
+
+@kernel
+def packed_field(packed: int, index: int, bits: int) -> int:
+    """One of the small counts that lie side by side in an integer, each `bits` wide."""
+    return packed >> index * bits & (1 << bits) - 1

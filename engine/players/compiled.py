@@ -14,10 +14,10 @@ from pauchok.engine.players.games import new_stop_flag, play_openings
 from pauchok.engine.players.names import Swept
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
-from pauchok.engine.players.registry import KINDS, Setup, solver_data
+from pauchok.engine.players.registry import KINDS, Setup, undo_data
 from pauchok.engine.players.round_undo import RoundUndoer
-from pauchok.engine.players.tries import HonestSelf, play_all
-from pauchok.engine.players.undo import Undoer
+from pauchok.engine.players.undo import HonestPlayer, Undoer, play_all
+from pauchok.engine.search.families import family_of, fingerprint
 from pauchok.engine.search.own_features import (
     FeatureFailed,
     OwnFeature,
@@ -26,8 +26,8 @@ from pauchok.engine.search.own_features import (
     table_features_first,
 )
 from pauchok.engine.search.scores import UNIT, build_scores, to_points
-from pauchok.engine.search.weights import family_of, fingerprint, shipped_weights
-from pauchok.engine.solver.best_first import BestFirstSolver
+from pauchok.engine.search.weights import shipped_weights
+from pauchok.engine.solver.verdicts import Solver
 
 _LEAST_UNDO_BUDGET = 30_000  # the solver needs about this many positions for an opening
 
@@ -123,7 +123,7 @@ class CompiledPlayer:
         if inherited := self._inherited(game):
             build["built-in weights"] = inherited
         if self.mode == UNDO and not self._takes_a_round_back:
-            build |= solver_data(game)
+            build |= undo_data(game)
         return PlayerRecord(self.name, self.kind, self.mode, self.settings, build)
 
     def new_state(self, game: Game, stop: Bytes) -> Any:
@@ -177,12 +177,12 @@ class CompiledPlayer:
         if self.mode == HONEST:
             return play_openings(state, game, openings, seeds, stop, moves)
         return play_all(
-            self._undoer(HonestSelf(state, game, stop)).last_try, openings, seeds, moves
+            self._undoer(HonestPlayer(state, game, stop)).last_try, openings, seeds, moves
         )
 
-    def _undoer(self, honest: HonestSelf) -> Undoer | RoundUndoer:
+    def _undoer(self, honest: HonestPlayer) -> Undoer | RoundUndoer:
         game, undos = honest.game, self.option("undos")
         if self._takes_a_round_back:
             return RoundUndoer(honest, undos, build_scores(to_points(self.weights_in(game))))
         budget = _LEAST_UNDO_BUDGET + 5 * self.option("budget")
-        return Undoer(honest, undos, BestFirstSolver(game, budget, honest.stop))
+        return Undoer(honest, undos, Solver(game, budget, honest.stop))

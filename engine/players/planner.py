@@ -35,14 +35,6 @@ from pauchok.engine.kernels.jit import (
     routine,
 )
 from pauchok.engine.kernels.streams import draw_below
-from pauchok.engine.players.aids import (
-    Unaided,
-    corrections,
-    has_seen_enough,
-    moves_to_try,
-    prepare_judge,
-    urgency,
-)
 from pauchok.engine.players.ends import (
     Ends,
     best_value,
@@ -54,6 +46,14 @@ from pauchok.engine.players.ends import (
     offer_end,
     outline_of,
     would_keep,
+)
+from pauchok.engine.players.evaluators import (
+    LinearEvaluator,
+    corrections,
+    has_seen_enough,
+    moves_to_try,
+    prepare_evaluator,
+    urgency,
 )
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.keys import is_new, key_after, key_from_saved, position_key, save_columns
@@ -111,7 +111,7 @@ class Dealing(IntEnum):
 
 class Planner(NamedTuple):
     scores: Scores
-    judge: Any
+    evaluator: Any
     budget: int
     noise: int
     dealing: int
@@ -130,17 +130,17 @@ def new_planner(
     budget: int,
     noise: int = 0,
     dealing: Dealing = Dealing.BEST,
-    judge: Any = None,
+    evaluator: Any = None,
     candidates: int = 1,
     own: OwnFeatures | None = None,
 ) -> Planner:
     visits = OVERTIME * budget
     tree, one_way = new_tree(rules, visits), np.zeros(visits + 1, np.uint8)
-    judge = Unaided() if judge is None else judge
+    evaluator = LinearEvaluator() if evaluator is None else evaluator
     ends, own = new_ends(candidates), own or new_own_features(rules)
     column_keys = np.empty((visits + 1, rules.columns), np.uint64)
     return Planner(
-        scores, judge, budget, noise, int(dealing), tree, ends, one_way, column_keys, own
+        scores, evaluator, budget, noise, int(dealing), tree, ends, one_way, column_keys, own
     )
 
 
@@ -170,7 +170,7 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
     hasty = planner.dealing == Dealing.EARLY and can_deal(rules, table)
     own_now = own_score(planner.own, rules, table)
     waiting = 0
-    plain, listed = moves_to_try(planner.judge, rules, table, tree.moves)
+    plain, listed = moves_to_try(planner.evaluator, rules, table, tree.moves)
     for index in range(listed):
         move = move_at(tree.moves, index)
         if is_idle_split(rules, table, move):
@@ -185,7 +185,7 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
             if gain > 0 or not hasty:
                 # A queue for each count of empty columns, or they would never be filled to deal.
                 queue = min(room, planner.most_empties)
-                place = priority + urgency(planner.judge, tree, visit, move, gain)
+                place = priority + urgency(planner.evaluator, tree, visit, move, gain)
                 add_node(tree, visit, move, visit_score(tree, visit) + gain, queue, place)
     return waiting
 
@@ -227,7 +227,7 @@ def _weigh(
     """Offer the ends that a visited position gives, branch from it, and return its priority."""
     tree, table, scores = planner.tree, planner.tree.table, planner.scores
     value = visit_score(tree, visit) - MOVE_COST * visit_depth(tree, visit)
-    onward, dealing, showing = corrections(planner.judge, rules, table)
+    onward, dealing, showing = corrections(planner.evaluator, rules, table)
     if shows:
         showing += _turning_bonus(planner, rules, visit)
         _offer(planner, rules, stream, value + showing, visit, False)
@@ -287,7 +287,9 @@ def shows_a_card(planner: Planner, rank: int) -> bool:
 @kernel
 def _may_stop(planner: Planner) -> bool:
     visits, best = visit_count(planner.tree), best_value(planner.ends)
-    return has_seen_enough(planner.judge, visits, planner.budget, best) and has_real_end(planner)
+    return has_seen_enough(planner.evaluator, visits, planner.budget, best) and has_real_end(
+        planner
+    )
 
 
 @routine
@@ -297,7 +299,7 @@ def search(planner: Planner, rules: Rules, view: Table, stream: Words) -> None:
     clear_tree(tree)
     clear_ends(planner.ends)
     copy_table(view, tree.table, rules.columns)
-    prepare_judge(planner.judge, rules, view)
+    prepare_evaluator(planner.evaluator, rules, view)
     prepare_features(planner.own, rules, view)
     visit, shows, zero = keep_root(tree, rules, _score(planner, rules, view)), False, 0
     while True:

@@ -1,5 +1,6 @@
 """Plays whole games: shows a player its view, checks each move and keeps the result."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -128,3 +129,18 @@ def play_games(
             length = choose_line(state, rules, workspace.shown, workspace.stream, workspace.line)
             going = _follow_line(rules, workspace, length, results[game], moves[game % len(moves)])
         record_ending(rules, workspace.table, workspace.line, results[game])
+
+
+@entry
+def _play_line(fields: Any, table: Table, line: Shorts, scratch: Shorts, results: Results) -> None:
+    rules = Rules(*fields)
+    for index in range(len(line)):
+        record_move(rules, table, move_at(line, index), results[0])
+    record_ending(rules, table, scratch, results[0])
+
+
+def play_moves(rules: Rules, table: Table, moves: Sequence[int]) -> Results:
+    """Make legal moves on the table, and return their result as a batch of one."""
+    results = np.zeros(1, RESULT)
+    _play_line(tuple(rules), table, np.array(moves, np.int16), new_moves(), results)
+    return results

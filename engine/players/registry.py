@@ -8,10 +8,10 @@ from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.expert.assembly import (
-    Effort,
+    ExpertBudgets,
     has_network,
-    judge_in,
-    judge_of,
+    model_in,
+    model_of,
     network_of,
     new_expert,
     shipped_network,
@@ -22,10 +22,11 @@ from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.greedy import Greedy, new_greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
+from pauchok.engine.search.families import family_of
 from pauchok.engine.search.own_features import OwnFeatures
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
-from pauchok.engine.search.weights import family_of, has_fitted_weights, shipped_weights
-from pauchok.engine.solver import best_first
+from pauchok.engine.search.weights import has_fitted_weights, shipped_weights
+from pauchok.engine.solver import search, verdicts
 
 
 class Setup(NamedTuple):
@@ -60,20 +61,22 @@ class Kind:
     is_fitted_to: Callable[[Game], bool] = lambda game: True
 
 
-def solver_data(game: Game) -> dict[str, Any]:
-    """What decides the lines that the solver gives a player."""
-    return {
-        "solver revision": best_first.REVISION,
-        "solver weights": shipped_weights("solver", family_of(game)),
-    }
+def _solver_weights(game: Game) -> dict[str, Any]:
+    return {"solver weights": shipped_weights("solver", family_of(game))}
+
+
+def undo_data(game: Game) -> dict[str, Any]:
+    """What decides the lines that a player with undo follows."""
+    return {"undo solver revision": verdicts.REVISION} | _solver_weights(game)
 
 
 def _expert_data(game: Game, candidate: NetworkFile | None) -> dict[str, Any]:
+    endgame = {"solver revision": search.REVISION} | _solver_weights(game)
     if candidate:
-        return solver_data(game)
+        return endgame
     if has_network(game):
-        return {"network": shipped_network(network_of(game)).digest} | solver_data(game)
-    return {"planner weights": shipped_weights("planner", family_of(game))} | solver_data(game)
+        return {"network": shipped_network(network_of(game)).digest} | endgame
+    return {"planner weights": shipped_weights("planner", family_of(game))} | endgame
 
 
 def _new_random(setup: Setup) -> RandomPlayer:
@@ -91,9 +94,9 @@ def _new_planner(setup: Setup) -> Planner:
 
 
 def _new_expert(setup: Setup) -> Expert:
-    effort = Effort.of(setup.options["budget"], setup.game)
-    judge = judge_in(setup.network) if setup.network else judge_of(setup.game)
-    return new_expert(setup.game, judge, effort, setup.noise, setup.stop)
+    budgets = ExpertBudgets.of(setup.options["budget"], setup.game)
+    model = model_in(setup.network) if setup.network else model_of(setup.game)
+    return new_expert(setup.game, model, budgets, setup.noise, setup.stop)
 
 
 KINDS = {
@@ -117,7 +120,7 @@ KINDS = {
         weighted=True,
     ),
     "expert": Kind(
-        "the planner with a learned judge, look-ahead and exact endgames",
+        "the planner with a value network, look-ahead and exact endgames",
         _new_expert,
         {"budget": 10_000, "noise": 0.0, "undos": 0, "stream": 0},
         has_network=True,

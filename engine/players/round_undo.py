@@ -36,10 +36,8 @@ from pauchok.engine.game.table import (
 )
 from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
-from pauchok.engine.players.referee import (
-    MOVE_LIMIT,
-)
-from pauchok.engine.players.tries import HonestSelf, Try
+from pauchok.engine.players.referee import MOVE_LIMIT
+from pauchok.engine.players.undo import HonestPlayer, Try
 from pauchok.engine.search.scores import Scores, score_table
 
 _POSITIONS = 20  # from which moves are tried, in getting ready for the deal
@@ -109,7 +107,7 @@ def preparations(scores: Scores, rules: Rules, table: Table) -> list[list[int]]:
 
 
 class RoundUndoer(NamedTuple):
-    honest: HonestSelf
+    honest: HonestPlayer
     undos: int
     scores: Scores
 

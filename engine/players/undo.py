@@ -2,15 +2,16 @@
 
 Going back costs the same however far it goes, so the player always returns to before the first
 new card. It then guesses the cards it has never seen, follows the solver's line for that guess,
-and guesses again when a card surprises it. Where no guess can be won, its usual self plays on.
+and guesses again when a card surprises it. Where no guess can be won, it plays on honestly.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pauchok.engine.game.cards import FACE_DOWN, UNSEEN
-from pauchok.engine.game.position import unpacked
+from pauchok.engine.game.position import packed, unpacked
 from pauchok.engine.game.rules import Rules, apply_move, move_at
 from pauchok.engine.game.table import (
     MAX_CARDS,
@@ -23,15 +24,53 @@ from pauchok.engine.game.table import (
     stock_size,
     top_card,
 )
+from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import sample_view
-from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
-from pauchok.engine.players.referee import (
-    MOVE_LIMIT,
-)
-from pauchok.engine.players.tries import HonestSelf, Try
-from pauchok.engine.solver.best_first import BestFirstSolver
+from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry
+from pauchok.engine.players.games import new_move_log, play_openings
+from pauchok.engine.players.referee import MOVE_LIMIT, RESULT, Ending, Results, play_moves
+from pauchok.engine.solver.verdicts import Solver
 
 _GUESSES = 2
+
+
+class Try(NamedTuple):
+    moves: list[int]
+    table: Table  # after them
+    results: Results  # of this one game
+
+    @property
+    def won(self) -> bool:
+        return bool(self.results[0]["ending"] == Ending.WON)
+
+
+class HonestPlayer(NamedTuple):
+    """The player as it is without undo."""
+
+    state: Any
+    game: Game
+    stop: Bytes
+
+    def play_on(self, table: Table, seed: int) -> list[int]:
+        log, seeds = new_move_log(1), np.array([seed], np.uint64)
+        (result,) = play_openings(self.state, self.game, packed(table), seeds, self.stop, log)
+        return list(log[0, : result["move_count"]].tolist())
+
+    def replay(self, opening: Bytes, moves: list[int]) -> Try:
+        table = unpacked(opening)
+        return Try(moves, table, play_moves(self.game.rules, table, moves))
+
+
+def play_all(
+    last_try: Callable[[Bytes, int], Try], openings: Bytes, seeds: Words, moves: Shorts | None
+) -> Results:
+    results = np.zeros(len(openings), RESULT)
+    for index, (opening, seed) in enumerate(zip(openings, seeds.tolist(), strict=True)):
+        last = last_try(opening, seed)
+        results[index : index + 1] = last.results
+        if moves is not None:
+            moves[index % len(moves), : len(last.moves)] = last.moves
+    return results
 
 
 @entry
@@ -63,9 +102,9 @@ def _follow_guess(rules: Rules, table: Table, guess: Table, line: Shorts) -> int
 
 
 class Undoer(NamedTuple):
-    honest: HonestSelf
+    honest: HonestPlayer
     undos: int
-    solver: BestFirstSolver
+    solver: Solver
 
     def _plan(
         self, table: Table, never_seen: Longs, rng: np.random.PCG64

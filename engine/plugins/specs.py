@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.expert.assembly import judge_in
+from pauchok.engine.players.expert.assembly import model_in
 from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.names import checked_name, with_settings
 from pauchok.engine.players.options import sort_settings
@@ -72,7 +72,7 @@ def _settings(parts: Iterable[str]) -> dict[str, str]:
 
 def _network_at(path: Path) -> NetworkFile:
     file = NetworkFile.at(path)
-    judge_in(file)  # a bad one is refused before any game
+    model_in(file)  # a bad one is refused before any game
     return file
 
 

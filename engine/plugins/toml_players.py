@@ -73,6 +73,4 @@ def player_text(player: CompiledPlayer, folder: Path) -> str:
         settings["features"] = [path_from(folder, file) for file in dict.fromkeys(files)]
     if player.fitted_to:
         settings["fitted_to"] = player.fitted_to
-    # A feature's name may have letters that a bare key may not.
-    weights = {(k if k.isascii() else f'"{k}"'): weight for k, weight in player.weights.items()}
-    return weights_text(weights, toml_values(settings))
+    return weights_text(player.weights, settings)

@@ -101,13 +101,13 @@ def add_compound_moves(rules: Rules, table: Table, moves: Shorts, found: int) ->
 
 
 @kernel
-def _split(rules: Rules, table: Table, line: Shorts, index: int, length: int) -> None:
+def split_compound_move(rules: Rules, table: Table, line: Shorts, index: int, length: int) -> None:
     """Make a compound move three smaller ones: park some cards, move the rest, fetch them."""
     move = move_at(line, index)
     source, target = source_of(move), target_of(move)
     spare = _spare_column(rules, table, target)
     other_spares = empty_count(table, rules.columns) - (height(table, target) == 0) - 1
-    groups = max(1, _groups_in(rules, table, move) - _groups_carried_by(other_spares))
+    groups = max(1, _groups_in(rules, table, move) - (1 << other_spares))
     parked = _cards_in(rules, table, source, groups)
     for later in range(length - 1, index, -1):
         line[at(later + 2)] = line[at(later)]
@@ -123,7 +123,7 @@ def spell_out(rules: Rules, table: Table, line: Shorts, length: int) -> int:
     while index < length and move_at(line, index) > DEAL:
         move = move_at(line, index)
         if count_of(move) > movable_count(rules, table, source_of(move)):
-            _split(rules, table, line, index, length)
+            split_compound_move(rules, table, line, index, length)
             length += 2
         else:
             apply_move(rules, table, move)

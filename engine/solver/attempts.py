@@ -15,7 +15,7 @@ MOST_KEPT = 8_000_000  # positions that an exhaustive search remembers
 _SLICE = 10_000  # positions between two looks at the clock
 
 
-class Attempt(Protocol):
+class ResumableSearch(Protocol):
     @property
     def spent(self) -> int: ...
 
@@ -25,25 +25,25 @@ class Attempt(Protocol):
     def winning_line(self) -> Shorts: ...
 
 
-class BeamAttempt:
-    def __init__(self, rules: Rules, start: Table, guide: Guide, style: beam.Style) -> None:
-        self._beam = beam.new_beam(rules, start, style.width)
+class BeamSearch:
+    def __init__(self, rules: Rules, start: Table, guide: Guide, options: beam.BeamOptions) -> None:
+        self._beam = beam.new_beam(rules, start, options.width)
         self._rules = rules
         self._guide = guide
-        self._style = style
+        self._options = options
 
     @property
     def spent(self) -> int:
         return int(self._beam.state[0]["spent"])
 
     def advance(self, until: int) -> Status:
-        return beam.search_on(self._guide, self._beam, self._rules, self._style, until)
+        return beam.search_on(self._guide, self._beam, self._rules, self._options, until)
 
     def winning_line(self) -> Shorts:
         return line_to(self._beam.trail, self._beam.state[0]["steps"] - 1)
 
 
-class ExhaustiveAttempt:
+class ExhaustiveSearch:
     """A position takes up to two keys, so it has room for twice its budget."""
 
     def __init__(self, rules: Rules, start: Table, guide: Guide, budget: int) -> None:
@@ -80,14 +80,14 @@ class Allowance:
     def is_cut_off(self) -> bool:
         return bool(self._stop[0]) or time.monotonic() >= self._deadline
 
-    def pursue(self, attempt: Attempt, until: float = math.inf) -> Status:
-        """Advance an attempt until it ends, it has spent so much in all, or nothing is left."""
+    def pursue(self, search: ResumableSearch, until: float = math.inf) -> Status:
+        """Advance a search until it ends, it has spent so much in all, or nothing is left."""
         status = Status.PAUSED
-        while status == Status.PAUSED and attempt.spent < until and not self.is_used_up:
-            before = attempt.spent
+        while status == Status.PAUSED and search.spent < until and not self.is_used_up:
+            before = search.spent
             share = min(_SLICE, self._budget - self.spent)
-            status = attempt.advance(int(min(before + share, until)))
-            self.spent += attempt.spent - before
+            status = search.advance(int(min(before + share, until)))
+            self.spent += search.spent - before
         if self.spent > self._budget:  # the exhaustive search may overshoot by a few
             self.spent = self._budget
             return Status.PAUSED

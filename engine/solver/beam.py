@@ -90,11 +90,11 @@ _CANDIDATE = np.dtype(
         ("cluster", "i4"),
         ("move", "i2"),
         ("queue", "i1"),
-        ("crowd", "i1"),  # as it was when the candidate was queued
+        ("doublings", "i1"),  # of its cluster, when the candidate was queued
     ],
     align=True,
 )
-_NOTE = np.dtype([("score", "i4"), ("cluster", "i4"), ("can_deal", "?")])
+_STEP_FACTS = np.dtype([("score", "i4"), ("cluster", "i4"), ("can_deal", "?")])
 _STATE = np.dtype(
     [
         ("spent", "i8"),
@@ -111,12 +111,12 @@ _STATE = np.dtype(
 )
 
 
-class Style(NamedTuple):
+class BeamOptions(NamedTuple):
     width: int
     move_cost: int
-    crowding: int  # the points lost each time that a cluster doubles
+    cluster_penalty: int  # the points lost each time that a cluster doubles
     patience: int  # how many layers a round goes on without a better score
-    wary: bool  # whether to look for a dead end after moves too, and not only after deals
+    prunes_after_moves: bool  # dead ends are otherwise sought only after deals
     splits: bool = False  # whether to try the moves that split a run for no visible gain
     longest: int = LONGEST_SOLUTION
 
@@ -124,10 +124,10 @@ class Style(NamedTuple):
 class Beam(NamedTuple):
     state: NDArray[Any]
     trail: Trail
-    notes: NDArray[Any]  # by step
+    facts: NDArray[Any]  # by step
     positions: Bytes  # of the latest steps, in a ring
     candidates: NDArray[Any]
-    crowds: Ints  # by cluster; two that share an entry only make each other look more crowded
+    cluster_sizes: Ints  # clusters that share a slot only look larger than they are
     keys: Keys
     queues: Queues
     ends: DeadEnds
@@ -144,7 +144,7 @@ def new_beam(rules: Rules, start: Table, width: int) -> Beam:
     return Beam(
         np.zeros(1, _STATE),
         new_trail(steps),
-        np.empty(steps, _NOTE),
+        np.empty(steps, _STEP_FACTS),
         np.empty(3 * width * (packed_size(rules.cards) + PACKING_SLACK), np.uint8),
         np.empty(candidates, _CANDIDATE),
         np.zeros(1 << (16 * width).bit_length(), np.int32),
@@ -184,20 +184,22 @@ def _cluster_change(rules: Rules, table: Table, move: int) -> int:
 
 
 @kernel
-def _record(rules: Rules, style: Style, step: int) -> int:
+def _packed_start(rules: Rules, options: BeamOptions, step: int) -> int:
     """The ring holds a layer and the next, of which a round's first is twice as wide."""
-    return step % (3 * style.width) * (packed_size(rules.cards) + PACKING_SLACK)
+    return step % (3 * options.width) * (packed_size(rules.cards) + PACKING_SLACK)
 
 
 @kernel
-def _crowd_entry(beam: Beam, candidate: Any) -> np.uint64:
-    return at(candidate["cluster"] * _EMPTY_CLASSES + candidate["queue"] & len(beam.crowds) - 1)
+def _cluster_slot(beam: Beam, candidate: Any) -> np.uint64:
+    return at(
+        candidate["cluster"] * _EMPTY_CLASSES + candidate["queue"] & len(beam.cluster_sizes) - 1
+    )
 
 
 @kernel
-def _crowd(beam: Beam, candidate: Any) -> int:
+def _doublings(beam: Beam, candidate: Any) -> int:
     """How many times the candidate's cluster has doubled."""
-    kept, doublings = beam.crowds[_crowd_entry(beam, candidate)], 0
+    kept, doublings = beam.cluster_sizes[_cluster_slot(beam, candidate)], 0
     while kept:
         kept >>= 1
         doublings += 1
@@ -205,11 +207,16 @@ def _crowd(beam: Beam, candidate: Any) -> int:
 
 
 @kernel
-def _queue_up(beam: Beam, style: Style, index: int) -> None:
+def _queue_up(beam: Beam, options: BeamOptions, index: int) -> None:
     candidate = beam.candidates[at(index)]
-    candidate["crowd"] = _crowd(beam, candidate)
+    candidate["doublings"] = _doublings(beam, candidate)
     priority = candidate["score"] - beam.state[0]["layer_best"] + _HEADROOM
-    enqueue(beam.queues, candidate["queue"], priority - style.crowding * candidate["crowd"], index)
+    enqueue(
+        beam.queues,
+        candidate["queue"],
+        priority - options.cluster_penalty * candidate["doublings"],
+        index,
+    )
 
 
 @kernel
@@ -217,36 +224,38 @@ def _add_candidate(beam: Beam, step: int, move: int) -> int:
     """It starts with the score and cluster of the position that it comes from."""
     index = beam.state[0]["candidates"]
     beam.state[0]["candidates"] += 1
-    candidate, note = beam.candidates[at(index)], beam.notes[at(step)]
+    candidate, facts = beam.candidates[at(index)], beam.facts[at(step)]
     candidate["origin"] = step
     candidate["move"] = move
-    candidate["score"] = note["score"]
-    candidate["cluster"] = note["cluster"]
+    candidate["score"] = facts["score"]
+    candidate["cluster"] = facts["cluster"]
     candidate["queue"] = 0
     return int(index)
 
 
 @kernel
-def _branch(guide: Guide, beam: Beam, rules: Rules, style: Style, step: int) -> None:
+def _branch(guide: Guide, beam: Beam, rules: Rules, options: BeamOptions, step: int) -> None:
     """While stock remains, each count of empty columns has a queue: a deal may need them filled."""
     table = beam.table
-    unpack(beam.positions, _record(rules, style, step), table, rules.columns)
+    unpack(beam.positions, _packed_start(rules, options, step), table, rules.columns)
     key, empties = position_key(beam.keys, rules, table, True), empty_count(table, rules.columns)
     deals, forced = deals_left(rules, table), safe_foundation_move(rules, table)
     beam.moves[0] = forced
     for place in range(table_moves(rules, table, beam.moves) if forced == NO_MOVE else 1):
         move = move_at(beam.moves, place)
-        if not style.splits and is_idle_split(rules, table, move):
+        if not options.splits and is_idle_split(rules, table, move):
             continue
         index = _add_candidate(beam, step, move)
         candidate = beam.candidates[at(index)]
         candidate["key"] = key_after(beam.keys, table, key, move)
         candidate["cluster"] += _cluster_change(rules, table, move)
-        candidate["score"] += move_gain(guide.scores, rules, table, empties, move) - style.move_cost
+        candidate["score"] += (
+            move_gain(guide.scores, rules, table, empties, move) - options.move_cost
+        )
         if deals:
-            candidate["score"] += foreseen_gain(guide.sight, rules, table, deals, move)
+            candidate["score"] += foreseen_gain(guide.foresight, rules, table, deals, move)
             candidate["queue"] = min(empties_after(table, empties, move), _EMPTY_CLASSES - 1)
-        _queue_up(beam, style, index)
+        _queue_up(beam, options, index)
 
 
 @kernel
@@ -258,57 +267,57 @@ def _replay(beam: Beam, rules: Rules, step: int) -> None:
 
 
 @kernel
-def _keep(beam: Beam, rules: Rules, style: Style, score: int, cluster: int) -> None:
+def _keep(beam: Beam, rules: Rules, options: BeamOptions, score: int, cluster: int) -> None:
     step = beam.state[0]["steps"]
     beam.state[0]["steps"] += 1
-    note = beam.notes[at(step)]
-    note["score"] = score
-    note["cluster"] = cluster
-    note["can_deal"] = can_deal(rules, beam.table)
-    pack(beam.table, beam.positions, _record(rules, style, step), rules.columns)
+    facts = beam.facts[at(step)]
+    facts["score"] = score
+    facts["cluster"] = cluster
+    facts["can_deal"] = can_deal(rules, beam.table)
+    pack(beam.table, beam.positions, _packed_start(rules, options, step), rules.columns)
 
 
 @routine
-def _keep_if_new(guide: Guide, beam: Beam, rules: Rules, style: Style) -> bool:
+def _keep_if_new(guide: Guide, beam: Beam, rules: Rules, options: BeamOptions) -> bool:
     """For a position that differs from the last by more than one group's move."""
     if not is_new(beam.keys, position_key(beam.keys, rules, beam.table, True)):
         return False
     depth = depth_of(beam.trail, beam.state[0]["steps"])
-    score = guide_score(guide, rules, beam.table) - style.move_cost * depth
-    _keep(beam, rules, style, score, _cluster_of(rules, beam.table))
+    score = guide_score(guide, rules, beam.table) - options.move_cost * depth
+    _keep(beam, rules, options, score, _cluster_of(rules, beam.table))
     return True
 
 
 @kernel
-def _visit(guide: Guide, beam: Beam, rules: Rules, style: Style, candidate: Any) -> bool:
+def _visit(guide: Guide, beam: Beam, rules: Rules, options: BeamOptions, candidate: Any) -> bool:
     """Make a candidate's move, and keep the position unless it is lost or not new."""
     origin, move = int(np.int64(candidate["origin"])), int(np.int64(candidate["move"]))
     if move == DEAL:
         _replay(beam, rules, origin)
     elif is_new(beam.keys, candidate["key"]):
-        unpack(beam.positions, _record(rules, style, origin), beam.table, rules.columns)
+        unpack(beam.positions, _packed_start(rules, options, origin), beam.table, rules.columns)
     else:
         return False
     beam.state[0]["spent"] += 1
     removed = removed_count(beam.table)
-    if not survives(beam.ends, rules, beam.table, move, style.wary):
+    if not survives(beam.ends, rules, beam.table, move, options.prunes_after_moves):
         return False
     write_step(beam.trail, beam.state[0]["steps"], origin, move)
     if move == DEAL or (not rules.one_by_one and removed_count(beam.table) != removed):
-        return _keep_if_new(guide, beam, rules, style)
-    _keep(beam, rules, style, candidate["score"], candidate["cluster"])
+        return _keep_if_new(guide, beam, rules, options)
+    _keep(beam, rules, options, candidate["score"], candidate["cluster"])
     return True
 
 
 @kernel
-def _take_next(guide: Guide, beam: Beam, rules: Rules, style: Style) -> bool:
+def _take_next(guide: Guide, beam: Beam, rules: Rules, options: BeamOptions) -> bool:
     """Visit the best candidate, unless its cluster has grown since. Says whether it wins."""
     index = dequeue(beam.queues)
     candidate = beam.candidates[at(index)]
-    if _crowd(beam, candidate) > candidate["crowd"]:
-        _queue_up(beam, style, index)
-    elif _visit(guide, beam, rules, style, candidate):
-        beam.crowds[_crowd_entry(beam, candidate)] += 1
+    if _doublings(beam, candidate) > candidate["doublings"]:
+        _queue_up(beam, options, index)
+    elif _visit(guide, beam, rules, options, candidate):
+        beam.cluster_sizes[_cluster_slot(beam, candidate)] += 1
         return is_won(rules, beam.table)
     return False
 
@@ -319,7 +328,7 @@ def _open_layer(beam: Beam, first: int, width: int) -> None:
     state = beam.state[0]
     state["layer_best"] = _LOWEST_SCORE
     for step in range(first, state["steps"]):
-        state["layer_best"] = max(state["layer_best"], beam.notes[at(step)]["score"])
+        state["layer_best"] = max(state["layer_best"], beam.facts[at(step)]["score"])
     state["layer_start"] = state["steps"]
     state["layer_end"] = state["steps"] + width
     state["candidates"] = 0
@@ -327,80 +336,80 @@ def _open_layer(beam: Beam, first: int, width: int) -> None:
 
 
 @kernel
-def _clear_crowds(beam: Beam) -> None:
-    for index in range(len(beam.crowds)):
-        beam.crowds[index] = 0
+def _clear_cluster_sizes(beam: Beam) -> None:
+    for index in range(len(beam.cluster_sizes)):
+        beam.cluster_sizes[index] = 0
 
 
 @kernel
-def _may_branch(beam: Beam, style: Style, step: int) -> bool:
+def _may_branch(beam: Beam, options: BeamOptions, step: int) -> bool:
     has_room = beam.state[0]["candidates"] + MAX_MOVES <= len(beam.candidates)
-    return has_room and depth_of(beam.trail, step) < style.longest
+    return has_room and depth_of(beam.trail, step) < options.longest
 
 
 @kernel
-def _patience(beam: Beam, style: Style) -> int:
+def _patience(beam: Beam, options: BeamOptions) -> int:
     """The last round has no deal to fall back on, so it waits longer."""
-    return style.patience * (1 if stock_size(beam.table) else 2)
+    return options.patience * (1 if stock_size(beam.table) else 2)
 
 
 @kernel
-def _next_layer(guide: Guide, beam: Beam, rules: Rules, style: Style) -> bool:
+def _next_layer(guide: Guide, beam: Beam, rules: Rules, options: BeamOptions) -> bool:
     """Queue the moves from the last layer, unless the round is over."""
     state = beam.state[0]
     first = state["layer_start"]
     if first == state["round_start"]:
-        _clear_crowds(beam)
-    _open_layer(beam, first, style.width)
+        _clear_cluster_sizes(beam)
+    _open_layer(beam, first, options.width)
     improved = state["layer_best"] > state["round_best"]
     state["idle_layers"] = 0 if improved else state["idle_layers"] + 1
     state["round_best"] = max(state["round_best"], state["layer_best"])
-    if first == state["steps"] or state["idle_layers"] > _patience(beam, style):
+    if first == state["steps"] or state["idle_layers"] > _patience(beam, options):
         return False
     for step in range(first, state["steps"]):
-        if _may_branch(beam, style, step):
-            _branch(guide, beam, rules, style, step)
+        if _may_branch(beam, options, step):
+            _branch(guide, beam, rules, options, step)
     return True
 
 
 @kernel
-def _next_round(beam: Beam, style: Style) -> bool:
+def _next_round(beam: Beam, options: BeamOptions) -> bool:
     """Queue a deal from each position of this round, and say whether there is any."""
     state = beam.state[0]
     first = state["round_start"]
     forget_all(beam.keys)
-    _clear_crowds(beam)
-    _open_layer(beam, first, 2 * style.width)
+    _clear_cluster_sizes(beam)
+    _open_layer(beam, first, 2 * options.width)
     state["round_start"] = state["steps"]
     state["round_best"] = _LOWEST_SCORE
     for step in range(first, state["steps"]):
-        if beam.notes[at(step)]["can_deal"] and _may_branch(beam, style, step):
-            _queue_up(beam, style, _add_candidate(beam, step, DEAL))
+        if beam.facts[at(step)]["can_deal"] and _may_branch(beam, options, step):
+            _queue_up(beam, options, _add_candidate(beam, step, DEAL))
     return has_waiting(beam.queues)
 
 
 @kernel
-def _begin(guide: Guide, beam: Beam, rules: Rules, style: Style) -> None:
-    study_stock(guide.sight, rules, beam.start)
+def _begin(guide: Guide, beam: Beam, rules: Rules, options: BeamOptions) -> None:
+    study_stock(guide.foresight, rules, beam.start)
     forget_all(beam.keys)
     copy_table(beam.start, beam.table)
     beam.state[0]["spent"] = 1
     beam.state[0]["round_best"] = _LOWEST_SCORE
-    _keep_if_new(guide, beam, rules, style)
+    _keep_if_new(guide, beam, rules, options)
 
 
 @entry
-def search_on(guide: Guide, beam: Beam, rules: Rules, style: Style, until: int) -> Status:
+def search_on(guide: Guide, beam: Beam, rules: Rules, options: BeamOptions, until: int) -> Status:
     """Go on until this many positions are spent in all."""
     state = beam.state[0]
     if state["steps"] == START:
-        _begin(guide, beam, rules, style)
+        _begin(guide, beam, rules, options)
     while state["spent"] < until:
         if state["spent"] == len(beam.trail):
             return Status.FULL
         if state["steps"] < state["layer_end"] and has_waiting(beam.queues):
-            if _take_next(guide, beam, rules, style):
+            if _take_next(guide, beam, rules, options):
                 return Status.WON
-        elif not (_next_layer(guide, beam, rules, style) or _next_round(beam, style)):
+        elif not (_next_layer(guide, beam, rules, options) or _next_round(beam, options)):
             return Status.ENDED
     return Status.PAUSED

@@ -15,26 +15,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import (
+    ACE,
     EVERY_SUIT,
     KING,
+    RANKS,
     SAME_SUIT,
     face_of,
     in_sequence,
     rank_of,
+    ranks_in_suit,
 )
 from pauchok.engine.game.rules import Rules, is_joined, is_stranded, run_length
 from pauchok.engine.game.table import MAX_COLUMNS, Table, card_at, height, stock_size
 from pauchok.engine.kernels.jit import Ints, Words, at, kernel, routine
 from pauchok.engine.kernels.streams import scramble
-from pauchok.engine.solver.digs import (
-    COUNT_BITS,
-    LEVEL_BITS,
-    MOST_COLUMNS,
-    has_whole_suit,
-    packed_field,
-)
+from pauchok.engine.kernels.vectors import packed_field
 from pauchok.engine.solver.proofs import is_deadlocked
 
+_LEVEL_BITS, _COUNT_BITS = 6, 4
+_MOST_COLUMNS = 63 // _LEVEL_BITS  # whose levels fit in one word
+_EVERY_RANK = (1 << RANKS) - 1 << ACE
 _MOST_DIGS = 1024  # past this many, it gives up and prunes nothing
 _REMEMBERED = 2**16
 _DIG = np.dtype(
@@ -60,7 +60,7 @@ class DeadEnds(NamedTuple):
 def new_dead_ends() -> DeadEnds:
     return DeadEnds(
         np.zeros(_MOST_DIGS + MAX_COLUMNS + 2, _DIG),
-        np.zeros((MOST_COLUMNS, 1 << LEVEL_BITS), np.uint64),
+        np.zeros((_MOST_COLUMNS, 1 << _LEVEL_BITS), np.uint64),
         np.zeros(_REMEMBERED, np.uint64),
         np.zeros(_MOST_DIGS + MAX_COLUMNS, np.int32),
     )
@@ -68,28 +68,28 @@ def new_dead_ends() -> DeadEnds:
 
 @kernel
 def _anchor_level(dig: Any, column: int) -> int:
-    return packed_field(dig["anchors"], column, LEVEL_BITS)
+    return packed_field(dig["anchors"], column, _LEVEL_BITS)
 
 
 @kernel
 def _spare(dig: Any, rank: int) -> int:
     """Places less claims. Each that is missing takes up a floor."""
-    places = packed_field(dig["places"], rank, COUNT_BITS)
-    return places - packed_field(dig["claims"], rank, COUNT_BITS)
+    places = packed_field(dig["places"], rank, _COUNT_BITS)
+    return places - packed_field(dig["claims"], rank, _COUNT_BITS)
 
 
 @kernel
 def _loosen(dig: Any, card: int) -> None:
     parent = rank_of(card) + 1
     dig["room"] -= _spare(dig, parent) < 1
-    dig["claims"] += 1 << parent * COUNT_BITS
+    dig["claims"] += 1 << parent * _COUNT_BITS
     dig["loose"] |= 1 << card
 
 
 @kernel
 def _add_place(dig: Any, card: int) -> None:
     dig["room"] += _spare(dig, rank_of(card)) < 0
-    dig["places"] += 1 << rank_of(card) * COUNT_BITS
+    dig["places"] += 1 << rank_of(card) * _COUNT_BITS
 
 
 @kernel
@@ -111,7 +111,7 @@ def _uncover(rules: Rules, table: Table, dig: Any, column: int, level: int) -> N
         _loosen(dig, card)
         level -= 1
     dig["room"] += level == 0
-    dig["anchors"] += level - _anchor_level(dig, column) << column * LEVEL_BITS
+    dig["anchors"] += level - _anchor_level(dig, column) << column * _LEVEL_BITS
 
 
 @kernel
@@ -180,10 +180,18 @@ def _first_dig(ends: DeadEnds, rules: Rules, table: Table) -> None:
 
 
 @kernel
+def _has_whole_suit(faces: int) -> bool:
+    found = False
+    for suit in range(4):
+        found |= ranks_in_suit(faces, suit) & _EVERY_RANK == _EVERY_RANK
+    return found
+
+
+@kernel
 def _fits_in_words(rules: Rules, table: Table) -> bool:
-    fits = rules.columns <= MOST_COLUMNS
+    fits = rules.columns <= _MOST_COLUMNS
     for column in range(rules.columns):
-        fits &= height(table, column) < 1 << LEVEL_BITS
+        fits &= height(table, column) < 1 << _LEVEL_BITS
     return fits
 
 
@@ -199,7 +207,7 @@ def is_dead_end(ends: DeadEnds, rules: Rules, table: Table) -> bool:
         ends.waiting[scratch] = ends.waiting[at(waiting)]
         dig = ends.waiting[scratch]
         movable = _make_free_moves(rules, table, dig)
-        if has_whole_suit(dig["loose"] | dig["in_place"]) or max(written, waiting) >= _MOST_DIGS:
+        if _has_whole_suit(dig["loose"] | dig["in_place"]) or max(written, waiting) >= _MOST_DIGS:
             for index in range(written):
                 ends.tried[at(ends.written[index])] = 0
             return False

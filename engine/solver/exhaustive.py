@@ -96,7 +96,7 @@ def new_exhaustive(rules: Rules, capacity: int) -> Exhaustive:
 
 
 @kernel
-def _record(rules: Rules, slot: int) -> int:
+def _packed_start(rules: Rules, slot: int) -> int:
     """Slots are reused in any order, so each has room for what packing writes past its end."""
     return slot * (packed_size(rules.cards) + PACKING_SLACK)
 
@@ -138,7 +138,7 @@ def _keep(guide: Guide, search: Exhaustive, rules: Rules, score: int) -> None:
     search.counts[STEPS] += 1
     search.waiting[at(slot)]["step"] = step
     search.waiting[at(slot)]["score"] = score
-    pack(search.table, search.positions, _record(rules, slot), rules.columns)
+    pack(search.table, search.positions, _packed_start(rules, slot), rules.columns)
     priority = score - search.counts[_FIRST_SCORE] - guide.move_cost * depth_of(search.trail, step)
     queue = min(deals_left(rules, search.table), MAX_QUEUES - 1)
     enqueue(search.queues, queue, priority >> coarseness(rules), slot)
@@ -148,7 +148,7 @@ def _keep(guide: Guide, search: Exhaustive, rules: Rules, score: int) -> None:
 def _score_after(guide: Guide, rules: Rules, table: Table, score: int, move: int) -> int:
     deals, empties = deals_left(rules, table), empty_count(table, rules.columns)
     score += move_gain(guide.scores, rules, table, empties, move)
-    return score + (foreseen_gain(guide.sight, rules, table, deals, move) if deals else 0)
+    return score + (foreseen_gain(guide.foresight, rules, table, deals, move) if deals else 0)
 
 
 @kernel
@@ -177,7 +177,7 @@ def _try(guide: Guide, search: Exhaustive, rules: Rules, slot: int, move: int) -
 def _expand(guide: Guide, search: Exhaustive, rules: Rules, slot: int) -> bool:
     """Try every move from a waiting position, and say whether one wins."""
     parent = search.parent
-    unpack(search.positions, _record(rules, slot), parent, rules.columns)
+    unpack(search.positions, _packed_start(rules, slot), parent, rules.columns)
     key = position_key(search.keys, rules, parent, True)
     forced = safe_foundation_move(rules, parent)
     search.moves[0] = forced
@@ -191,7 +191,7 @@ def _expand(guide: Guide, search: Exhaustive, rules: Rules, slot: int) -> bool:
 
 @kernel
 def _begin(guide: Guide, search: Exhaustive, rules: Rules, start: Table) -> None:
-    study_stock(guide.sight, rules, start)
+    study_stock(guide.foresight, rules, start)
     forget_all(search.keys)
     _is_new(search, position_key(search.keys, rules, start, True))
     copy_table(start, search.table)

@@ -49,52 +49,56 @@ def _place(rules: Rules, deals: int, column: int) -> np.uint64:
 
 
 @routine
-def study_stock(sight: Foresight, rules: Rules, table: Table) -> None:
+def study_stock(foresight: Foresight, rules: Rules, table: Table) -> None:
     deals = deals_left(rules, table)
     for left in range(1, deals + 1):
         for column in range(rules.columns):
             level = stock_size(table) - (deals - left) * rules.columns - column
             for face in range(FACES):
-                score = sight.prospects[_place(rules, left - 1, column), face]
+                score = foresight.prospects[_place(rules, left - 1, column), face]
                 if level > 0:
-                    score += pair_score(sight.pairs, _PROSPECT, face, card_at(table, STOCK, level))
-                sight.prospects[_place(rules, left, column), face] = score
+                    score += pair_score(
+                        foresight.pairs, _PROSPECT, face, card_at(table, STOCK, level)
+                    )
+                foresight.prospects[_place(rules, left, column), face] = score
 
 
 @kernel
-def _landing(sight: Foresight, table: Table, column: int, top: int) -> int:
+def _landing(foresight: Foresight, table: Table, column: int, top: int) -> int:
     level = stock_size(table) - column
     if level <= 0:
         return 0
-    return pair_score(sight.pairs, _LANDING, face_of(top), card_at(table, STOCK, level))
+    return pair_score(foresight.pairs, _LANDING, face_of(top), card_at(table, STOCK, level))
 
 
 @kernel
-def _prospect(sight: Foresight, place: np.uint64, card: int) -> int:
-    return int(np.int64(sight.prospects[place, at(face_of(card))]))
+def _prospect(foresight: Foresight, place: np.uint64, card: int) -> int:
+    return int(np.int64(foresight.prospects[place, at(face_of(card))]))
 
 
 @routine
-def foresee(sight: Foresight, rules: Rules, table: Table) -> int:
+def foresee(foresight: Foresight, rules: Rules, table: Table) -> int:
     score, deals = 0, deals_left(rules, table)
     for column in range(rules.columns):
-        score += _landing(sight, table, column, top_card(table, column))
+        score += _landing(foresight, table, column, top_card(table, column))
         for level in range(1, height(table, column) + 1):
-            score += _prospect(sight, _place(rules, deals, column), card_at(table, column, level))
+            score += _prospect(
+                foresight, _place(rules, deals, column), card_at(table, column, level)
+            )
     return score
 
 
 @kernel
-def foreseen_gain(sight: Foresight, rules: Rules, table: Table, deals: int, move: int) -> int:
+def foreseen_gain(foresight: Foresight, rules: Rules, table: Table, deals: int, move: int) -> int:
     source, target = source_of(move), target_of(move)
     here, there = _place(rules, deals, source), _place(rules, deals, target)
     exposed = top_card(table, source)
-    gain = _landing(sight, table, source, uncovered_card(table, move))
-    gain -= _landing(sight, table, source, exposed)
+    gain = _landing(foresight, table, source, uncovered_card(table, move))
+    gain -= _landing(foresight, table, source, exposed)
     if target == FOUNDATION:
-        return gain - _prospect(sight, here, exposed)
+        return gain - _prospect(foresight, here, exposed)
     for level in range(head_level(table, move), height(table, source) + 1):
         card = card_at(table, source, level)
-        gain += _prospect(sight, there, card) - _prospect(sight, here, card)
-    gain += _landing(sight, table, target, exposed)
-    return gain - _landing(sight, table, target, top_card(table, target))
+        gain += _prospect(foresight, there, card) - _prospect(foresight, here, card)
+    gain += _landing(foresight, table, target, exposed)
+    return gain - _landing(foresight, table, target, top_card(table, target))

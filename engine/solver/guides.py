@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.game.variants import Game
+from pauchok.engine.search.families import family_of
 from pauchok.engine.search.scores import to_points
-from pauchok.engine.search.weights import family_of, shipped_weights
+from pauchok.engine.search.weights import shipped_weights
 from pauchok.engine.solver.search import Guide, new_guide, own_copy
 
 GUIDES = 256

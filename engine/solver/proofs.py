@@ -27,8 +27,6 @@ from pauchok.engine.search.pruning import must_fill_columns
 
 NO_MOVE = -1
 
-# Sets of faces are bitmaps; this one holds rank 0 of every suit, and shifts to any rank.
-
 
 @kernel
 def _children_can_go_up(rules: Rules, table: Table, card: int) -> bool:

@@ -1,4 +1,8 @@
-"""One best-first search for a win, with every card known."""
+"""The expert's endgame search: best first, with every card known.
+
+It skips idle splits, so it finds wins quickly and proves no loss. Its `Guide` orders the solver's
+other searches too.
+"""
 
 from collections.abc import Mapping
 from enum import IntEnum
@@ -48,9 +52,9 @@ from pauchok.engine.solver.foresight import (
     foreseen_gain,
     study_stock,
 )
-from pauchok.engine.solver.jams import Digs, is_jammed, new_digs
 from pauchok.engine.solver.proofs import NO_MOVE, is_deadlocked, safe_foundation_move
 
+REVISION = 1  # raise it when this search would give the expert other lines
 LONGEST_SOLUTION = 4_000
 _MOVE_COST = 8
 _COARSER_WITH_TWO_DECKS = 3  # bits: Spider's scores would run off the end of the queues' range
@@ -69,24 +73,23 @@ class Guide(NamedTuple):
     """What orders the search. It changes how soon an answer comes, never which."""
 
     scores: Scores
-    sight: Foresight
+    foresight: Foresight
     move_cost: int
-    digs: Digs
 
 
 def new_guide(points: Mapping[str, int]) -> Guide:
-    return Guide(build_scores(points), build_foresight(points), _MOVE_COST, new_digs())
+    return Guide(build_scores(points), build_foresight(points), _MOVE_COST)
 
 
 def own_copy(guide: Guide) -> Guide:
     """The same guide with working space of its own, for another thread."""
-    sight = guide.sight._replace(prospects=guide.sight.prospects.copy())
-    return guide._replace(sight=sight, digs=new_digs())
+    foresight = guide.foresight._replace(prospects=guide.foresight.prospects.copy())
+    return guide._replace(foresight=foresight)
 
 
 @kernel
 def guide_score(guide: Guide, rules: Rules, table: Table) -> int:
-    return score_table(guide.scores, rules, table) + foresee(guide.sight, rules, table)
+    return score_table(guide.scores, rules, table) + foresee(guide.foresight, rules, table)
 
 
 @kernel
@@ -106,7 +109,7 @@ def queue_for(deals: int, empties: int) -> int:
 
 
 @kernel
-def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int, thorough: bool) -> None:
+def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int) -> None:
     """Each round has its own queues, so that no round's plateau starves the others."""
     table, score = tree.table, visit_score(tree, visit)
     key, empties = position_key(tree.keys, rules, table, True), empty_count(table, rules.columns)
@@ -119,33 +122,31 @@ def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int, thorough: bool) 
     tree.moves[0] = forced
     for index in range(table_moves(rules, table, tree.moves) if forced == NO_MOVE else 1):
         move = move_at(tree.moves, index)
-        if not thorough and is_idle_split(rules, table, move):
+        if is_idle_split(rules, table, move):
             continue
         if is_new(tree.keys, key_after(tree.keys, table, key, move)):
             gain = move_gain(guide.scores, rules, table, empties, move)
-            gain += foreseen_gain(guide.sight, rules, table, deals, move) if deals else 0
+            gain += foreseen_gain(guide.foresight, rules, table, deals, move) if deals else 0
             queue = queue_for(deals, empties_after(table, empties, move))
             add_node(tree, visit, move, score + gain, queue, priority + gain >> coarse)
 
 
 @kernel
-def _is_lost(guide: Guide, rules: Rules, table: Table, thorough: bool) -> bool:
+def _is_lost(rules: Rules, table: Table) -> bool:
     """Each of these tests says under which rules it holds."""
     if stock_size(table) > 0:
         return is_stranded(rules, table)
-    if rules.one_by_one:
-        return is_deadlocked(rules, table)
-    return thorough and is_jammed(rules, table, guide.digs)
+    return rules.one_by_one and is_deadlocked(rules, table)
 
 
 @kernel
-def _step_to(guide: Guide, tree: Tree, rules: Rules, node: int, thorough: bool) -> int:
+def _step_to(guide: Guide, tree: Tree, rules: Rules, node: int) -> int:
     """Make a node's move and keep the position, unless it is lost or not new."""
     table = tree.table
     move, score = return_to_origin(tree, rules, node), node_score(tree, node)
     removed = removed_count(table)
     apply_move(rules, table, move)
-    if _is_lost(guide, rules, table, thorough):
+    if _is_lost(rules, table):
         return ROOT
     if move == DEAL or (not rules.one_by_one and removed_count(table) != removed):
         if not is_new(tree.keys, position_key(tree.keys, rules, table, True)):
@@ -156,28 +157,28 @@ def _step_to(guide: Guide, tree: Tree, rules: Rules, node: int, thorough: bool) 
 
 @routine
 def search(
-    guide: Guide, tree: Tree, rules: Rules, start: Table, budget: int, thorough: bool, stop: Bytes
+    guide: Guide, tree: Tree, rules: Rules, start: Table, budget: int, stop: Bytes
 ) -> tuple[Outcome, int]:
-    """Returns the outcome and the positions looked at. Only a `thorough` exhaustion is a proof."""
+    """Returns the outcome and the positions looked at."""
     clear_tree(tree)
     copy_table(start, tree.table)
-    study_stock(guide.sight, rules, start)
+    study_stock(guide.foresight, rules, start)
     is_new(tree.keys, position_key(tree.keys, rules, start, True))
     visit, spent = keep_root(tree, rules, guide_score(guide, rules, start)), 1
     while not is_won(rules, tree.table):
         if visit_depth(tree, visit) == LONGEST_SOLUTION:
             return Outcome.CUT_SHORT, spent
-        _branch(guide, tree, rules, visit, thorough)
+        _branch(guide, tree, rules, visit)
         visit = ROOT
         while visit == ROOT:
             if spent >= budget or stop[0] or not can_go_on(tree):
                 return Outcome.CUT_SHORT if has_waiting(tree.queues) else Outcome.EXHAUSTED, spent
-            visit, spent = _step_to(guide, tree, rules, dequeue(tree.queues), thorough), spent + 1
+            visit, spent = _step_to(guide, tree, rules, dequeue(tree.queues)), spent + 1
     return Outcome.WON, spent
 
 
 @entry
 def run_search(
-    guide: Guide, tree: Tree, rules: Rules, start: Table, budget: int, thorough: bool, stop: Bytes
+    guide: Guide, tree: Tree, rules: Rules, start: Table, budget: int, stop: Bytes
 ) -> tuple[Outcome, int]:
-    return search(guide, tree, rules, start, budget, thorough, stop)
+    return search(guide, tree, rules, start, budget, stop)

@@ -63,11 +63,11 @@ def line_to(trail: Trail, step: int) -> Shorts:
 
 
 @routine
-def survives(ends: DeadEnds, rules: Rules, table: Table, move: int, wary: bool) -> bool:
+def survives(ends: DeadEnds, rules: Rules, table: Table, move: int, after_moves: bool) -> bool:
     """Make a move, and say whether the game may still be won.
 
-    It tests after a deal, and if `wary` after each move that cannot be taken back.
+    It tests after a deal, and with `after_moves` also after each move that cannot be taken back.
     """
-    tested = move == DEAL or (wary and is_one_way(rules, table, move))
+    tested = move == DEAL or (after_moves and is_one_way(rules, table, move))
     apply_move(rules, table, move)
     return not tested or is_won(rules, table) or not is_lost(ends, rules, table)

@@ -1,6 +1,6 @@
 """Settling a position: ever wider beams look for a win, in turn with one exhaustive search.
 
-The order of the attempts does not depend on the budget, so a larger one only goes further.
+The order of the searches does not depend on the budget, so a larger one only goes further.
 """
 
 import itertools
@@ -12,8 +12,8 @@ from pauchok.engine.game.rules import is_won, new_moves
 from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.solver.attempts import Allowance, Attempt, BeamAttempt, ExhaustiveAttempt
-from pauchok.engine.solver.beam import Style
+from pauchok.engine.solver.attempts import Allowance, BeamSearch, ExhaustiveSearch, ResumableSearch
+from pauchok.engine.solver.beam import BeamOptions
 from pauchok.engine.solver.guides import GUIDES, Answer, fitted_guide
 from pauchok.engine.solver.shortening import shorten
 from pauchok.engine.solver.trail import Status
@@ -48,14 +48,14 @@ _FIRST_TURNS = (
 )
 _TWO_DECK_PROOF_DIVISOR = 8  # their deals are seldom proved lost
 _ANY_WIN = Pace(250, 20)
-_CROWDING = 300
+_CLUSTER_PENALTY = 300
 _PATIENCE = 20
 # The hastier a beam, the shorter its solution and the less likely it is to find one.
 _SHORT_PACES = (Pace(900, 300), Pace(900, 500), Pace(900, 650), Pace(1800, 1400), Pace(4000, 3200))
 _SHORT_PACES_ONE_BY_ONE = tuple(Pace(points, points) for points in (40, 80, 140, 220))
 _SHORT_WIDTHS = (150, 600, 2_000)
 _SHORT_WIDTHS_IN_FOUR_SUITS = (150, 700, 4_000)  # with one deck, where hasty beams fail most
-_SHORT_CROWDING = 120
+_SHORT_CLUSTER_PENALTY = 120
 
 
 class Shortened(NamedTuple):
@@ -83,27 +83,34 @@ class Solver:
         # With two decks a dead end is rare, and a test after moves costs more than it saves.
         self._one_deck = game.variant.decks == 1
 
-    def _beam(self, table: Table, turn: Turn) -> Attempt:
-        style = Style(
-            turn.width, _ANY_WIN.move_cost, _CROWDING, _PATIENCE, self._one_deck, turn.splits
+    def _beam(self, table: Table, turn: Turn) -> ResumableSearch:
+        options = BeamOptions(
+            turn.width, _ANY_WIN.move_cost, _CLUSTER_PENALTY, _PATIENCE, self._one_deck, turn.splits
         )
         guide = fitted_guide(self._game, turn.guide, _ANY_WIN.bonus)
-        return BeamAttempt(self._rules, table, guide, style)
+        return BeamSearch(self._rules, table, guide, options)
 
-    def _short_beam(self, table: Table, width: int, pace: Pace, longest: int) -> Attempt:
-        style = Style(
-            width, pace.move_cost, _SHORT_CROWDING, _PATIENCE, self._one_deck, longest=longest
+    def _short_beam(self, table: Table, width: int, pace: Pace, longest: int) -> ResumableSearch:
+        options = BeamOptions(
+            width,
+            pace.move_cost,
+            _SHORT_CLUSTER_PENALTY,
+            _PATIENCE,
+            self._one_deck,
+            longest=longest,
         )
-        return BeamAttempt(self._rules, table, fitted_guide(self._game, 0, pace.bonus), style)
+        return BeamSearch(self._rules, table, fitted_guide(self._game, 0, pace.bonus), options)
 
-    def _exhaustive(self, table: Table) -> Attempt:
-        return ExhaustiveAttempt(self._rules, table, fitted_guide(self._game, 0), self._budget)
+    def _exhaustive(self, table: Table) -> ResumableSearch:
+        return ExhaustiveSearch(self._rules, table, fitted_guide(self._game, 0), self._budget)
 
-    def _solution(self, table: Table, attempt: Attempt) -> list[int]:
-        line = attempt.winning_line()
+    def _solution(self, table: Table, search: ResumableSearch) -> list[int]:
+        line = search.winning_line()
         return list(line[: shorten(self._rules, table, new_table(), line)].tolist())
 
-    def _win_by(self, beam: Attempt, table: Table, allowance: Allowance) -> list[int] | None:
+    def _win_by(
+        self, beam: ResumableSearch, table: Table, allowance: Allowance
+    ) -> list[int] | None:
         return self._solution(table, beam) if allowance.pursue(beam) == Status.WON else None
 
     def load_kernels(self) -> None:
@@ -118,7 +125,7 @@ class Solver:
         if is_won(self._rules, table):
             return Answer(True, 1, [])
         allowance, turns = Allowance(self._budget, deadline, self._stop), _turns()
-        proof: Attempt | None = None
+        proof: ResumableSearch | None = None
         provable = True
         while not allowance.is_used_up:
             turn = next(turns)

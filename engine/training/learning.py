@@ -37,14 +37,14 @@ from pauchok.engine.players.expert.network import (
     widened,
     win_chance,
 )
-from pauchok.engine.training.examples import Examples
-from pauchok.engine.training.lessons import RIVALS
+from pauchok.engine.training.encoding import EncodedSamples
+from pauchok.engine.training.samples import RIVALS
 
 _BATCH = 1024
 _MOST_DEALS = 5  # in the games that have a network
 _MOMENTUM, _MEMORY = np.float32(0.1), np.float32(0.005)
 _DECAY = 0.03
-# Rows that few examples use move slowly, or they would learn noise.
+# Rows that few samples use move slowly, or they would learn noise.
 _SMALL_GRADIENT = np.float32(0.2)
 _AGAINST_DENORMALS = np.float32(1e-18)
 
@@ -57,7 +57,7 @@ class Learner(NamedTuple):
     units: Floats  # the first layer's sums, by rival and bank
     seconds: Floats  # the second layer's, by rival
     errors: Floats  # by rival
-    blame: Floats
+    unit_gradient: Floats  # of one bank's sums
 
 
 class Errors(NamedTuple):
@@ -82,9 +82,9 @@ def first_weights(seed: int) -> Floats:
     return weights
 
 
-def fit_levels(weights: Floats, examples: Examples) -> None:
-    """Start the levels where they cancel the linear score's drift over these examples."""
-    labels = examples.labels
+def fit_levels(weights: Floats, encoded: EncodedSamples) -> None:
+    """Start the levels where they cancel the linear score's drift over these samples."""
+    labels = encoded.labels
     deals = labels["deals"][:, None] == np.arange(_MOST_DEALS + 1)
     stages = np.column_stack([labels["hidden"], deals]).astype(float)
     usual = np.clip(labels["target"].mean(), 0.02, 0.98)
@@ -95,10 +95,10 @@ def fit_levels(weights: Floats, examples: Examples) -> None:
 
 
 @routine
-def _estimate(learner: Learner, examples: Examples, label: Any, place: int) -> float:
-    """An example's chance of a win. The layers' sums are kept, under its place among its rivals."""
+def _estimate(learner: Learner, encoded: EncodedSamples, label: Any, place: int) -> float:
+    """A sample's chance of a win. The layers' sums are kept, under its place among its rivals."""
     weights, banks = learner.weights, bank_count(learner.weights)
-    rows, second = examples.rows[label["start"] :], load_row(weights, SECOND_BIAS)
+    rows, second = encoded.rows[label["start"] :], load_row(weights, SECOND_BIAS)
     for bank in range(banks):
         row = place * banks + bank
         store_row(learner.units, row, add_rows(weights, bank, rows, label["count"], spread(0.0)))
@@ -114,22 +114,24 @@ def _add_to_row(matrix: Floats, row: int, values: Lanes) -> None:
 
 
 @kernel
-def _blame_bank(learner: Learner, bank: int, row: int, blame: Lanes) -> Lanes:
-    """From the second layer's share of the error to that of a bank, whose sums are in `row`."""
-    store_row(learner.blame, 0, spread(0.0))
+def _backpropagate_bank(learner: Learner, bank: int, row: int, second_gradient: Lanes) -> Lanes:
+    """From the gradient of the second layer's sums to that of a bank's, which are in `row`."""
+    store_row(learner.unit_gradient, 0, spread(0.0))
     active = positive_lanes(load_row(learner.units, row))
     while active:
         unit = lowest_bit(active)
         active ^= 1 << unit
         strength = spread(learner.units[at(row), at(unit)])
-        _add_to_row(learner.gradient, unit_row(bank, unit), strength * blame)
-        learner.blame[0, at(unit)] = total(blame * load_row(learner.weights, unit_row(bank, unit)))
-    return load_row(learner.blame, 0)
+        _add_to_row(learner.gradient, unit_row(bank, unit), strength * second_gradient)
+        learner.unit_gradient[0, at(unit)] = total(
+            second_gradient * load_row(learner.weights, unit_row(bank, unit))
+        )
+    return load_row(learner.unit_gradient, 0)
 
 
 @routine
 def _add_gradient(
-    learner: Learner, examples: Examples, label: Any, place: int, error: float
+    learner: Learner, encoded: EncodedSamples, label: Any, place: int, error: float
 ) -> None:
     gradient, kind, banks = learner.gradient, label["kind"], bank_count(learner.weights)
     gradient[OUTPUT_BIAS, kind] += error
@@ -138,21 +140,23 @@ def _add_gradient(
         gradient[CARD_LEVELS, card] += error
     second = load_row(learner.seconds, place)
     _add_to_row(gradient, OUTPUTS + kind, spread(error) * where_positive(second, second))
-    blame = where_positive(second, spread(error) * load_row(learner.weights, OUTPUTS + kind))
-    _add_to_row(gradient, SECOND_BIAS, blame)
+    second_gradient = where_positive(
+        second, spread(error) * load_row(learner.weights, OUTPUTS + kind)
+    )
+    _add_to_row(gradient, SECOND_BIAS, second_gradient)
     for bank in range(banks):
-        banks_blame = _blame_bank(learner, bank, place * banks + bank, blame)
+        bank_gradient = _backpropagate_bank(learner, bank, place * banks + bank, second_gradient)
         for index in range(label["start"], label["start"] + label["count"]):
-            _add_to_row(gradient, bank_start(bank) + examples.rows[at(index)], banks_blame)
+            _add_to_row(gradient, bank_start(bank) + encoded.rows[at(index)], bank_gradient)
 
 
 @kernel
-def _shared_error(learner: Learner, examples: Examples, first: int) -> float:
+def _shared_error(learner: Learner, encoded: EncodedSamples, first: int) -> float:
     """The mean error of a group of rivals. Each one's own is left in `errors`."""
-    rivals, shared = examples.labels[first]["rivals"], 0.0
+    rivals, shared = encoded.labels[first]["rivals"], 0.0
     for place in range(rivals):
-        label = examples.labels[first + place]
-        learner.errors[place] = _estimate(learner, examples, label, place) - label["target"]
+        label = encoded.labels[first + place]
+        learner.errors[place] = _estimate(learner, encoded, label, place) - label["target"]
         shared += learner.errors[place] / rivals
     return shared
 
@@ -173,14 +177,14 @@ def _step(learner: Learner, rate: float) -> None:
 
 
 @vectorised_entry
-def _learn(learner: Learner, examples: Examples, groups: Longs, rate: float) -> None:
+def _learn(learner: Learner, encoded: EncodedSamples, groups: Longs, rate: float) -> None:
     batch = 0
     for first in groups:
-        label, shared = examples.labels[first], _shared_error(learner, examples, first)
+        label, shared = encoded.labels[first], _shared_error(learner, encoded, first)
         for place in range(label["rivals"]):
             # A choice depends on differences between rivals, so errors in those count extra.
             error = shared / label["rivals"] + label["contrast"] * (learner.errors[place] - shared)
-            _add_gradient(learner, examples, examples.labels[first + place], place, error)
+            _add_gradient(learner, encoded, encoded.labels[first + place], place, error)
         batch += label["rivals"]
         if batch >= _BATCH or first == groups[-1]:
             _step(learner, rate)
@@ -188,24 +192,26 @@ def _learn(learner: Learner, examples: Examples, groups: Longs, rate: float) -> 
 
 
 @entry
-def _measure(learner: Learner, examples: Examples, groups: Longs) -> tuple[float, float]:
+def _measure(learner: Learner, encoded: EncodedSamples, groups: Longs) -> tuple[float, float]:
     in_level = in_choice = 0.0
     for first in groups:
-        shared = _shared_error(learner, examples, first)
+        shared = _shared_error(learner, encoded, first)
         in_level += shared**2
-        for place in range(examples.labels[first]["rivals"]):
+        for place in range(encoded.labels[first]["rivals"]):
             in_choice += (learner.errors[place] - shared) ** 2
     return in_level / len(groups), in_choice / len(groups)
 
 
-def _groups_in(examples: Examples) -> Longs:
-    return np.flatnonzero(examples.labels["rivals"])
+def _groups_in(encoded: EncodedSamples) -> Longs:
+    return np.flatnonzero(encoded.labels["rivals"])
 
 
-def learn(learner: Learner, examples: Examples, rate: float, order: np.random.Generator) -> None:
-    """One pass over the examples."""
-    _learn(learner, examples, order.permutation(_groups_in(examples)), rate)
+def learn(
+    learner: Learner, encoded: EncodedSamples, rate: float, order: np.random.Generator
+) -> None:
+    """One pass over the samples."""
+    _learn(learner, encoded, order.permutation(_groups_in(encoded)), rate)
 
 
-def errors_on(weights: Floats, examples: Examples) -> Errors:
-    return Errors(*_measure(new_learner(weights), examples, _groups_in(examples)))
+def errors_on(weights: Floats, encoded: EncodedSamples) -> Errors:
+    return Errors(*_measure(new_learner(weights), encoded, _groups_in(encoded)))

@@ -13,7 +13,6 @@ from pauchok.engine.players.planner import new_planner
 from pauchok.engine.players.referee import Ending
 from pauchok.engine.search.features import features_for
 from pauchok.engine.search.scores import build_scores, to_points
-from pauchok.engine.search.weights import family_of, shipped_weights
 from pauchok.engine.training.deals import training_batches
 from pauchok.engine.training.evolution import Evolution, Weights
 
@@ -125,8 +124,3 @@ def fit_from(kind: str, game: Game, start: Weights | None, sizes: Sizes, seed: i
     fresh = np.concatenate(list(itertools.islice(batches, _CHECKING_BATCHES)))
     before, after = measure_fitness(kind, game, [start, evolution.best], fresh, sizes.budget, seed)
     return evolution.best if after > before else start
-
-
-def fit(kind: str, game: Game, sizes: Sizes, seed: int = 0) -> Weights:
-    """Weights for `greedy` or `planner` in any game, from those of the nearest shipped one."""
-    return fit_from(kind, game, shipped_weights(kind, family_of(game)), sizes, seed)

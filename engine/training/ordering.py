@@ -14,10 +14,10 @@ from pauchok.engine.game.rules import DEAL, Rules, deals_left
 from pauchok.engine.game.table import empty_count
 from pauchok.engine.kernels.jit import Longs, entry
 from pauchok.engine.players.games import new_stop_flag, numbered_openings
+from pauchok.engine.search.families import FAMILIES
 from pauchok.engine.search.features import solver_features_for
 from pauchok.engine.search.scores import UNIT, to_points
 from pauchok.engine.search.tree import ROOT, Tree, new_tree, recall, visit_count
-from pauchok.engine.search.weights import FAMILIES
 from pauchok.engine.solver.foresight import study_stock
 from pauchok.engine.solver.search import (
     Guide,
@@ -50,7 +50,7 @@ def _measure(
     guide: Guide, tree: Tree, rules: Rules, visits: Longs, scores: Longs, queues: Longs
 ) -> None:
     recall(tree, rules, ROOT, tree.table)
-    study_stock(guide.sight, rules, tree.table)
+    study_stock(guide.foresight, rules, tree.table)
     for index in range(len(visits)):
         recall(tree, rules, visits[index], tree.table)
         scores[index] = guide_score(guide, rules, tree.table)
@@ -99,9 +99,7 @@ def fit_ordering(family: str, seed: int) -> Iterator[Weights]:
     for step, numbers in zip(range(STEPS), training_batches(seed, _DEALS_A_STEP), strict=False):
         guide, gradient = new_guide(to_points(_named(names, weights))), np.zeros_like(weights)
         for opening in numbered_openings(game, numbers):
-            outcome, _ = run_search(
-                guide, tree, game.rules, unpacked(opening), _BUDGET, False, stop
-            )
+            outcome, _ = run_search(guide, tree, game.rules, unpacked(opening), _BUDGET, stop)
             if outcome == Outcome.WON:
                 gradient += _gradient(tree, game.rules, probes, rng)
         gradient -= weights * np.sum(weights * gradient)  # only the weights' ratios matter

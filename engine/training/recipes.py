@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from pauchok.engine.search.weights import FAMILIES, read_weights, weights_path
+from pauchok.engine.search.families import FAMILIES
+from pauchok.engine.search.weights import read_weights, weights_path
 from pauchok.engine.training.evolution import Weights
 from pauchok.engine.training.linear import Sizes, fit_from
 

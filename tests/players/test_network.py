@@ -12,8 +12,8 @@ from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.table import new_table
 from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import entry
-from pauchok.engine.players.aids import corrections, prepare_judge
-from pauchok.engine.players.expert.assembly import NETWORKS, shipped_judge, shipped_network
+from pauchok.engine.players.evaluators import corrections, prepare_evaluator
+from pauchok.engine.players.expert.assembly import NETWORKS, shipped_model, shipped_network
 from pauchok.engine.players.expert.network import (
     BANK_ROWS,
     FIRST_BANK,
@@ -24,11 +24,11 @@ from pauchok.engine.players.expert.network import (
     level,
     widened,
 )
-from pauchok.engine.players.expert.network_files import Judge, NetworkFile, judge_bytes
-from pauchok.engine.players.expert.survey import list_all_inputs, new_survey, stage_of
+from pauchok.engine.players.expert.network_files import NetworkFile, ValueModel, model_bytes
+from pauchok.engine.players.expert.table_inputs import list_all_inputs, new_encoder, stage_of
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.single_games import play_position
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.search.families import FAMILIES
 from tests.helpers import random_game
 
 FAMILY = "spiderette-2"
@@ -36,42 +36,42 @@ RUN = "run --variant spiderette --suits 2 --deals 12 --no-plot"
 
 
 @entry
-def _evaluate(network, survey, rules, table, view):
+def _evaluate(network, encoder, rules, table, view):
     """The network's outputs, and what it takes to work them out afresh."""
     hide(rules, table, view)
-    prepare_judge(network, rules, view)
-    count = list_all_inputs(survey, rules, view)
-    return corrections(network, rules, view), count, stage_of(survey, rules, view)
+    prepare_evaluator(network, rules, view)
+    count = list_all_inputs(encoder, rules, view)
+    return corrections(network, rules, view), count, stage_of(encoder, rules, view)
 
 
-def plain_outputs(judge, rows, stage):
-    second = judge.weights[SECOND_BIAS].astype(float)
-    for bank in judge.weights[FIRST_BANK:].reshape(-1, BANK_ROWS, 64):
+def plain_outputs(model, rows, stage):
+    second = model.weights[SECOND_BIAS].astype(float)
+    for bank in model.weights[FIRST_BANK:].reshape(-1, BANK_ROWS, 64):
         units = np.rint(bank[rows] / STEP).sum(axis=0) * STEP
         second += np.maximum(units, 0) @ bank[-64:]
-    logits = judge.weights[OUTPUTS:OUTPUT_BIAS] @ np.maximum(second, 0)
-    logits += judge.weights[OUTPUT_BIAS, :3] + level(judge.weights, *map(int, stage))
-    return logits * judge.points_per_logit
+    logits = model.weights[OUTPUTS:OUTPUT_BIAS] @ np.maximum(second, 0)
+    logits += model.weights[OUTPUT_BIAS, :3] + level(model.weights, *map(int, stage))
+    return logits * model.points_per_logit
 
 
-def wide_judge():
-    shipped = shipped_judge(FAMILY)
+def wide_model():
+    shipped = shipped_model(FAMILY)
     weights = widened(shipped.weights, 3, 0)
     weights[-64:] = np.random.default_rng(0).uniform(-0.1, 0.1, (64, 64))
-    return Judge.of(weights, shipped.points, shipped.points_per_logit)
+    return ValueModel.of(weights, shipped.points, shipped.points_per_logit)
 
 
 def test_sums_kept_for_columns_give_the_outputs_of_a_plain_network():
-    rng, judge, checked = random.Random(0), wide_judge(), 0
+    rng, model, checked = random.Random(0), wide_model(), 0
     for game in (*map(FAMILIES.get, NETWORKS), *(random_game(rng) for _ in range(15))):
-        network = judge.network(game.rules)
+        network = model.network(game.rules)
         position = numbered_position(game, 5)
         for move in play_position(parse_player("greedy"), position, 0).moves[:80]:
-            survey = new_survey(game.rules)
+            encoder = new_encoder(game.rules)
             found, count, stage = _evaluate(
-                network, survey, game.rules, table_of(position), new_table()
+                network, encoder, game.rules, table_of(position), new_table()
             )
-            assert found == pytest.approx(plain_outputs(judge, survey.rows[:count], stage), abs=2)
+            assert found == pytest.approx(plain_outputs(model, encoder.rows[:count], stage), abs=2)
             position.push(move)
             checked += 1
     assert checked > 500
@@ -87,12 +87,12 @@ def edited(**changes):
 
 
 def test_a_file_gives_back_its_network_of_any_width_and_may_lack_an_input():
-    judge = wide_judge()
-    stored = NetworkFile("wide", judge_bytes(judge)).judge()
-    assert np.abs(stored.weights - judge.weights).max() <= STEP / 2
-    assert stored[2:] == judge[2:]
-    blind = NetworkFile("blind", edited(input_deck=None)).judge()
-    changed = (blind.weights != shipped_judge(FAMILY).weights).any(axis=1)
+    model = wide_model()
+    stored = NetworkFile("wide", model_bytes(model)).model()
+    assert np.abs(stored.weights - model.weights).max() <= STEP / 2
+    assert stored[2:] == model[2:]
+    blind = NetworkFile("blind", edited(input_deck=None)).model()
+    changed = (blind.weights != shipped_model(FAMILY).weights).any(axis=1)
     assert changed.any()
     assert not blind.weights[changed].any()
 

@@ -12,10 +12,15 @@ import pauchok
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.position import numbered_position, packed, table_of, view_of
 from pauchok.engine.game.table import new_table
-from pauchok.engine.game.variants import FIRST_VARIANTS, VARIANTS, Game
+from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.kernels.jit import implements
-from pauchok.engine.players.expert.assembly import Effort, judge_of, new_expert
-from pauchok.engine.players.games import new_stop_flag, numbered_openings, play_openings
+from pauchok.engine.players.expert.assembly import ExpertBudgets, model_of, new_expert
+from pauchok.engine.players.games import (
+    new_move_log,
+    new_stop_flag,
+    numbered_openings,
+    play_openings,
+)
 from pauchok.engine.players.options import KINDS
 from pauchok.engine.players.referee import Ending, choose_line
 from pauchok.engine.plugins.specs import parse_player
@@ -178,7 +183,8 @@ def test_every_built_in_player_finishes_every_game_by_itself(switches):
         "planner:budget=5:deal=last",
         "expert:budget=20",
     ]
-    games = pauchok.run(FIRST_VARIANTS, [1, 2, 4], players, rules=switches, deals=6)
+    variants = ["spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider"]
+    games = pauchok.run(variants, [1, 2, 4], players, rules=switches, deals=6)
     assert set(games["ending"]) == {"won", "no moves", "gave up"}
     assert (
         games["won"] == (games["removed"] == games["variant"].map(lambda v: VARIANTS[v].cards))
@@ -191,18 +197,17 @@ def test_the_expert_plays_on_when_its_solver_runs_out_of_budget():
     assert won["expert:budget=100"] >= won["planner"] >= 18
 
 
-def test_a_race_of_one_sample_seldom_overrules_the_network():
+def test_one_sample_overrules_the_networks_first_move_in_under_a_third_of_openings():
     game = MAIN_GAMES[0]
-    openings, seeds = numbered_openings(game, np.arange(1, 61)), np.arange(60, dtype=np.uint64)
-    assert Effort.of(300, game).samples == 0
+    openings, seeds = numbered_openings(game, np.arange(1, 101)), np.arange(100, dtype=np.uint64)
 
-    def move_counts(**race):
-        expert = new_expert(game, judge_of(game), Effort.of(450, game), 0, new_stop_flag())
-        expert = expert._replace(race=expert.race._replace(**race))
-        return play_openings(expert, game, openings, seeds)["move_count"]
+    def first_moves(samples):
+        budgets, log = ExpertBudgets.of(450, game)._replace(samples=samples), new_move_log(100)
+        expert = new_expert(game, model_of(game), budgets, 0, new_stop_flag())
+        play_openings(expert, game, openings, seeds, moves=log)
+        return log[:, 0]
 
-    unraced = move_counts(samples=0)
-    assert (move_counts() == unraced).sum() > (move_counts(trust=1.0) == unraced).sum()
+    assert 0 < (first_moves(1) != first_moves(0)).mean() < 1 / 3
 
 
 def test_each_step_up_the_ladder_wins_more():

@@ -1,7 +1,8 @@
 import pytest
 
 from pauchok.engine.game.variants import SUIT_COUNTS, VARIANTS, Game
-from pauchok.engine.search.weights import family_of, has_fitted_weights
+from pauchok.engine.search.families import family_of
+from pauchok.engine.search.weights import has_fitted_weights
 from tests.helpers import own_game
 
 

@@ -14,8 +14,7 @@ from pauchok.engine.game.position import game_of, numbered_position, table_of
 from pauchok.engine.game.variants import VARIANTS
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.running.tasks import Solve, answer_row
-from pauchok.engine.solver.attempts import ExhaustiveAttempt
-from pauchok.engine.solver.best_first import BestFirstSolver
+from pauchok.engine.solver.attempts import ExhaustiveSearch
 from pauchok.engine.solver.search import new_guide
 from pauchok.engine.solver.trail import Status
 from pauchok.engine.solver.verdicts import Solver
@@ -29,8 +28,8 @@ GUIDE = new_guide({"in_suit": 100, "removed": 100})
 
 def is_proved_lost(game, position, budget):
     """By the exhaustive search alone, without the beams that usually come first."""
-    attempt = ExhaustiveAttempt(game.rules, table_of(position), GUIDE, budget)
-    return attempt.advance(budget) == Status.ENDED
+    search = ExhaustiveSearch(game.rules, table_of(position), GUIDE, budget)
+    return search.advance(budget) == Status.ENDED
 
 
 def check_against_brute_force(keys, positions):
@@ -44,10 +43,9 @@ def check_against_brute_force(keys, positions):
         if truth is None or found[truth] == positions:
             continue
         position = parse_board(naive.write(state), game)
-        for solver in (Solver, BestFirstSolver):
-            answer = solver(game, 100_000, new_stop_flag()).settle(table_of(position))
-            assert answer.winnable == truth, naive.write(state)
-            assert wins(position, answer_row(answer)["moves"]) == truth
+        answer = Solver(game, 100_000, new_stop_flag()).settle(table_of(position))
+        assert answer.winnable == truth, naive.write(state)
+        assert wins(position, answer_row(answer)["moves"]) == truth
         assert is_proved_lost(game, position, 100_000) != truth
         found[truth] += 1
         if found.total() == 2 * positions:

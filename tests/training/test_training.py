@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, VARIANTS, Game
+from pauchok.engine.game.variants import HOUSE_RULES, VARIANTS, Game
+from pauchok.engine.search.families import FAMILIES
 from pauchok.engine.search.features import features_for
 from pauchok.engine.search.weights import (
-    FAMILIES,
     has_fitted_weights,
     read_weights,
     shipped_weights,
@@ -14,11 +14,12 @@ from pauchok.engine.training import linear, ordering
 from pauchok.engine.training.recipes import RECIPES, follow_recipe
 from tests.helpers import MAIN_GAMES
 
+BORROWING = ("will-o-the-wisp", "simple-simon", "spider")
 UNTRAINED_DEALS = np.arange(1, 301)
 
 
-def test_every_new_game_and_each_house_rule_of_the_main_games_has_fitted_weights():
-    games = [Game.of(name, 4) for name in VARIANTS if name not in FIRST_VARIANTS]
+def test_the_shipped_games_and_each_house_rule_of_the_main_games_has_fitted_weights():
+    games = [Game.of(name, 4) for name in VARIANTS if name not in BORROWING]
     games += [game.switched(rule) for game in MAIN_GAMES for rule in HOUSE_RULES]
     assert all(has_fitted_weights(kind, game) for kind in ("greedy", "planner") for game in games)
     assert set(RECIPES) == set(FAMILIES)

@@ -1,1 +1,1 @@
-"""The strongest honest player: the planner, with a learned judge and exact endgames."""
+"""The strongest honest player: the planner, with a value network and exact endgames."""

@@ -5,85 +5,85 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from pauchok.engine.game.cards import FACES
 from pauchok.engine.game.rules import Rules
-from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
+from pauchok.engine.game.table import MAX_CARDS, new_table
+from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.players.expert.lookahead import new_scout
-from pauchok.engine.players.expert.network import NO_NETWORK, Network, new_weights
-from pauchok.engine.players.expert.network_files import Judge, NetworkFile
+from pauchok.engine.players.expert.halving import new_halving
+from pauchok.engine.players.expert.lookahead import RolloutSearch
+from pauchok.engine.players.expert.network import NO_NETWORK, new_weights
+from pauchok.engine.players.expert.network_files import NetworkFile, ValueModel
 from pauchok.engine.players.expert.player import Expert
-from pauchok.engine.players.expert.race import new_race
 from pauchok.engine.players.planner import Planner, new_planner
+from pauchok.engine.search.families import FAMILIES, Traits, family_of, nearest_family, traits_of
 from pauchok.engine.search.scores import build_scores, to_points
-from pauchok.engine.search.weights import (
-    DATA,
-    FAMILIES,
-    Traits,
-    family_of,
-    nearest_family,
-    shipped_weights,
-    traits_of,
-)
+from pauchok.engine.search.tree import new_tree
+from pauchok.engine.search.weights import DATA, shipped_weights
 from pauchok.engine.solver.search import new_guide
 
 
-class _Plan(NamedTuple):
+class _TimeShares(NamedTuple):
     """How a family's expert shares out its time."""
 
-    most_racers: int
+    most_contenders: int
     budget_per_sample: int
     budget_per_plan: int  # planning gets one budget, and another for each time this fits in it
 
 
 # With one deck most plans run out of positions early, so the few long ones cost little. In Spider
 # they take most of the time, and gain the most.
-_PLANS = {
-    "spiderette-1": _Plan(28, 300, 3000),
-    "spiderette-2": _Plan(32, 300, 3000),
-    "spiderette-4": _Plan(48, 450, 3000),
-    "spidike": _Plan(48, 900, 20_000),
-    "spider-2": _Plan(24, 1250, 5000),
-    "spider-4": _Plan(32, 1000, 1400),
+_TIME_SHARES = {
+    "spiderette-1": _TimeShares(28, 300, 3000),
+    "spiderette-2": _TimeShares(32, 300, 3000),
+    "spiderette-4": _TimeShares(48, 450, 3000),
+    "spidike": _TimeShares(48, 900, 20_000),
+    "spider-2": _TimeShares(24, 1250, 5000),
+    "spider-4": _TimeShares(32, 1000, 1400),
 }
-NETWORKS = tuple(_PLANS)  # the families that have one
+NETWORKS = tuple(_TIME_SHARES)  # the families that have one
+# The networks learned from these, at each suit count and with each house rule.
+_TRAINING_VARIANTS = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
 _PLANNER_BUDGET = 2000
 _MOST_PLANNING = 200_000  # positions, for the sake of memory
 _MOST_CANDIDATES = 64
-_LEAST_LOOKING_AHEAD = 450  # below this budget a race would triple the time, and gain nothing
+_LEAST_LOOKING_AHEAD = 450  # below this budget rollouts would triple the time, and gain nothing
 _CANDIDATES_WITHOUT_NETWORK = 16
 _LONGEST_DIVE = 200  # positions
 
 
-class Effort(NamedTuple):
+class ExpertBudgets(NamedTuple):
     """How much the expert searches at each stage. Budgets count positions."""
 
-    budget: int
+    planning: int
     endgame_budget: int
     candidates: int  # the ends that planning keeps, all of which may meet the last three cards
     samples: int
-    scout_budget: int
-    scout_endgame_budget: int
+    rollout_budget: int
+    rollout_endgame_budget: int
     varied: bool = False
-    racers: int = 0  # the best of the candidates
+    contenders: int = 0  # the best of the candidates, which are sampled
 
     @classmethod
-    def of(cls, budget: int, game: Game) -> "Effort":
+    def of(cls, budget: int, game: Game) -> "ExpertBudgets":
         """Many samples with a short search after each beat few samples with a long one."""
-        plan, decks = _PLANS[network_of(game)], game.variant.decks
-        effort = cls(
-            min(budget * (1 + budget // plan.budget_per_plan), _MOST_PLANNING),
+        shares, decks = _TIME_SHARES[network_of(game)], game.variant.decks
+        budgets = cls(
+            min(budget * (1 + budget // shares.budget_per_plan), _MOST_PLANNING),
             endgame_budget=20_000 + 8 * budget,
             candidates=min(4 + budget // 150, _MOST_CANDIDATES),
-            samples=budget // plan.budget_per_sample if budget >= _LEAST_LOOKING_AHEAD else 0,
-            scout_budget=10 + 15 * decks + budget // 2000,
-            scout_endgame_budget=(200 + budget // 5) * decks,
-            racers=min(4 + budget // 200, plan.most_racers),
+            samples=budget // shares.budget_per_sample if budget >= _LEAST_LOOKING_AHEAD else 0,
+            rollout_budget=10 + 15 * decks + budget // 2000,
+            rollout_endgame_budget=(200 + budget // 5) * decks,
+            contenders=min(4 + budget // 200, shares.most_contenders),
         )
         if has_network(game):
-            return effort
+            return budgets
         # A longer search only finds the flaws of a linear score, so it plans as `planner` does.
         planning = min(budget, _PLANNER_BUDGET)
-        return effort._replace(budget=planning, candidates=_CANDIDATES_WITHOUT_NETWORK)
+        return budgets._replace(planning=planning, candidates=_CANDIDATES_WITHOUT_NETWORK)
 
 
 def network_of(game: Game) -> str:
@@ -99,7 +99,7 @@ def own_game(family: str) -> Game:
 
 def games_of_networks() -> list[Game]:
     """The games that the networks were trained for."""
-    usual = [Game.of(variant, suits) for variant in FIRST_VARIANTS for suits in SUIT_COUNTS]
+    usual = [Game.of(variant, suits) for variant in _TRAINING_VARIANTS for suits in SUIT_COUNTS]
     return [*usual, *(game.switched(rule) for game in usual for rule in HOUSE_RULES)]
 
 
@@ -113,7 +113,7 @@ def was_trained_on(game: Game) -> bool:
 
 
 def has_network(game: Game) -> bool:
-    """Does a shipped network judge this game well?
+    """Does a shipped network value this game well?
 
     They carry over to other layouts. But they know only building in any suit with groups that
     descend, and have never seen two decks with every card face up.
@@ -134,44 +134,60 @@ def shipped_network(family: str) -> NetworkFile:
 
 
 @functools.lru_cache(16)
-def judge_in(file: NetworkFile) -> Judge:
-    return file.judge()
+def model_in(file: NetworkFile) -> ValueModel:
+    return file.model()
 
 
-def shipped_judge(family: str) -> Judge:
-    return judge_in(shipped_network(family))
+def shipped_model(family: str) -> ValueModel:
+    return model_in(shipped_network(family))
 
 
-def linear_judge(weights: Mapping[str, float]) -> Judge:
-    return Judge.of(new_weights(0), to_points(weights), NO_NETWORK)
+def linear_model(weights: Mapping[str, float]) -> ValueModel:
+    return ValueModel.of(new_weights(0), to_points(weights), NO_NETWORK)
 
 
-def judge_of(game: Game) -> Judge:
+def model_of(game: Game) -> ValueModel:
     """The game's network, or else the planner's score alone."""
     if has_network(game):
-        return shipped_judge(network_of(game))
-    return linear_judge(shipped_weights("planner", family_of(game)))
+        return shipped_model(network_of(game))
+    return linear_model(shipped_weights("planner", family_of(game)))
 
 
-def aided_planner(
-    rules: Rules, network: Network, judge: Judge, budget: int, lines: int, noise: int = 0
+def _guided_planner(
+    rules: Rules, model: ValueModel, budget: int, lines: int, noise: int = 0
 ) -> Planner:
-    """Planners of one thread may share a network, and so the sums that it keeps."""
-    diving = budget <= _LONGEST_DIVE and judge.points_per_logit != NO_NETWORK
-    scores, network = build_scores(judge.points), network._replace(diving=diving)
-    planner = new_planner(rules, scores, budget, noise, judge=network, candidates=lines)
+    diving = budget <= _LONGEST_DIVE and model.points_per_logit != NO_NETWORK
+    scores, network = build_scores(model.points), model.network(rules)._replace(diving=diving)
+    planner = new_planner(rules, scores, budget, noise, evaluator=network, candidates=lines)
     return planner._replace(most_empties=0) if diving else planner
 
 
-def new_expert(game: Game, judge: Judge, effort: Effort, noise: int, stop: Bytes) -> Expert:
-    network = judge.network(game.rules)
-    planner = aided_planner(game.rules, network, judge, effort.budget, effort.candidates, noise)
-    scouting = aided_planner(game.rules, network, judge, effort.scout_budget, 1)
-    guide = new_guide(to_points(shipped_weights("solver", family_of(game))))
-    budgets = effort.scout_endgame_budget, effort.endgame_budget
+def new_rollout_search(
+    game: Game, model: ValueModel, budget: int, endgame_budget: int, stop: Bytes, lines: int = 1
+) -> RolloutSearch:
+    """It finds up to `lines` ends that differ by more than reversible moves."""
+    return RolloutSearch(
+        planner=_guided_planner(game.rules, model, budget, lines)._replace(varied=lines > 1),
+        guide=new_guide(to_points(shipped_weights("solver", family_of(game)))),
+        tree=new_tree(game.rules, endgame_budget),
+        solver_budget=endgame_budget,
+        counts=np.zeros(FACES, np.uint8),
+        unseen=np.zeros(MAX_CARDS, np.uint8),
+        imagined=new_table(),
+        shown=new_table(),
+        stop=stop,
+    )
+
+
+def new_expert(
+    game: Game, model: ValueModel, budgets: ExpertBudgets, noise: int, stop: Bytes
+) -> Expert:
+    planner = _guided_planner(game.rules, model, budgets.planning, budgets.candidates, noise)
+    # The real endgame is solved in the rollouts' tree, which therefore has room for it.
+    rollout = new_rollout_search(game, model, budgets.rollout_budget, budgets.endgame_budget, stop)
     return Expert(
-        planner._replace(varied=effort.varied),
-        new_scout(game.rules, scouting, guide, *budgets, stop),
-        effort.endgame_budget,
-        new_race(effort.racers, effort.samples),
+        planner._replace(varied=budgets.varied),
+        rollout._replace(solver_budget=budgets.rollout_endgame_budget),
+        budgets.endgame_budget,
+        new_halving(budgets.contenders, budgets.samples),
     )

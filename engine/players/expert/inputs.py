@@ -29,7 +29,7 @@ DECK = _block("deck", 3, 2)
 UNSEEN_RANK = _block("unseen_rank", RANKS, 9)
 # These look at one column.
 RUN_SPAN = _block("run_span", RANKS, RANKS, 3)
-RUN_SEAT = _block("run_seat", RANKS, 5, 4)
+RUN_SUPPORT = _block("run_seat", RANKS, 5, 4)  # network files hold it under this name
 RUN_OVER_HIDDEN = _block("run_over_hidden", 5, 7, 4, 3, 2)
 RUN_OVER_LOWER = _block("run_over_lower", RANKS, 3, 4, 3)
 RUN_BURIAL = _block("run_burial", 5, 4, 5, 4, 2)

@@ -1,4 +1,4 @@
-"""Judging an end by what it may show: imagine the next cards, search on, and take the chance.
+"""Rollouts from an end: imagine the next cards, search on a little, and take the chance found.
 
 Every end of one decision meets the same imagined cards, so luck cancels between them.
 """
@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.cards import FACE_DOWN, FACES, UNSEEN
+from pauchok.engine.game.cards import FACE_DOWN, UNSEEN
 from pauchok.engine.game.rules import DEAL, Rules, apply_move
 from pauchok.engine.game.table import (
-    MAX_CARDS,
     STOCK,
     Table,
     face_down_count,
     face_down_in,
     height,
-    new_table,
     set_card,
     stock_size,
     top_card,
@@ -27,14 +25,16 @@ from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.ends import end_deals, end_value, end_visit
 from pauchok.engine.players.expert.network import win_chance
 from pauchok.engine.players.planner import Planner, has_real_end, search
-from pauchok.engine.search.tree import Tree, new_tree, recall
+from pauchok.engine.search.tree import Tree, recall
 from pauchok.engine.solver.search import Guide, Outcome
 from pauchok.engine.solver.search import search as solve
 
 LAST_CARDS = 3  # so few that every order of them can be tried
 
 
-class Scout(NamedTuple):
+class RolloutSearch(NamedTuple):
+    """The short search that values a view, and the arrays that it imagines cards in."""
+
     planner: Planner
     guide: Guide
     tree: Tree
@@ -46,20 +46,11 @@ class Scout(NamedTuple):
     stop: Bytes
 
 
-def new_scout(
-    rules: Rules, planner: Planner, guide: Guide, budget: int, room: int, stop: Bytes
-) -> Scout:
-    """`budget` is the solver's for an imagined endgame, and `room` the most it is ever given."""
-    counts, unseen = np.zeros(FACES, np.uint8), np.zeros(MAX_CARDS, np.uint8)
-    tree = new_tree(rules, room)
-    return Scout(planner, guide, tree, budget, counts, unseen, new_table(), new_table(), stop)
-
-
 @routine
-def shuffle_unseen(scout: Scout, rules: Rules, view: Table, stream: Words) -> int:
+def shuffle_unseen(rollout: RolloutSearch, rules: Rules, view: Table, stream: Words) -> int:
     """Put the cards that a view does not show in a random order, and return their number."""
-    count_unseen(rules, view, scout.counts)
-    count, cards = list_unseen(scout.counts, scout.unseen), scout.unseen
+    count_unseen(rules, view, rollout.counts)
+    count, cards = list_unseen(rollout.counts, rollout.unseen), rollout.unseen
     for place in range(1, count):
         pick = at(draw_below(stream, place + 1))
         cards[place], cards[pick] = cards[pick], cards[place]
@@ -67,19 +58,19 @@ def shuffle_unseen(scout: Scout, rules: Rules, view: Table, stream: Words) -> in
 
 
 @kernel
-def _imagined_card(scout: Scout, count: int, sample: int, place: int) -> int:
+def _imagined_card(rollout: RolloutSearch, count: int, sample: int, place: int) -> int:
     """Each sample rotates the shuffled cards by one more; after `count`, their order is reversed.
 
     So each place gets each card once in `count` samples, and six samples are all six orders
     of three cards.
     """
     step = place if sample // count % 2 == 0 else count - place
-    return int(np.int64(scout.unseen[at((sample + step) % count)]))
+    return int(np.int64(rollout.unseen[at((sample + step) % count)]))
 
 
 @kernel
-def first_to_show(scout: Scout, count: int, sample: int) -> int:
-    return _imagined_card(scout, count, sample, 0)
+def first_to_show(rollout: RolloutSearch, count: int, sample: int) -> int:
+    return _imagined_card(rollout, count, sample, 0)
 
 
 @kernel
@@ -89,28 +80,30 @@ def needs_reshuffle(count: int, sample: int) -> bool:
 
 
 @kernel
-def _imagine_cards(scout: Scout, rules: Rules, count: int, sample: int) -> None:
+def _imagine_cards(rollout: RolloutSearch, rules: Rules, count: int, sample: int) -> None:
     """Name the unknown cards, those about to show first."""
-    table, place = scout.imagined, 0
+    table, place = rollout.imagined, 0
     for column in range(rules.columns):
         if top_card(table, column) == UNSEEN:
             set_card(
-                table, column, height(table, column), _imagined_card(scout, count, sample, place)
+                table, column, height(table, column), _imagined_card(rollout, count, sample, place)
             )
             place += 1
     for level in range(stock_size(table), 0, -1):
-        set_card(table, STOCK, level, _imagined_card(scout, count, sample, place))
+        set_card(table, STOCK, level, _imagined_card(rollout, count, sample, place))
         place += 1
     for column in range(rules.columns):
         for level in range(1, face_down_in(table, column) + 1):
-            set_card(table, column, level, FACE_DOWN | _imagined_card(scout, count, sample, place))
+            set_card(
+                table, column, level, FACE_DOWN | _imagined_card(rollout, count, sample, place)
+            )
             place += 1
 
 
 @kernel
 def opinion_of(planner: Planner, rank: int) -> float:
     """The network's chance of a win after one of the planner's ends."""
-    return win_chance(end_value(planner.ends, rank) / planner.judge.points_per_logit)
+    return win_chance(end_value(planner.ends, rank) / planner.evaluator.points_per_logit)
 
 
 @kernel
@@ -126,47 +119,53 @@ def is_before_last_cards(rules: Rules, view: Table, deals: int) -> bool:
 
 
 @kernel
-def solved(scout: Scout, rules: Rules, table: Table, budget: int) -> float:
+def solved(rollout: RolloutSearch, rules: Rules, table: Table, budget: int) -> float:
     """As a chance: 1 if the solver finds a win, and else 0."""
-    outcome, _ = solve(scout.guide, scout.tree, rules, table, budget, False, scout.stop)
+    outcome, _ = solve(rollout.guide, rollout.tree, rules, table, budget, rollout.stop)
     return 1.0 if outcome == Outcome.WON else 0.0
 
 
 @routine
-def chance_of(scout: Scout, rules: Rules, view: Table, stream: Words) -> float:
+def chance_of(rollout: RolloutSearch, rules: Rules, view: Table, stream: Words) -> float:
     """A view's chance of a win: by a short search with the network, or by the solver."""
     if _names_every_card(rules, view):
-        return solved(scout, rules, view, scout.solver_budget)
-    search(scout.planner, rules, view, stream)
-    return opinion_of(scout.planner, 0) if has_real_end(scout.planner) else 0.0
+        return solved(rollout, rules, view, rollout.solver_budget)
+    search(rollout.planner, rules, view, stream)
+    return opinion_of(rollout.planner, 0) if has_real_end(rollout.planner) else 0.0
 
 
 @routine
 def _imagine_end(
-    scout: Scout, rules: Rules, planner: Planner, rank: int, count: int, sample: int
+    rollout: RolloutSearch, rules: Rules, planner: Planner, rank: int, count: int, sample: int
 ) -> None:
-    recall(planner.tree, rules, end_visit(planner.ends, rank), scout.imagined)
-    _imagine_cards(scout, rules, count, sample)
+    recall(planner.tree, rules, end_visit(planner.ends, rank), rollout.imagined)
+    _imagine_cards(rollout, rules, count, sample)
     if end_deals(planner.ends, rank):
-        apply_move(rules, scout.imagined, DEAL)
+        apply_move(rules, rollout.imagined, DEAL)
 
 
 @kernel
 def chance_after(
-    scout: Scout, rules: Rules, planner: Planner, rank: int, count: int, sample: int, stream: Words
+    rollout: RolloutSearch,
+    rules: Rules,
+    planner: Planner,
+    rank: int,
+    count: int,
+    sample: int,
+    stream: Words,
 ) -> float:
     """The chance of a win after one of `planner`'s ends, in one sample of the unseen cards."""
-    _imagine_end(scout, rules, planner, rank, count, sample)
-    hide(rules, scout.imagined, scout.shown)
-    return chance_of(scout, rules, scout.shown, stream)
+    _imagine_end(rollout, rules, planner, rank, count, sample)
+    hide(rules, rollout.imagined, rollout.shown)
+    return chance_of(rollout, rules, rollout.shown, stream)
 
 
 @kernel
 def solved_after(
-    scout: Scout, rules: Rules, planner: Planner, rank: int, count: int, sample: int
+    rollout: RolloutSearch, rules: Rules, planner: Planner, rank: int, count: int, sample: int
 ) -> float:
     """The same, if the whole sample were known. It flatters lines that need luck, so it will do
     only where no more than the last cards are left, whose order seldom matters.
     """
-    _imagine_end(scout, rules, planner, rank, count, sample)
-    return solved(scout, rules, scout.imagined, scout.solver_budget)
+    _imagine_end(rollout, rules, planner, rank, count, sample)
+    return solved(rollout, rules, rollout.imagined, rollout.solver_budget)

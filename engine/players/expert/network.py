@@ -9,8 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from pauchok.engine.game.rules import Rules, table_moves
-from pauchok.engine.game.table import Table
+from pauchok.engine.game.cards import FLOOR, is_face_down, rank_of
+from pauchok.engine.game.rules import (
+    FOUNDATION,
+    Rules,
+    source_of,
+    table_moves,
+    target_of,
+    uncovered_card,
+)
+from pauchok.engine.game.table import Table, height
 from pauchok.engine.kernels.jit import Floats, Shorts, at, implements, kernel, routine
 from pauchok.engine.kernels.vectors import (
     WIDTH,
@@ -24,26 +32,32 @@ from pauchok.engine.kernels.vectors import (
     total,
     where_positive,
 )
-from pauchok.engine.players.aids import (
+from pauchok.engine.players.evaluators import (
     corrections,
     has_seen_enough,
     moves_to_try,
-    prepare_judge,
+    prepare_evaluator,
     urgency,
 )
-from pauchok.engine.players.expert.columns import describe_column, find_column, slot_count, slot_of
+from pauchok.engine.players.expert.column_inputs import (
+    describe_column,
+    find_column,
+    slot_count,
+    slot_of,
+)
 from pauchok.engine.players.expert.inputs import INPUT_ROWS
-from pauchok.engine.players.expert.steering import diving_outlook, diving_urgency, list_moves
-from pauchok.engine.players.expert.survey import (
-    Survey,
+from pauchok.engine.players.expert.table_inputs import (
+    Encoder,
     exposed_ranks,
     list_fixed_inputs,
     list_table_inputs,
-    new_survey,
+    new_encoder,
     stage_of,
     unseen_faces,
 )
-from pauchok.engine.search.tree import Tree
+from pauchok.engine.search.compound_moves import add_compound_moves
+from pauchok.engine.search.tree import ROOT, Tree, visit_depth, visit_move
+from pauchok.engine.solver.proofs import NO_MOVE, safe_foundation_move
 
 ONWARD, DEALING, SHOWING = KINDS = range(3)
 
@@ -65,17 +79,26 @@ _LEAST_VISITS = 400  # before a search is cut short
 _CACHE_LINE = 64
 _UNITS, _LEVEL = range(2)
 
+# A long search does best by widening out. A short one must dive: it follows up the column that it
+# is digging in, and hurries to a new card. These points, fitted on searches of 40 positions, make
+# it do so.
+_TURNS_UP = 650
+_SAME_SOURCE = 600
+_FREES_A_MOVE = 400
+_FILLS_A_COLUMN = 200
+_FOR_EACH_MOVE_MADE = 100
+
 
 class Network(NamedTuple):
     weights: Floats
     steps: Shorts  # the same matrix, in whole steps
     banks: int
     points_per_logit: int
-    survey: Survey
+    encoder: Encoder
     column_sums: Shorts  # by slot and bank
     fixed_sums: Shorts  # by bank, and then a row of zeros
     scratch: Floats
-    diving: bool = False  # it steers a short search
+    diving: bool = False  # whether it guides a short search
 
 
 def new_matrix(rows: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
@@ -96,7 +119,7 @@ def copy_of(weights: Floats) -> Floats:
 
 
 def widened(weights: Floats, banks: int, seed: int) -> Floats:
-    """With further banks of random units, which the second layer does not heed yet."""
+    """With further banks of random units, which the second layer ignores as yet."""
     wider, generator = new_weights(max(banks, bank_count(weights))), np.random.default_rng(seed)
     wider[: len(weights)] = weights
     fresh = wider[len(weights) :].reshape(-1, BANK_ROWS, WIDTH)[:, :INPUT_ROWS]
@@ -113,7 +136,9 @@ def in_steps(weights: Floats) -> Shorts:
 def new_network(rules: Rules, weights: Floats, steps: Shorts, points_per_logit: int) -> Network:
     banks = bank_count(weights)
     sums = new_matrix(slot_count(rules) * banks, np.int16), new_matrix(banks + 1, np.int16)
-    return Network(weights, steps, banks, points_per_logit, new_survey(rules), *sums, new_matrix(2))
+    return Network(
+        weights, steps, banks, points_per_logit, new_encoder(rules), *sums, new_matrix(2)
+    )
 
 
 @kernel
@@ -178,20 +203,24 @@ def _store_sums(network: Network, count: int, sums: Shorts, first_row: int) -> N
     """Add up the rows just listed, for each bank."""
     zeros = load_row(network.fixed_sums, network.banks)
     for bank in range(network.banks):
-        added = add_rows(network.steps, bank, network.survey.rows, count, zeros)
+        added = add_rows(network.steps, bank, network.encoder.rows, count, zeros)
         store_row(sums, first_row + bank, added)
 
 
-@implements(prepare_judge, Network)
-def _add_fixed_inputs(judge: Network, rules: Rules, view: Table) -> None:
-    _store_sums(judge, list_fixed_inputs(judge.survey, rules, view), judge.fixed_sums, 0)
-    deals, hidden = stage_of(judge.survey, rules, view)
-    judge.scratch[_LEVEL, 0] = level(judge.weights, deals, hidden)
+@implements(prepare_evaluator, Network)
+def _add_fixed_inputs(network: Network, rules: Rules, view: Table) -> None:
+    _store_sums(network, list_fixed_inputs(network.encoder, rules, view), network.fixed_sums, 0)
+    deals, hidden = stage_of(network.encoder, rules, view)
+    network.scratch[_LEVEL, 0] = level(network.weights, deals, hidden)
 
 
 @kernel
 def _put_columns_in_slots(network: Network, rules: Rules, table: Table) -> None:
-    columns, rows, faces = network.survey.columns, network.survey.rows, unseen_faces(network.survey)
+    columns, rows, faces = (
+        network.encoder.columns,
+        network.encoder.rows,
+        unseen_faces(network.encoder),
+    )
     for column in range(rules.columns):
         if not find_column(columns, table, column, faces):
             count = describe_column(columns, rules, table, column, faces, rows, 0)
@@ -203,48 +232,67 @@ def _put_columns_in_slots(network: Network, rules: Rules, table: Table) -> None:
 def _add_up_bank(network: Network, rules: Rules, bank: int, count: int) -> None:
     sums = load_row(network.fixed_sums, bank)
     for column in range(rules.columns):
-        row = slot_of(network.survey.columns, column) * network.banks + bank
+        row = slot_of(network.encoder.columns, column) * network.banks + bank
         sums = sums + load_row(network.column_sums, row)
-    sums = add_rows(network.steps, bank, network.survey.rows, count, sums)
+    sums = add_rows(network.steps, bank, network.encoder.rows, count, sums)
     store_row(network.scratch, _UNITS, as_floats(sums) * spread(STEP))
 
 
 @implements(corrections, Network)
-def _correct(judge: Network, rules: Rules, table: Table) -> tuple[int, int, int]:
-    if judge.points_per_logit == NO_NETWORK:
+def _correct(network: Network, rules: Rules, table: Table) -> tuple[int, int, int]:
+    if network.points_per_logit == NO_NETWORK:
         return 0, 0, 0
-    _put_columns_in_slots(judge, rules, table)
-    count = list_table_inputs(judge.survey, rules, table, 0)
-    second = load_row(judge.weights, SECOND_BIAS)
-    for bank in range(judge.banks):
-        _add_up_bank(judge, rules, bank, count)
-        second = feed_bank(judge.weights, bank, judge.scratch, _UNITS, second)
-    shift, points = judge.scratch[_LEVEL, 0], judge.points_per_logit
-    onward = int((shift + output(judge.weights, second, ONWARD)) * points)
-    dealing = int((shift + output(judge.weights, second, DEALING)) * points)
-    showing = int((shift + output(judge.weights, second, SHOWING)) * points)
-    return diving_outlook(onward, dealing, showing) if judge.diving else onward, dealing, showing
+    _put_columns_in_slots(network, rules, table)
+    count = list_table_inputs(network.encoder, rules, table, 0)
+    second = load_row(network.weights, SECOND_BIAS)
+    for bank in range(network.banks):
+        _add_up_bank(network, rules, bank, count)
+        second = feed_bank(network.weights, bank, network.scratch, _UNITS, second)
+    shift, points = network.scratch[_LEVEL, 0], network.points_per_logit
+    onward = int((shift + output(network.weights, second, ONWARD)) * points)
+    dealing = int((shift + output(network.weights, second, DEALING)) * points)
+    showing = int((shift + output(network.weights, second, SHOWING)) * points)
+    if network.diving:  # it must stop soon, so the worth of stopping here counts too
+        onward = (2 * onward + dealing + showing) >> 2
+    return onward, dealing, showing
 
 
 @implements(moves_to_try, Network)
-def _choose_moves(judge: Network, rules: Rules, table: Table, moves: Shorts) -> tuple[int, int]:
-    if judge.points_per_logit != NO_NETWORK:
-        return list_moves(rules, table, moves)
-    plain = table_moves(rules, table, moves)  # those that the planner's weights were fitted with
-    return plain, plain
+def _choose_moves(network: Network, rules: Rules, table: Table, moves: Shorts) -> tuple[int, int]:
+    """A safe move to a foundation alone, or else the plain moves and then the compound ones."""
+    # Without a network, they are the moves that the planner's weights were fitted with.
+    guided = network.points_per_logit != NO_NETWORK
+    forced = safe_foundation_move(rules, table) if guided else NO_MOVE
+    if forced != NO_MOVE:
+        moves[0] = forced
+        return 1, 1
+    plain = table_moves(rules, table, moves)
+    return plain, add_compound_moves(rules, table, moves, plain) if guided else plain
+
+
+@kernel
+def _diving_urgency(tree: Tree, visit: int, move: int, gain: int, exposed: int) -> int:
+    uncovered, target = uncovered_card(tree.table, move), target_of(move)
+    points = (3 * gain >> 2) + _FOR_EACH_MOVE_MADE * visit_depth(tree, visit)
+    points += _TURNS_UP * is_face_down(uncovered)
+    points += _SAME_SOURCE * (
+        visit != ROOT and source_of(move) == source_of(visit_move(tree, visit))
+    )
+    points += _FREES_A_MOVE * (uncovered != FLOOR) * (exposed >> rank_of(uncovered) + 1 & 1)
+    return points + _FILLS_A_COLUMN * (target != FOUNDATION and height(tree.table, target) == 0)
 
 
 @implements(urgency, Network)
-def _steer(judge: Network, tree: Tree, visit: int, move: int, gain: int) -> int:
-    if judge.diving:
-        return diving_urgency(tree, visit, move, gain, exposed_ranks(judge.survey))
+def _move_urgency(network: Network, tree: Tree, visit: int, move: int, gain: int) -> int:
+    if network.diving:
+        return _diving_urgency(tree, visit, move, gain, exposed_ranks(network.encoder))
     return gain
 
 
 @implements(has_seen_enough, Network)
-def _spend_by_the_stakes(judge: Network, visits: int, budget: int, best_value: int) -> bool:
+def _stop_early_if_decided(network: Network, visits: int, budget: int, best_value: int) -> bool:
     """A better end is worth most in an even game, and little in one all but won or lost."""
-    if visits < _LEAST_VISITS or judge.points_per_logit == NO_NETWORK:
+    if visits < _LEAST_VISITS or network.points_per_logit == NO_NETWORK:
         return visits >= budget
-    chance = win_chance(best_value / judge.points_per_logit)
+    chance = win_chance(best_value / network.points_per_logit)
     return visits >= budget * 4 * chance * (1 - chance)

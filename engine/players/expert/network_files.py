@@ -41,7 +41,7 @@ _INPUT_PREFIX = "input_"
 _NO_NETWORK_FILE = "it is not a network file. Give one that training wrote, such as network.npz."
 
 
-class Judge(NamedTuple):
+class ValueModel(NamedTuple):
     """A network, with the linear score that it was trained to correct."""
 
     weights: Floats
@@ -50,7 +50,7 @@ class Judge(NamedTuple):
     points_per_logit: int
 
     @classmethod
-    def of(cls, weights: Floats, points: Mapping[str, int], points_per_logit: int) -> "Judge":
+    def of(cls, weights: Floats, points: Mapping[str, int], points_per_logit: int) -> "ValueModel":
         return cls(weights, in_steps(weights), points, points_per_logit)
 
     def network(self, rules: Rules) -> Network:
@@ -75,19 +75,19 @@ def _layers(weights: Floats) -> dict[str, Floats]:
     }
 
 
-def judge_bytes(judge: Judge) -> bytes:
+def model_bytes(model: ValueModel) -> bytes:
     layers = {
         name: np.rint(layer / STEP).astype(np.int16) if name.startswith(_INPUT_PREFIX) else layer
-        for name, layer in _layers(judge.weights).items()
+        for name, layer in _layers(model.weights).items()
     }
     file = io.BytesIO()
     np.savez_compressed(
         file,
         allow_pickle=False,
         format_version=FORMAT_VERSION,
-        features=list(judge.points),
-        points=list(judge.points.values()),
-        points_per_logit=judge.points_per_logit,
+        features=list(model.points),
+        points=list(model.points.values()),
+        points_per_logit=model.points_per_logit,
         **layers,
     )
     return file.getvalue()
@@ -102,7 +102,7 @@ def _arrays_in(data: bytes) -> dict[str, Floats]:
 
 
 def _weights_from(arrays: Mapping[str, Floats]) -> Floats:
-    """An input that the file lacks is one that its network does not heed."""
+    """An input that the file lacks is one that its network ignores."""
     if not 0 < len(arrays["second_layer"]) * WIDTH <= MOST_UNITS:
         raise InputError(f"its first layer must have {WIDTH} to {MOST_UNITS} units. Train it anew.")
     weights = new_weights(len(arrays["second_layer"]))
@@ -116,14 +116,14 @@ def _weights_from(arrays: Mapping[str, Floats]) -> Floats:
     return weights
 
 
-def _judge_from(arrays: dict[str, Floats]) -> Judge:
+def _model_from(arrays: dict[str, Floats]) -> ValueModel:
     names, values = arrays.pop("features").tolist(), arrays.pop("points").tolist()
     points = {name: int(value) for name, value in zip(names, values, strict=True)}
     points_per_logit = int(arrays.pop("points_per_logit"))
     known = all(name in FEATURES and abs(value) <= UNIT for name, value in points.items())
     if not known or not 0 < points_per_logit <= 16 * UNIT:
         raise InputError("this version does not know its linear score. Train the network anew.")
-    return Judge.of(_weights_from(arrays), points, points_per_logit)
+    return ValueModel.of(_weights_from(arrays), points, points_per_logit)
 
 
 class NetworkFile(NamedTuple):
@@ -140,7 +140,7 @@ class NetworkFile(NamedTuple):
     def digest(self) -> str:
         return hashlib.sha256(self.data).hexdigest()[:16]
 
-    def judge(self) -> Judge:
+    def model(self) -> ValueModel:
         try:
             arrays = _arrays_in(self.data)
             version = arrays.pop("format_version").item()
@@ -148,7 +148,7 @@ class NetworkFile(NamedTuple):
             raise InputError(f"{self.name}: {_NO_NETWORK_FILE}") from None
         check_format_version(version, FORMAT_VERSION, self.name)
         try:
-            return _judge_from(arrays)
+            return _model_from(arrays)
         except InputError as error:
             raise in_source(self.name, error) from None
         except (KeyError, TypeError, ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""The expert's turn: solve once nothing is hidden; until then plan, and race the best ends."""
+"""The expert's turn: solve once nothing is hidden; until then plan, and sample the best ends."""
 
 from typing import NamedTuple
 
@@ -6,14 +6,14 @@ from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table
 from pauchok.engine.game.view import is_all_known
 from pauchok.engine.kernels.jit import Shorts, Words, at, implements, kernel, routine
+from pauchok.engine.players.expert.halving import SuccessiveHalving, successive_halving
 from pauchok.engine.players.expert.lookahead import (
-    Scout,
+    RolloutSearch,
     chance_after,
     is_before_last_cards,
     shuffle_unseen,
 )
 from pauchok.engine.players.expert.network import NO_NETWORK
-from pauchok.engine.players.expert.race import Race, run_race
 from pauchok.engine.players.planner import Planner, search, shows_a_card, write_end
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.compound_moves import spell_out
@@ -26,15 +26,15 @@ _ORDERS_OF_THREE = 6
 
 class Expert(NamedTuple):
     planner: Planner
-    scout: Scout
+    rollout: RolloutSearch
     endgame_budget: int
-    race: Race
+    halving: SuccessiveHalving
 
 
 @routine
 def try_every_order(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
     """Before the last three cards: the end that the solver wins in most of their orders."""
-    unseen = shuffle_unseen(expert.scout, rules, view, stream)
+    unseen = shuffle_unseen(expert.rollout, rules, view, stream)
     best, fewest_losses = 0, float(_ORDERS_OF_THREE)
     for rank in range(len(expert.planner.ends)):
         if fewest_losses == 0 or not shows_a_card(expert.planner, rank):
@@ -42,7 +42,7 @@ def try_every_order(expert: Expert, rules: Rules, view: Table, stream: Words) ->
         losses, order = 0.0, 0
         while order < _ORDERS_OF_THREE and losses < fewest_losses:
             losses += 1 - chance_after(
-                expert.scout, rules, expert.planner, rank, unseen, order, stream
+                expert.rollout, rules, expert.planner, rank, unseen, order, stream
             )
             order += 1
         if losses < fewest_losses:
@@ -52,15 +52,15 @@ def try_every_order(expert: Expert, rules: Rules, view: Table, stream: Words) ->
 
 @kernel
 def _pick_end(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
-    if expert.race.samples == 0 or not (
+    if expert.halving.samples == 0 or not (
         shows_a_card(expert.planner, 0) and shows_a_card(expert.planner, 1)
     ):
         return 0
     if is_before_last_cards(rules, view, 0):
         return try_every_order(expert, rules, view, stream)
-    if expert.planner.judge.points_per_logit == NO_NETWORK:
+    if expert.planner.evaluator.points_per_logit == NO_NETWORK:
         return 0
-    return run_race(expert.race, expert.planner, expert.scout, rules, view, stream)
+    return successive_halving(expert.halving, expert.planner, expert.rollout, rules, view, stream)
 
 
 @kernel
@@ -72,13 +72,13 @@ def write_plain_end(planner: Planner, rules: Rules, rank: int, line: Shorts) -> 
 
 @implements(choose_line, Expert)
 def _take_turn(expert: Expert, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
-    scout, hopeless = expert.scout, False
+    rollout, hopeless = expert.rollout, False
     if is_all_known(rules, view):
         outcome, _ = solve(
-            scout.guide, scout.tree, rules, view, expert.endgame_budget, False, scout.stop
+            rollout.guide, rollout.tree, rules, view, expert.endgame_budget, rollout.stop
         )
         if outcome == Outcome.WON:
-            return write_line(scout.tree, visit_count(scout.tree) - 1, line)
+            return write_line(rollout.tree, visit_count(rollout.tree) - 1, line)
         hopeless = outcome == Outcome.EXHAUSTED
     search(expert.planner, rules, view, stream)
     length = write_plain_end(expert.planner, rules, _pick_end(expert, rules, view, stream), line)

@@ -1,6 +1,6 @@
-"""A column as the network sees it: its own inputs, and a digest for those that span the table.
+"""A column as the network sees it: its own inputs, and a summary for those that span the table.
 
-A move changes only two columns, and searches meet the same ones again and again. So each digest
+A move changes only two columns, and searches meet the same ones again and again. So each summary
 has a slot, where it stays until another takes its place.
 """
 
@@ -42,13 +42,15 @@ from pauchok.engine.players.expert.inputs import (
     RUN_ON_CARD,
     RUN_OVER_HIDDEN,
     RUN_OVER_LOWER,
-    RUN_SEAT,
     RUN_SPAN,
+    RUN_SUPPORT,
     RUN_TAIL,
     put,
 )
 
-ON_FLOOR, ON_FACE_DOWN, ON_PARENT, ON_HIGHER, ON_LOWER = range(5)  # a run's seat
+ON_FLOOR, ON_FACE_DOWN, ON_PARENT, ON_HIGHER, ON_LOWER = range(
+    5
+)  # a run's support: what it lies on
 RANK_BITS = 4  # a count for each rank is kept in this many bits of one integer
 _SLOTS_PER_COLUMN = 128
 # Compiled code widens a small integer before it works with it, and NumPy does not.
@@ -57,10 +59,10 @@ _BYTE, _SHORT = ("i8", "i8") if INTERPRETED else ("i1", "i2")
 # A break is a run that does not lie on a card one rank higher.
 _RUN = np.dtype(
     [("beneath", "i8")]  # the set of faces under it
-    + [(name, _BYTE) for name in ("head", "tail", "lower", "seat", "depth", "breaks_above")],
+    + [(name, _BYTE) for name in ("head", "tail", "lower", "support", "depth", "breaks_above")],
     align=True,
 )
-_DIGEST = np.dtype(
+_SUMMARY = np.dtype(
     [("key", "u8")]
     + [(name, "i8") for name in ("own_parents", "awaited", "in_sight", "in_reach")]  # sets of faces
     + [(name, "i8") for name in ("seekers", "offers")]  # counts by rank
@@ -70,8 +72,8 @@ _DIGEST = np.dtype(
 )
 
 
-class Columns(NamedTuple):
-    digests: NDArray[Any]  # by slot
+class ColumnCache(NamedTuple):
+    summaries: NDArray[Any]  # by slot
     runs: NDArray[Any]  # by slot, then from the foot up
     slots: Longs  # by column, for the position in hand
 
@@ -80,41 +82,41 @@ def slot_count(rules: Rules) -> int:
     return rules.columns * _SLOTS_PER_COLUMN
 
 
-def new_columns(rules: Rules) -> Columns:
+def new_column_cache(rules: Rules) -> ColumnCache:
     slots = slot_count(rules)
     runs = np.empty((slots, rules.cards), _RUN)
-    return Columns(np.zeros(slots, _DIGEST), runs, np.zeros(MAX_COLUMNS, np.int64))
+    return ColumnCache(np.zeros(slots, _SUMMARY), runs, np.zeros(MAX_COLUMNS, np.int64))
 
 
 @kernel
-def slot_of(columns: Columns, column: int) -> int:
+def slot_of(columns: ColumnCache, column: int) -> int:
     return int(columns.slots[at(column)])
 
 
 @kernel
-def digest_of(columns: Columns, column: int) -> Any:
-    return columns.digests[at(slot_of(columns, column))]
+def summary_of(columns: ColumnCache, column: int) -> Any:
+    return columns.summaries[at(slot_of(columns, column))]
 
 
 @kernel
-def run_of(columns: Columns, column: int, index: int) -> Any:
+def run_of(columns: ColumnCache, column: int, index: int) -> Any:
     return columns.runs[at(slot_of(columns, column)), at(index)]
 
 
 @kernel
-def find_column(columns: Columns, table: Table, column: int, unseen_faces: int) -> bool:
+def find_column(columns: ColumnCache, table: Table, column: int, unseen_faces: int) -> bool:
     """Give a column its slot. Unless that holds it already, `describe_column` must follow."""
     key = pile_digest(table, column, np.uint64(1 + stock_size(table)) * GOLDEN)
     place = int(np.int64(key)) & _SLOTS_PER_COLUMN - 1
     columns.slots[at(column)] = column * _SLOTS_PER_COLUMN + place
-    digest = digest_of(columns, column)
-    found = digest["key"] == key and digest["awaited"] == digest["own_parents"] & unseen_faces
-    digest["key"] = key
+    summary = summary_of(columns, column)
+    found = summary["key"] == key and summary["awaited"] == summary["own_parents"] & unseen_faces
+    summary["key"] = key
     return bool(found)
 
 
 @kernel
-def _seat(lower: int, head: int) -> int:
+def _support(lower: int, head: int) -> int:
     if lower == FLOOR:
         return ON_FLOOR
     if is_face_down(lower):
@@ -125,7 +127,7 @@ def _seat(lower: int, head: int) -> int:
 
 
 @kernel
-def _find_runs(columns: Columns, table: Table, column: int) -> None:
+def _find_runs(columns: ColumnCache, table: Table, column: int) -> None:
     found = hidden = beneath = 0
     lower = FLOOR
     for level in range(1, height(table, column) + 1):
@@ -136,74 +138,79 @@ def _find_runs(columns: Columns, table: Table, column: int) -> None:
             if not continues_run(lower, card):
                 run = run_of(columns, column, found)
                 run["head"], run["lower"], run["beneath"] = card, lower, beneath
-                run["seat"] = _seat(lower, card)
+                run["support"] = _support(lower, card)
                 found += 1
             run_of(columns, column, found - 1)["tail"] = card
             beneath |= 1 << card
         lower = card
-    digest = digest_of(columns, column)
-    digest["runs"], digest["hidden"], digest["top"] = found, hidden, lower
+    summary = summary_of(columns, column)
+    summary["runs"], summary["hidden"], summary["top"] = found, hidden, lower
 
 
 @kernel
-def _digest_run(digest: Any, run: Any) -> None:
+def _summarise_run(summary: Any, run: Any) -> None:
     """Runs come from the top down."""
     head, tail = int(np.int64(run["head"])), int(np.int64(run["tail"]))
-    cards, unburied = (2 << head) - (1 << tail), int(digest["breaks"] == 0)
-    is_break = int(run["seat"] != ON_PARENT)
-    run["breaks_above"] = digest["breaks"]
-    digest["breaks"] += is_break
-    digest["own_parents"] |= 2 << head
-    digest["in_sight"] |= cards
-    digest["in_reach"] |= cards * unburied
-    digest["seekers"] += (unburied & is_break) << RANK_BITS * rank_of(head)
-    digest["offers"] += (run["depth"] == 0) << RANK_BITS * rank_of(tail)
+    cards, unburied = (2 << head) - (1 << tail), int(summary["breaks"] == 0)
+    is_break = int(run["support"] != ON_PARENT)
+    run["breaks_above"] = summary["breaks"]
+    summary["breaks"] += is_break
+    summary["own_parents"] |= 2 << head
+    summary["in_sight"] |= cards
+    summary["in_reach"] |= cards * unburied
+    summary["seekers"] += (unburied & is_break) << RANK_BITS * rank_of(head)
+    summary["offers"] += (run["depth"] == 0) << RANK_BITS * rank_of(tail)
     # To be dug out, a break needs a card to stay on, and a run on another suit one to wait on.
-    digest["homes"] |= is_break << rank_of(head) + 1
-    digest["stepping_stones"] |= (1 - is_break) << rank_of(head) + 1
+    summary["homes"] |= is_break << rank_of(head) + 1
+    summary["stepping_stones"] |= (1 - is_break) << rank_of(head) + 1
 
 
 @kernel
-def _digest_runs(columns: Columns, column: int, unseen_faces: int) -> None:
-    digest = digest_of(columns, column)
-    digest["breaks"] = digest["own_parents"] = digest["in_sight"] = digest["in_reach"] = 0
-    digest["seekers"] = digest["offers"] = digest["homes"] = digest["stepping_stones"] = 0
-    for depth in range(digest["runs"]):
-        run = run_of(columns, column, digest["runs"] - 1 - depth)
+def _summarise_runs(columns: ColumnCache, column: int, unseen_faces: int) -> None:
+    summary = summary_of(columns, column)
+    summary["breaks"] = summary["own_parents"] = summary["in_sight"] = summary["in_reach"] = 0
+    summary["seekers"] = summary["offers"] = summary["homes"] = summary["stepping_stones"] = 0
+    for depth in range(summary["runs"]):
+        run = run_of(columns, column, summary["runs"] - 1 - depth)
         run["depth"] = depth
-        _digest_run(digest, run)
-    digest["awaited"] = digest["own_parents"] & unseen_faces
+        _summarise_run(summary, run)
+    summary["awaited"] = summary["own_parents"] & unseen_faces
 
 
 @kernel
-def _describe_run(digest: Any, run: Any, rows: Shorts, count: int) -> int:
-    head, tail, depth, seat = run["head"], run["tail"], run["depth"], run["seat"]
-    rank, beneath, hidden = rank_of(head), run["beneath"], digest["hidden"]
-    parents, awaits = bit_count(beneath & EVERY_SUIT << rank + 1), digest["awaited"] >> head + 1 & 1
+def _describe_run(summary: Any, run: Any, rows: Shorts, count: int) -> int:
+    head, tail, depth, support = run["head"], run["tail"], run["depth"], run["support"]
+    rank, beneath, hidden = rank_of(head), run["beneath"], summary["hidden"]
+    parents, awaits = (
+        bit_count(beneath & EVERY_SUIT << rank + 1),
+        summary["awaited"] >> head + 1 & 1,
+    )
     count = put(rows, count, RUN_SPAN, rank - 1, rank_of(tail) - 1, depth)
-    count = put(rows, count, RUN_SEAT, rank - 1, seat, depth)
-    count = put(rows, count, RUN_OVER_HIDDEN, seat, hidden, depth, parents, awaits)
+    count = put(rows, count, RUN_SUPPORT, rank - 1, support, depth)
+    count = put(rows, count, RUN_OVER_HIDDEN, support, hidden, depth, parents, awaits)
     pairs = (head - tail + 1) // 2
-    count = put(rows, count, RUN_BURIAL, seat, run["breaks_above"], depth, pairs, hidden)
-    if seat < ON_PARENT:
+    count = put(rows, count, RUN_BURIAL, support, run["breaks_above"], depth, pairs, hidden)
+    if support < ON_PARENT:
         return count
     lower = bit_count(beneath & EVERY_SUIT * ((1 << rank) - 1))
     own_lower = bit_count(ranks_in_suit(beneath, suit_of(head)) & (1 << rank) - 1)
-    return put(rows, count, RUN_OVER_LOWER, rank - 1, own_lower, (lower + 1) // 2, seat - ON_PARENT)
+    return put(
+        rows, count, RUN_OVER_LOWER, rank - 1, own_lower, (lower + 1) // 2, support - ON_PARENT
+    )
 
 
 @kernel
 def _describe_ranks(
-    digest: Any, run: Any, deals: int, dealt_on: int, rows: Shorts, count: int
+    summary: Any, run: Any, deals: int, dealt_on: int, rows: Shorts, count: int
 ) -> int:
     """Which ranks lie in the way and which lie buried, and how late in the game."""
-    rank, seat, above = rank_of(run["head"]), run["seat"], run["breaks_above"]
-    is_break = int(seat != ON_PARENT)
-    below = digest["breaks"] - above - is_break
-    count = put(rows, count, RUN_IN_ROUND, rank - 1, seat, deals, dealt_on, above)
-    count = put(rows, count, RUN_BLOCKING, rank - 1, is_break, digest["hidden"], below, above)
+    rank, support, above = rank_of(run["head"]), run["support"], run["breaks_above"]
+    is_break = int(support != ON_PARENT)
+    below = summary["breaks"] - above - is_break
+    count = put(rows, count, RUN_IN_ROUND, rank - 1, support, deals, dealt_on, above)
+    count = put(rows, count, RUN_BLOCKING, rank - 1, is_break, summary["hidden"], below, above)
     count = put(rows, count, RUN_TAIL, rank_of(run["tail"]) - 1, above, run["depth"], deals)
-    if seat <= ON_PARENT:
+    if support <= ON_PARENT:
         return count
     same_suit = int(suit_of(run["lower"]) == suit_of(run["head"]))
     return put(rows, count, RUN_ON_CARD, rank - 1, rank_of(run["lower"]) - 1, same_suit, above)
@@ -211,7 +218,7 @@ def _describe_ranks(
 
 @routine
 def describe_column(
-    columns: Columns,
+    columns: ColumnCache,
     rules: Rules,
     table: Table,
     column: int,
@@ -221,13 +228,13 @@ def describe_column(
 ) -> int:
     """Fill the column's slot, list its inputs from `count` on, and return the new count."""
     _find_runs(columns, table, column)
-    _digest_runs(columns, column, unseen_faces)
-    digest = digest_of(columns, column)
-    hidden, breaks, deals = digest["hidden"], digest["breaks"], deals_left(rules, table)
+    _summarise_runs(columns, column, unseen_faces)
+    summary = summary_of(columns, column)
+    hidden, breaks, deals = summary["hidden"], summary["breaks"], deals_left(rules, table)
     dealt_on, showing = int(column < stock_size(table)), int(top_card(table, column) == UNSEEN)
-    for index in range(digest["runs"]):
+    for index in range(summary["runs"]):
         run = run_of(columns, column, index)
-        count = _describe_run(digest, run, rows, count)
-        count = _describe_ranks(digest, run, deals, dealt_on, rows, count)
-    count = put(rows, count, COLUMN_SHAPE, hidden, digest["runs"], breaks)
+        count = _describe_run(summary, run, rows, count)
+        count = _describe_ranks(summary, run, deals, dealt_on, rows, count)
+    count = put(rows, count, COLUMN_SHAPE, hidden, summary["runs"], breaks)
     return put(rows, count, COLUMN_OUTLOOK, deals, dealt_on, showing, hidden, breaks)

@@ -8,31 +8,33 @@ from pauchok.engine.players.expert.assembly import games_of_networks, network_of
 BATCHES = 8  # in a generation. The last is of a relative or a house rule.
 
 
-class Course(NamedTuple):
+class TrainingConfig(NamedTuple):
     generations: int
     games: int  # in a batch
-    teacher: str | None = None  # the family whose network it starts from; none, to start at random
+    parent: str | None = None  # the family whose network it starts from; none, to start at random
     budget: int = 400
-    scout_budget: int = 40
-    samples: int = 4
-    trust: float = 0.4  # 1 − λ
+    rollout_budget: int = 40
+    rollouts: int = 4  # for each rival that turns a card up, in an even game
+    bootstrap: float = 0.4  # the weight of the network's own chance in a target: 1 − λ
     banks: int = 1
     rate: float = 4e-4  # it falls evenly to nothing
     window: int = 40  # the newest generations, which are learned from
-    reuse: int = 3  # how often each lesson is, on average
+    reuse: int = 3  # how often each sample is learned from, on average
 
-    def scaled(self, scale: float) -> "Course":
+    def scaled(self, scale: float) -> "TrainingConfig":
         return self._replace(generations=max(2, round(scale * self.generations)))
 
 
-# Teachers come first.
-COURSES = {
-    "spiderette-2": Course(600, 100, rate=8e-4),
-    "spiderette-1": Course(250, 100, "spiderette-2", budget=300),
-    "spiderette-4": Course(350, 120, "spiderette-2", budget=500),
-    "spidike": Course(300, 250, budget=300, scout_budget=50, samples=1, rate=8e-4, reuse=4),
-    "spider-2": Course(150, 30, "spiderette-2", scout_budget=60),
-    "spider-4": Course(250, 30, "spider-2", scout_budget=60),
+# Parents come first.
+CONFIGS = {
+    "spiderette-2": TrainingConfig(600, 100, rate=8e-4),
+    "spiderette-1": TrainingConfig(250, 100, "spiderette-2", budget=300),
+    "spiderette-4": TrainingConfig(350, 120, "spiderette-2", budget=500),
+    "spidike": TrainingConfig(
+        300, 250, budget=300, rollout_budget=50, rollouts=1, rate=8e-4, reuse=4
+    ),
+    "spider-2": TrainingConfig(150, 30, "spiderette-2", rollout_budget=60),
+    "spider-4": TrainingConfig(250, 30, "spider-2", rollout_budget=60),
 }
 
 

@@ -1,0 +1,98 @@
+"""Families of games. Each has one set of weights, fitted on one game and used in those near it."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pauchok.engine.game.rules import ANY_CARDS
+from pauchok.engine.game.variants import HOUSE_RULES, Game
+
+_MAIN_FAMILIES = {
+    "spiderette-1": Game.of("spiderette", 1),
+    "spiderette-2": Game.of("spiderette", 2),
+    "spiderette-4": Game.of("spiderette", 4),
+    "spidike": Game.of("spidike", 4),
+}
+_OTHER_VARIANTS = (
+    *("baby-spiderette", "black-widow", "easthaven", "freds-spider", "mrs-mop"),
+    *("open-spider", "scorpion", "tarantula", "wasp", "yukon"),
+)
+
+
+class Traits(NamedTuple):
+    """What weights depend on, the weightiest first. Games with equal traits are played alike."""
+
+    one_by_one: bool
+    any_cards: bool
+    build: str
+    empty_column_blocks_stock: bool
+    decks: int
+    suits: int
+    groups: str
+    kings_only: bool
+    face_down: bool
+    deal_on_empty: bool
+    layout: tuple[tuple[int, int], ...]
+
+
+def _plainest(match: str, suits: int, alike_in_one_suit: str) -> str:
+    """With fewer suits, different matches come to the same."""
+    if suits == 1 and match != ANY_CARDS:
+        return alike_in_one_suit
+    return "same-suit" if suits == 2 and match == "same-colour" else match
+
+
+def traits_of(game: Game) -> Traits:
+    rules, variant = game.rules, game.variant
+    return Traits(
+        one_by_one=rules.one_by_one,
+        any_cards=rules.any_cards,
+        build=_plainest(rules.build, game.suits, "any-suit"),
+        empty_column_blocks_stock=game.empty_column_blocks_stock,
+        decks=variant.decks,
+        suits=game.suits,
+        groups=_plainest(rules.groups, game.suits, "same-suit"),
+        kings_only=rules.kings_only,
+        face_down=variant.face_down,
+        deal_on_empty=rules.deal_on_empty and variant.stock > 0,
+        layout=tuple(sorted(zip(variant.heights, variant.face_down_counts, strict=True))),
+    )
+
+
+def fingerprint(game: Game) -> str:
+    """Stands for a game's traits in the file of a player that was fitted to it."""
+    return hashlib.sha256(json.dumps(traits_of(game)).encode()).hexdigest()[:12]
+
+
+def _families() -> dict[str, Game]:
+    named = _MAIN_FAMILIES | {f"spider-{n}": Game.of("spider", n, "deal-on-empty") for n in (2, 4)}
+    named |= {name: Game.of(name, 4) for name in _OTHER_VARIANTS}
+    for name, game in _MAIN_FAMILIES.items():
+        named |= {f"{name}-{other.rules_label}": other for other in map(game.switched, HOUSE_RULES)}
+    first_names: dict[Traits, str] = {}
+    for name, game in named.items():
+        first_names.setdefault(traits_of(game), name)
+    return {name: named[name] for name in first_names.values()}
+
+
+# The game that each family's weights are fitted on.
+FAMILIES = _families()
+
+
+def _distance(ours: Traits, theirs: Traits) -> tuple[int, ...]:
+    gaps = [int(one != other) for one, other in zip(ours, theirs, strict=True)]
+    gaps[Traits._fields.index("suits")] = abs(ours.suits - theirs.suits)
+    return tuple(gaps)
+
+
+def nearest_family(game: Game, families: Iterable[str]) -> str:
+    traits = traits_of(game)
+    return min(families, key=lambda name: _distance(traits, traits_of(FAMILIES[name])))
+
+
+@functools.cache
+def family_of(game: Game) -> str:
+    """The family whose game is most like this one."""
+    return nearest_family(game, FAMILIES)
