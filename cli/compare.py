@@ -1,8 +1,7 @@
 """`pauchok compare`"""
 
 import os
-import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,69 +10,47 @@ from pauchok.cli import options
 from pauchok.cli.language import lang
 
 if TYPE_CHECKING:
-    from pauchok.engine.running.plans import Plan
-    from pauchok.engine.running.tasks import Play, Request
-    from pauchok.engine.studies.compare.ablation import Ablation
+    from pauchok.engine.studies.compare.commands import PlayCommand
     from pauchok.engine.studies.compare.contests import Comparison
 
-PlayFlags = Callable[[str], list[str]]  # what `play` needs to show a player's game of a deal again
 
-
-def _flags_for_played(plan: "Plan", requests: Sequence["Request[Play]"]) -> PlayFlags:
-    specs = {task.player.name: task.player.spec for task, _ in requests}
-    seed = ["--seed", str(plan.seed)] if plan.seed else []
-    own = ["--deals-from", str(plan.deals_from)] if plan.deals_from else []
-    return lambda player: ["--player", specs[player], *seed, *own]
-
-
-def _flags_for_stored(folders: Sequence[str]) -> PlayFlags:
-    from pauchok.engine.storage.reader import Stored
-
-    homes = {name: folder for folder in folders for name in Stored(folder).legend.players}
-    return lambda player: ["--player", player, "--from", homes[player]]
-
-
-def _save_figures(comparison: "Comparison", flags: options.Flags) -> None:
+def _save_figures(comparisons: Sequence["Comparison"], flags: options.Flags) -> None:
     from pauchok.cli import output
+    from pauchok.engine.studies.compare.contests import all_pairs
+    from pauchok.reports.comparison_ablation import plot_ablation
+    from pauchok.reports.plots.pairs import draw_differences, draw_head_to_head
 
-    if flags["plot"] or (flags["out"] and not flags["no_plot"]):
-        from pauchok.reports.plots.pairs import draw_differences, draw_head_to_head
+    drawings, legend = {}, comparisons[0].legend
+    if plain := [each for each in comparisons if not each.design.ablated]:
+        drawings["differences"] = lambda: draw_differences(all_pairs(plain), legend)
+        drawings["head-to-head"] = lambda: draw_head_to_head(all_pairs(plain), legend)
+    if ablations := [each for each in comparisons if each.design.ablated]:
+        drawings["ablation"] = lambda: plot_ablation(ablations[0])
+    output.save_figures(flags, drawings)
 
-        drawings = {
-            "differences": lambda: draw_differences(comparison.pairs, comparison.legend),
-            "head-to-head": lambda: draw_head_to_head(comparison.pairs, comparison.legend),
-        }
-        output.save_figures(flags, drawings)
 
-
-def _present(comparison: "Comparison", play_flags: PlayFlags, flags: options.Flags) -> None:
+def _present(
+    comparisons: Sequence["Comparison"], command: "PlayCommand", flags: options.Flags
+) -> None:
     from pauchok.cli import output
+    from pauchok.engine.studies.compare.contests import all_pairs
     from pauchok.engine.studies.compare.pairs import public_columns
+    from pauchok.reports.comparison_ablation import ablation_text
     from pauchok.reports.comparison_text import comparison_text
 
     def text() -> str:
-        return comparison_text(comparison, lambda player: shlex.join(play_flags(player)))
+        return "\n\n".join(
+            ablation_text(each) if each.design.ablated else comparison_text(each, command)
+            for each in comparisons
+        )
 
-    table = public_columns(comparison.pairs)
+    table = public_columns(all_pairs(comparisons))
     output.show(table, flags["form"], text)
-    output.save_table(flags, "comparison", table)
+    only_ablations = all(each.design.ablated for each in comparisons)
+    output.save_table(flags, "ablation" if only_ablations else "comparison", table)
     output.save_summary(flags)
-    _save_figures(comparison, flags)
-
-
-def _ablate(ablation: "Ablation", flags: options.Flags) -> None:
-    from pauchok.cli import output
-    from pauchok.engine.studies.compare.pairs import public_columns
-    from pauchok.reports.comparison_ablation import ablation_text, plot_ablation
-
-    with options.runner_from(flags) as runner:
-        output.check_plot_file(flags)
-        comparison = ablation.play(runner)
-        table = public_columns(comparison.pairs)
-        output.show(table, flags["form"], lambda: ablation_text(comparison))
-        output.save_table(flags, "ablation", table)
-        output.save_summary(flags)
-        output.save_figures(flags, {"ablation": lambda: plot_ablation(comparison)})
+    if flags["plot"] or (flags["out"] and not flags["no_plot"]):
+        _save_figures(comparisons, flags)
 
 
 @click.command(short_help="Compare players on the same deals.")
@@ -106,25 +83,24 @@ def compare(
       pauchok compare my.toml --ablate --suits 2 --plot worth.png
     """
     from pauchok.cli import output
-    from pauchok.engine.studies.compare import contests
-    from pauchok.engine.studies.compare.ablation import Ablation
+    from pauchok.engine.studies.compare.commands import commands_for_played, commands_for_stored
+    from pauchok.engine.studies.compare.contests import Contest, checked_margin
+    from pauchok.engine.studies.compare.stored import compare_folders
 
     folders = [source for source in sources if os.path.isdir(source)]  # noqa: PTH112
     flags["players"] = (*(source for source in sources if source not in folders), *flags["players"])
     if flags["out"] and not flags["players"] and not folders:
         folders = [flags["out"]]
     plan = options.plan_from(flags)
-    within = contests.checked_margin(margin, until_decided, bool(folders))
-    if ablate:
-        _ablate(Ablation.of(plan, until_decided, bool(folders)), flags)
-        return
+    within = checked_margin(margin, until_decided, ablate, bool(folders))
     runner = options.runner_from(flags)
-    stored = contests.compare_folders(folders, plan, runner) if folders else None
-    requests = [] if folders else contests.contest(plan, within)
+    if folders:
+        stored = compare_folders(folders, plan, runner)
+        with runner:
+            output.check_plot_file(flags)
+            _present(stored, commands_for_stored(folders), flags)
+        return
+    contest = Contest.of(plan, within, ablate)
     with runner:
         output.check_plot_file(flags)
-        if stored is not None:
-            _present(stored, _flags_for_stored(folders), flags)
-        else:
-            played = contests.play_contest(runner, requests, within)
-            _present(played, _flags_for_played(plan, requests), flags)
+        _present([contest.play(runner)], commands_for_played(plan, contest.requests), flags)

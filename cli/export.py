@@ -23,7 +23,7 @@ def export(folder: str, table: str | None, form: str) -> None:
       pauchok export results --format csv > games.csv
     """
     from pauchok.engine.running.frames import PUBLIC_COLUMNS
-    from pauchok.engine.running.luck import holds_luck
+    from pauchok.engine.storage.populations import POPULATION
     from pauchok.engine.storage.reader import Stored
     from pauchok.engine.storage.tables import GAMES, MAIN_TABLES
     from pauchok.reports.tables import csv_lines
@@ -31,10 +31,13 @@ def export(folder: str, table: str | None, form: str) -> None:
     stored = Stored(folder)
     kind = MAIN_TABLES[table] if table else stored.main_kind
     columns, joint = PUBLIC_COLUMNS[kind.name], ""
-    if kind == GAMES and holds_luck(stored):
+    games = stored.tables(GAMES, complain=False)
+    if kind == GAMES and any(rows["luck"].null_count < len(rows) for rows in games):
         columns = [*columns, "luck"]
+    if stored.needs_population_column:
+        columns = [*columns, POPULATION]
     click.echo(csv_lines([columns]) if form == "csv" else "[", nl=False)
-    for part in stored.tables(kind):
+    for part in stored.tables_with_populations(kind):
         for batch in part.select(columns).to_batches(10_000):
             rows = batch.to_pylist()
             text = (

@@ -27,6 +27,17 @@ def _names(flag: str, plural: str, metavar: str, text: str) -> Callable[[Any], A
     return click.option(flag, plural, multiple=True, metavar=metavar, help=text)
 
 
+def once(*names: str, **settings: Any) -> Callable[[Command], Command]:
+    """An option that names one file. Click would let a second replace the first in silence."""
+
+    def only(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+        if len(set(values)) > 1:
+            raise click.UsageError(f"{option.opts[0]} is given twice, and takes one. Keep one.")
+        return next(iter(values), None)
+
+    return click.option(*names, multiple=True, callback=only, **settings)
+
+
 def _hush(_: click.Context, __: click.Parameter, quiet: bool) -> bool:
     logging.getLogger("pauchok").setLevel(logging.WARNING if quiet else logging.INFO)
     return quiet
@@ -53,7 +64,10 @@ encoding = click.option(
 )
 deals_from = _together(
     click.option(
-        "--deals-from", metavar="FILE", help="Your own deals: numbers, JSON, CSV or .xlsx."
+        "--deals-from",
+        multiple=True,
+        metavar="FILE",
+        help="Your own deals: numbers, JSON, CSV or .xlsx. May be repeated.",
     ),
     encoding,
 )
@@ -98,11 +112,11 @@ workers = _together(
 )
 out = click.option("--out", metavar="DIR", help="Store the results there, and resume from them.")
 plots = _together(
-    click.option("--plot", metavar="FILE", help="Save the plot as PNG, SVG or PDF."),
+    once("--plot", metavar="FILE", help="Save the plot as PNG, SVG or PDF."),
     click.option("--no-plot", is_flag=True, help="Draw no figures into the --out folder."),
 )
-board = click.option("--board", metavar="FILE", help="A typed board; - is standard input.")
-stored = click.option(
+board = once("--board", metavar="FILE", help="A typed board; - is standard input.")
+stored = once(
     "--from", "stored", metavar="DIR", help="Take the deal, seed and player from stored results."
 )
 

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,10 @@ import click
 import pandas as pd
 
 from pauchok.cli.options import Flags
+from pauchok.engine.running.counts import stored_summary
 from pauchok.engine.running.frames import records
-from pauchok.engine.running.reading import stored_summary
-from pauchok.engine.storage.legend import Legend
+from pauchok.engine.running.tasks import AnyRequest, legend_of
+from pauchok.engine.storage.populations import POPULATION, population_of
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import GAMES, VERDICTS
 from pauchok.engine.writing import check_output_file, write_text
@@ -68,7 +69,8 @@ def save_summary(flags: Flags) -> None:
         note(f"Saved {stored.folder / 'summary.csv'}")
 
 
-def rates_figure(summary: pd.DataFrame, legend: Legend, title: str = "") -> Any:
+def rates_figure(summary: pd.DataFrame, requests: Sequence[AnyRequest], title: str = "") -> Any:
     from pauchok.reports.plots.rates import plot_shares
 
-    return plot_shares(summary, legend, title)
+    named = summary.assign(**{POPULATION: population_of(requests[0].deals)})
+    return plot_shares(named, legend_of(requests), title)

@@ -19,10 +19,9 @@ def _figures(
     plan: "Plan", requests: Sequence["Request[Play]"], summary: "pd.DataFrame"
 ) -> dict[str, Callable[[], Any]]:
     from pauchok.cli import output
-    from pauchok.engine.running.tasks import legend_of
     from pauchok.engine.studies.curves import curves_of
 
-    bars = {"win-rates": lambda: output.rates_figure(summary, legend_of(requests), plan.title)}
+    bars = {"win-rates": lambda: output.rates_figure(summary, requests, plan.title)}
     if (curves := curves_of(plan.sweep, requests, summary)) is None:
         return bars
 

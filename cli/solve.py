@@ -1,5 +1,6 @@
 """`pauchok solve`"""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -25,11 +26,16 @@ def _solve_board(start: "Start", flags: options.Flags, task: "Solve") -> "pd.Dat
 
 def _solve_deal(start: "Start", flags: options.Flags, task: "Solve") -> "pd.DataFrame":
     from pauchok.cli import output
+    from pauchok.engine.game.deals import Origin, OwnDeals
     from pauchok.engine.running.tasks import Request
+    from pauchok.engine.storage.populations import ONE_BY_ONE
     from pauchok.engine.studies.winnable import solve_deals
 
+    deals = start.deals
+    if start.number is not None:  # a deal that a user chose must not count as a fair shuffle
+        deals = replace(OwnDeals.numbered(task.game, [start.number]), origin=Origin(ONE_BY_ONE))
     with options.runner_from(flags) as runner:
-        (row,) = solve_deals(runner, [Request(task, start.deals)])
+        (row,) = solve_deals(runner, [Request(task, deals)])
         output.save_summary(flags)
     return row.astype(object).assign(deal=start.number, label=start.label)
 
@@ -39,8 +45,7 @@ def _solve_many(flags: options.Flags, form: str) -> None:
 
     from pauchok.cli import output
     from pauchok.engine.running.frames import summary
-    from pauchok.engine.running.repeats import with_repeats
-    from pauchok.engine.running.tasks import legend_of
+    from pauchok.engine.running.given_deals import with_repeats
     from pauchok.engine.studies.winnable import note_time_limit, solve_deals
     from pauchok.reports.text import ceiling_table
 
@@ -57,9 +62,7 @@ def _solve_many(flags: options.Flags, form: str) -> None:
         note_time_limit(requests[0].task)
         output.show(rows, form, lambda: ceiling_table(shares))
         output.save_summary(flags)
-        output.save_figures(
-            flags, {"winnable": lambda: output.rates_figure(shares, legend_of(requests))}
-        )
+        output.save_figures(flags, {"winnable": lambda: output.rates_figure(shares, requests)})
 
 
 @click.command(short_help="Settle which deals can be won, with every card known.")

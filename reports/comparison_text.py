@@ -1,18 +1,21 @@
 """A comparison of players, in tables and plain sentences."""
 
-import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
+
+import pandas as pd
 
 from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import by_game_id, game_id_of, records
+from pauchok.engine.running.frames import game_id_of, records
+from pauchok.engine.storage.entries import ComparisonDesign
+from pauchok.engine.studies.compare.commands import PlayCommand
 from pauchok.engine.studies.compare.contests import Comparison
-from pauchok.engine.studies.compare.pairs import PROGRESS
+from pauchok.engine.studies.compare.pairs import A_POINT, PROGRESS
 from pauchok.reports.language import current, deferred, gettext, ngettext, number
 from pauchok.reports.tables import text_table
+from pauchok.reports.text import panels
 from pauchok.reports.wording import (
-    game_title,
     listed,
     percent,
     player_label,
@@ -43,16 +46,18 @@ def _label(pair: Pair, side: str) -> str:
 
 
 def _in_points(margin: float) -> str:
-    return f"{100 * margin:g}".translate(current().number_signs)
+    """Always with a decimal, so that one form of the noun fits it in every language."""
+    return str(round(100 * margin, 3)).translate(current().number_signs)
 
 
 def _undecided(pair: Pair, margin: float | None) -> str:
     names = listed(sorted([_label(pair, "first"), _label(pair, "second")]))
-    if margin is not None and -margin <= pair["ci_low"] and pair["ci_high"] <= margin:
+    within = A_POINT if margin is None else margin
+    if -within <= pair["ci_low"] and pair["ci_high"] <= within:
         return gettext(
             "No clear difference between {players}: it is shown to be within {margin} points.",
             players=names,
-            margin=_in_points(margin),
+            margin=_in_points(within),
         )
     if margin is None:
         finding = gettext("No clear difference between {players}.", players=names)
@@ -60,17 +65,23 @@ def _undecided(pair: Pair, margin: float | None) -> str:
         finding = gettext(
             "No clear difference between {players} when the deals ran out.", players=names
         )
-    if pair["deals_to_settle"] is None:
-        advice = ngettext(
-            "They won equally often, and about {count} deal would show a gap of one point.",
-            "They won equally often, and about {count} deals would show a gap of one point.",
-            rounded_up(pair["deals_for_a_point"]),
+    if pair["ci_low"] > 0 or pair["ci_high"] < 0:
+        caution = gettext(
+            "The interval leaves out zero, but the stricter test behind p does not rule out chance."
         )
-    else:
+        finding = f"{finding} {caution}"
+    needed = rounded_up(pair["deals_needed"])
+    if pair["difference"]:
         advice = ngettext(
             "If the gap seen is real, about {count} deal would settle it.",
             "If the gap seen is real, about {count} deals would settle it.",
-            rounded_up(int(pair["deals_to_settle"])),
+            needed,
+        )
+    else:
+        advice = ngettext(
+            "They won equally often, and about {count} deal would show a gap of one point.",
+            "They won equally often, and about {count} deals would show a gap of one point.",
+            needed,
         )
     return f"{finding} {advice}"
 
@@ -125,10 +136,11 @@ def _adjusted_sentence(pair: Pair, margin: float | None) -> str:
     )
 
 
-def _verdicts(pair: Pair, margin: float | None) -> list[str]:
+def _verdicts(pair: Pair, design: ComparisonDesign) -> list[str]:
+    margin = design.margin
     if "adjusted" not in pair:
         return [verdict_sentence(pair, margin)]
-    plain = [verdict_sentence(pair)] if margin is None else []
+    plain = [verdict_sentence(pair)] if not design.sequential else []
     return [*plain, _adjusted_sentence(pair, margin)]
 
 
@@ -156,17 +168,13 @@ def _progress_sentence(pair: Pair) -> str:
     )
 
 
-def _partings(game: Game, pair: Pair, play_flags: Callable[[str], str]) -> Iterator[str]:
-    for side, other in (("first", "second"), ("second", "first")):
-        for deal in pair[f"{side}_examples"]:
-            yield gettext("Only {player} wins deal {deal}:", player=pair[side], deal=deal)
-            for player in (pair[side], pair[other]):
-                flags, key = f"{game.flags} {play_flags(player)}", shlex.quote(str(deal))
-                yield (
-                    f"  pauchok play {flags} -- {key}"
-                    if key.startswith("-")
-                    else f"  pauchok play {key} {flags}"
-                )
+def _partings(game: Game, pair: Pair, command: PlayCommand) -> Iterator[str]:
+    for winner, loser in (*pair["first_examples"], *pair["second_examples"]):
+        deal = winner["deal"] if pd.isna(winner["label"]) else winner["label"]
+        commands = list(filter(None, (command(game, row) for row in (winner, loser))))
+        sentence = gettext("Only {player} wins deal {deal}", player=winner["player"], deal=deal)
+        yield sentence + (":" if commands else ".")
+        yield from (f"  {each}" for each in commands)
 
 
 def _p_text(p_value: float) -> str:
@@ -196,8 +204,8 @@ def _table(pairs: list[Pair]) -> str:
     return text_table(heading, rows)
 
 
-def _method(margin: float | None) -> str:
-    if margin is None:
+def _method(design: ComparisonDesign) -> str:
+    if not design.sequential:
         return gettext(
             "Differences are in points, first minus second. p: exact McNemar, Holm-adjusted "
             "over all rows."
@@ -210,11 +218,11 @@ def _method(margin: float | None) -> str:
     return f"{estimates}\n{intervals}"
 
 
-def comparison_text(comparison: Comparison, play_flags: Callable[[str], str]) -> str:
-    lines, margin = [], comparison.margin
-    for game_id, rows in by_game_id(comparison.pairs):
-        game = comparison.legend.games[game_id]
-        lines += [game_title(game), _table(records(rows)), ""]
+def comparison_text(comparison: Comparison, command: PlayCommand) -> str:
+    lines = []
+    for title, rows in panels(comparison.pairs, comparison.legend).items():
+        game = comparison.legend.games[game_id_of(rows.iloc[0])]
+        lines += [title, _table(records(rows)), ""]
         for pair in records(rows):
             rare = (
                 game.suits == 4 or max(pair["first_win_rate"], pair["second_win_rate"]) < RARE_WINS
@@ -222,10 +230,10 @@ def comparison_text(comparison: Comparison, play_flags: Callable[[str], str]) ->
             kinds = [comparison.legend.players[pair[side]].kind for side in ("first", "second")]
             details = [
                 *([_progress_sentence(pair)] if rare else []),
-                *(_partings(game, pair, play_flags) if PERSON not in kinds else []),
+                *(_partings(game, pair, command) if PERSON not in kinds else []),
             ]
-            lines += [*_verdicts(pair, margin), *(f"  {line}" for line in details), ""]
-    return "\n".join([*lines, _method(margin)])
+            lines += [*_verdicts(pair, comparison.design), *(f"  {line}" for line in details), ""]
+    return "\n".join([*lines, _method(comparison.design)])
 
 
 def gain_text(comparison: Comparison) -> str:

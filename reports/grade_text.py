@@ -9,7 +9,7 @@ import pandas as pd
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import Game
 from pauchok.engine.running.frames import by_game_id, records
-from pauchok.engine.studies.grade.grading import Gap
+from pauchok.engine.studies.grade.grading import GapFromFair
 from pauchok.reports.tables import cell_text, text_table
 from pauchok.reports.wording import counted, points, points_range
 
@@ -32,7 +32,7 @@ def grades_table(grades: pd.DataFrame, games: Iterable[Game]) -> str:
     return "\n\n".join(parts)
 
 
-def gap_sentence(game: Game, gap: Gap) -> str:
+def gap_sentence(game: Game, gap: GapFromFair) -> str:
     value, low, high = gap.estimate
     if low > 0 or high < 0:
         finding = f"are {'easier' if low > 0 else 'harder'} than"

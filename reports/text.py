@@ -3,10 +3,12 @@
 import pandas as pd
 
 from pauchok.engine.game.terms import VERDICTS
-from pauchok.engine.running.frames import GAME, SERIES, records
+from pauchok.engine.running.frames import GAME, SERIES, by_game_id, records
+from pauchok.engine.storage.legend import Legend
+from pauchok.engine.storage.populations import FAIR, LISTED, ONE_BY_ONE, POPULATION
 from pauchok.reports.language import deferred, gettext, number
 from pauchok.reports.tables import cell_text, text_table
-from pauchok.reports.wording import percent, percent_range
+from pauchok.reports.wording import percent, percent_range, title_in
 
 _HEADINGS = {
     "variant": deferred("variant"),
@@ -21,6 +23,28 @@ _HEADINGS = {
     "unwinnable": deferred("unwinnable"),
     "unknown": deferred("unknown"),
 }
+
+
+def population_title(name: str) -> str:
+    if name == FAIR:
+        return gettext("fair shuffles")
+    if name in (LISTED, ONE_BY_ONE):
+        return gettext("listed deals") if name == LISTED else gettext("deals chosen one by one")
+    return gettext("deals from {file}", file=name)
+
+
+def panels(frame: pd.DataFrame, legend: Legend) -> dict[str, pd.DataFrame]:
+    """Each game's rows under its title. Populations get a panel each, unless all deals are fair."""
+    found = {}
+    all_fair = POPULATION not in frame or (frame[POPULATION] == FAIR).all()
+    for game, rows in by_game_id(frame):
+        title = title_in(legend, game)
+        if all_fair:
+            found[title] = rows
+            continue
+        for name, own in rows.groupby(POPULATION, sort=False):
+            found[f"{title}: {population_title(str(name))}"] = own
+    return found
 
 
 def _cell(value: object) -> str:

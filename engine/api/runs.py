@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Unpack
 
+import msgspec
 import pandas as pd
 
 from pauchok.engine.api.arguments import (
@@ -19,24 +20,14 @@ from pauchok.engine.api.arguments import (
 from pauchok.engine.errors import InputError, checked_path, unknown_name
 from pauchok.engine.game.position import Position, Tableau
 from pauchok.engine.game.variants import GameChoice
-from pauchok.engine.running.frames import (
-    GAME_COLUMNS,
-    PUBLIC_COLUMNS,
-)
+from pauchok.engine.running.frames import GAME_COLUMNS, PUBLIC_COLUMNS, has_luck, to_frame
 from pauchok.engine.running.given_deals import checked_position, numbered_as_given
-from pauchok.engine.running.luck import has_luck
-from pauchok.engine.running.reading import stored_frame
+from pauchok.engine.storage.populations import POPULATION
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import MAIN_TABLES
-from pauchok.engine.studies.compare.ablation import Ablation
-from pauchok.engine.studies.compare.contests import (
-    checked_margin,
-    compare_folders,
-    compare_frame,
-    contest,
-    play_contest,
-)
+from pauchok.engine.studies.compare.contests import Contest, all_pairs, checked_margin
 from pauchok.engine.studies.compare.pairs import public_columns
+from pauchok.engine.studies.compare.stored import DESIGNS, compare_folders, compare_frame
 from pauchok.engine.studies.rates import games_played, parse_share, rate_requests
 from pauchok.engine.studies.winnable import note_time_limit, solve_deals
 
@@ -112,19 +103,15 @@ def compare(
     With `ablate`, one player meets itself without each of its features.
     """
     plan = plan_of(shared, variants=variants, suits=suits, players=players)
-    within = checked_margin(margin, until_decided, stored=results is not None)
+    within = checked_margin(margin, until_decided, ablate, stored=results is not None)
     runner = runner_of(shared)
-    if ablate:
-        ablation = Ablation.of(plan, until_decided, stored=results is not None)
-        with runner:
-            return public_columns(ablation.play(runner).pairs)
     if results is None:
-        requests = contest(plan, within)
+        contest = Contest.of(plan, within, ablate)
         with runner:
-            return public_columns(play_contest(runner, requests, within).pairs)
+            return public_columns(contest.play(runner).pairs)
     if isinstance(results, str | Path):
-        return public_columns(compare_folders([results], plan, runner).pairs)
-    return public_columns(compare_frame(results, plan))
+        return public_columns(all_pairs(compare_folders([results], plan, runner)))
+    return public_columns(all_pairs(compare_frame(results, plan)))
 
 
 def load(folder: str | Path, table: str | None = None) -> pd.DataFrame:
@@ -133,5 +120,10 @@ def load(folder: str | Path, table: str | None = None) -> pd.DataFrame:
     name = table or stored.main_kind.name
     if str(name) not in MAIN_TABLES:
         raise unknown_name("table", name, MAIN_TABLES)
-    rows = stored_frame(stored, MAIN_TABLES[name])
-    return rows[PUBLIC_COLUMNS[name] + ["luck"] * has_luck(rows)]
+    kind = MAIN_TABLES[name]
+    rows = to_frame(kind, list(stored.tables_with_populations(kind)))
+    named = len(rows) > 0 and stored.needs_population_column
+    rows = rows[PUBLIC_COLUMNS[name] + ["luck"] * has_luck(rows) + [POPULATION] * named]
+    if stored.manifest.comparisons:
+        rows.attrs[DESIGNS] = msgspec.to_builtins(stored.manifest.comparisons)
+    return rows

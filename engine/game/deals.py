@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -51,11 +52,19 @@ class NumberedDeals:
         return {"deal": pa.array(self._array()), "label": blank, "cards": blank}
 
 
+class Origin(NamedTuple):
+    """The list that some deals were taken from. Stored results keep each list's figures apart."""
+
+    name: str = "listed"
+    digest: str = ""  # of the whole list, to tell two of one name apart
+
+
 @dataclass(frozen=True, eq=False)
 class OwnDeals:
     labels: Sequence[str]
     cards: Bytes  # for one game, in dealing order
     listed: "OwnDeals | None" = None  # the same deals with their repeats, if they had any
+    origin: Origin = Origin()  # noqa: RUF009
 
     @classmethod
     def numbered(cls, game: Game, numbers: Sequence[int]) -> "OwnDeals":
@@ -65,10 +74,11 @@ class OwnDeals:
         return len(self.labels)
 
     def __getitem__(self, part: slice) -> "OwnDeals":
-        return type(self)(self.labels[part], self.cards[part])
+        return type(self)(self.labels[part], self.cards[part], origin=self.origin)
 
     def pick(self, indices: Sequence[int]) -> "OwnDeals":
-        return type(self)([self.labels[index] for index in indices], self.cards[list(indices)])
+        labels = [self.labels[index] for index in indices]
+        return type(self)(labels, self.cards[list(indices)], origin=self.origin)
 
     @functools.cached_property
     def firsts(self) -> Longs:

@@ -13,12 +13,14 @@ from pauchok.engine.running.frames import (
     SERIES,
     SUMMARY_COLUMNS,
     ceiling_row,
+    joined,
     summary_row,
 )
+from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import GAMES, RowKind
 
 
-class Counter:
+class Tally:
     """Counts the outcomes in tables that each hold rows of one series."""
 
     def __init__(self, kind: RowKind) -> None:
@@ -44,3 +46,14 @@ class Counter:
             return pd.DataFrame([ceiling_row(*each) for each in named], columns=CEILING_COLUMNS)
         rows = [summary_row(series, counts.total(), counts[True]) for series, counts in named]
         return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+
+
+def stored_summary(stored: Stored, kind: RowKind) -> pd.DataFrame:
+    """With the column `population`, if the folder holds several."""
+    tallies: dict[str, Tally] = collections.defaultdict(lambda: Tally(kind))
+    for rows, masks in stored.pieces(kind, complain=False):
+        for population, mask in masks.items():
+            tallies[population].add(rows.filter(mask))
+    if tallies and len(stored.populations) > 1:
+        return joined({population: tally.summary() for population, tally in tallies.items()})
+    return next(iter(tallies.values()), Tally(kind)).summary()

@@ -9,7 +9,7 @@ from typing import Any
 from pauchok.engine.errors import InputError, in_source, unknown_name
 from pauchok.engine.game.catalogue import VariantName, is_game_file
 from pauchok.engine.game.variants import split_variants
-from pauchok.engine.running.plans import Plan
+from pauchok.engine.running.plans import Plan, listed_paths
 from pauchok.engine.running.sweeps import Sweep
 from pauchok.engine.textfiles import check_format_version, read_toml
 
@@ -65,7 +65,9 @@ def _checked_settings(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     if "variants" in table:
         settings["variants"] = _variants_in(folder, table["variants"])
     if "deals_from" in table:
-        settings["deals_from"] = folder / str(table["deals_from"])
+        settings["deals_from"] = [
+            folder / path.expanduser() for path in listed_paths(table["deals_from"])
+        ]
     return settings
 
 

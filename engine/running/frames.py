@@ -1,16 +1,19 @@
 """The columns of result frames, and their summaries."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game import terms
 from pauchok.engine.game.variants import GameId
-from pauchok.engine.running.luck import ADJUSTED_COLUMNS, adjusted_estimate, has_luck
-from pauchok.engine.statistics.intervals import wilson, winnable_share
+from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
+from pauchok.engine.statistics.luck import adjusted_rate
+from pauchok.engine.storage.populations import FAIR, LISTED, POPULATION, SEPARATOR
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 
 GAME = ["variant", "suits", "rules"]
@@ -20,6 +23,7 @@ GAME_COLUMNS = [*SERIES, *DEAL, "won", "ending", "move_count", "turned_up", "rem
 VERDICT_COLUMNS = [*GAME, *DEAL, "verdict", "nodes", "moves"]
 SUMMARY_COLUMNS = [*SERIES, "games", "wins", "win_rate", "ci_low", "ci_high"]
 CEILING_COLUMNS = [*GAME, "deals", *terms.VERDICTS, "share", "ci_low", "ci_high"]
+ADJUSTED_COLUMNS = ["adjusted", "adjusted_low", "adjusted_high"]
 PUBLIC_COLUMNS = {GAMES.name: GAME_COLUMNS, VERDICTS.name: VERDICT_COLUMNS}
 
 
@@ -34,9 +38,14 @@ def to_frame(kind: RowKind, tables: Sequence[pa.Table]) -> pd.DataFrame:
     return frame[table.column_names]  # type: ignore[no-any-return]
 
 
-def require_columns(frame: object, columns: Iterable[str], origin: str) -> None:
+def require_columns(frame: object, columns: Sequence[str], origin: str) -> None:
     if not isinstance(frame, pd.DataFrame) or not set(columns) <= set(frame.columns):
         raise InputError(f"this needs a frame as {origin} returns it, with all its columns.")
+    if "player" in columns and frame["player"].isna().any():
+        raise InputError(
+            "some rows have no player: pandas reads names such as None and NA as blanks. Read the "
+            'file with pd.read_csv(path, keep_default_na=False, na_values=[""]).'
+        )
 
 
 def game_id_of(row: Any) -> GameId:
@@ -68,26 +77,70 @@ def ceiling_row(game: Mapping[str, Any], counts: Mapping[Any, int]) -> list[Any]
     return [*(game[name] for name in GAME), deals, *found.values(), *share]
 
 
+def by_population(rows: pd.DataFrame) -> pd.DataFrame:
+    """A row for each population in which a game counts. Without their column, `label` tells."""
+    listed = rows["label"].notna().to_numpy() if "label" in rows else np.zeros(len(rows), bool)
+    rows = rows.reset_index(drop=True)
+    names = pd.Series(np.array([FAIR, LISTED], object)[listed.astype(int)])
+    if POPULATION not in rows:
+        return rows.assign(**{POPULATION: names})
+    names = rows[POPULATION].astype(object).fillna(names)
+    split = {name: name.split(SEPARATOR) for name in names.unique()}
+    return rows.assign(**{POPULATION: names.map(split)}).explode(POPULATION, ignore_index=True)
+
+
+def joined(summaries: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Those of several populations as one frame, with fair shuffles first."""
+    names = sorted(summaries, key=lambda name: name != FAIR)
+    named = (summaries[name].assign(**{POPULATION: name}) for name in names)
+    return pd.concat(named, ignore_index=True)
+
+
+def has_luck(games: pd.DataFrame) -> bool:
+    return "luck" in games and bool(games["luck"].notna().any())
+
+
+def _adjusted_estimate(games: pd.DataFrame) -> Estimate:
+    """Of one series. It is blank unless every game has its luck."""
+    if games["luck"].isna().any():
+        return Estimate(math.nan, math.nan, math.nan)
+    return adjusted_rate(games["won"], games["luck"])
+
+
+def _winnable_shares(rows: pd.DataFrame) -> pd.DataFrame:
+    shares = [
+        ceiling_row(game._asdict(), own["verdict"].value_counts().to_dict())
+        for game, own in by_game_id(rows)
+    ]
+    return pd.DataFrame(shares, columns=CEILING_COLUMNS)
+
+
+def _win_rates(rows: pd.DataFrame) -> pd.DataFrame:
+    by_series = rows.groupby(SERIES, sort=False)
+    counts = by_series["won"].agg(["size", "sum"]).reset_index()
+    lines = [summary_row(row, row["size"], int(row["sum"])) for row in records(counts)]
+    rates = pd.DataFrame(lines, columns=SUMMARY_COLUMNS)
+    if has_luck(rows):
+        rates[ADJUSTED_COLUMNS] = pd.DataFrame([_adjusted_estimate(own) for _, own in by_series])
+    return rates
+
+
 def summary(results: pd.DataFrame) -> pd.DataFrame:
     """Win rates with 95% Wilson intervals from `run`'s frame, or winnable shares from `solve`'s.
 
-    Games that have their luck also get the rates with the luck taken out.
+    Fair shuffles and each list of deals get rows of their own, named in `population` if there are
+    several. Games that have their luck also get the rates with the luck taken out.
     """
     if "verdict" in getattr(results, "columns", ()):
         require_columns(results, GAME, "pauchok.solve")
-        shares = [
-            ceiling_row(game._asdict(), rows["verdict"].value_counts().to_dict())
-            for game, rows in by_game_id(results)
-        ]
-        return pd.DataFrame(shares, columns=CEILING_COLUMNS)
-    require_columns(results, [*SERIES, "won"], "pauchok.run")
-    counts = results.groupby(SERIES, sort=False)["won"].agg(["size", "sum"]).reset_index()
-    rows = [summary_row(row, row["size"], int(row["sum"])) for row in records(counts)]
-    rates = pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
-    if has_luck(results):
-        adjusted = [adjusted_estimate(games) for _, games in results.groupby(SERIES, sort=False)]
-        rates[ADJUSTED_COLUMNS] = pd.DataFrame(adjusted)
-    return rates
+        summarise = _winnable_shares
+    else:
+        require_columns(results, [*SERIES, "won"], "pauchok.run")
+        summarise = _win_rates
+    populations = by_population(results).groupby(POPULATION, sort=False)
+    if populations.ngroups < 2:
+        return summarise(results)
+    return joined({str(name): summarise(rows) for name, rows in populations})
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:

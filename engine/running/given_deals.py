@@ -1,14 +1,17 @@
-"""Deals given in Python, as a list of numbers or of positions."""
+"""Lists of deals: those given in Python, each list's origin, and decks that a list repeats."""
 
+import hashlib
+import logging
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from pauchok.engine.errors import InputError
+from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game.deal_numbers import parse_deal_number
-from pauchok.engine.game.deals import GamesInProgress, OwnDeals
+from pauchok.engine.game.deals import Deals, GamesInProgress, Origin, OwnDeals
 from pauchok.engine.game.decks import dealing_order_text, decks_of, opening_position
 from pauchok.engine.game.position import (
     Position,
@@ -99,3 +102,41 @@ def numbered_as_given(rows: pd.DataFrame, given: GivenDeals) -> pd.DataFrame:
         return rows
     numbers = pd.array(list(map(int, rows["label"])), pd.Int64Dtype())
     return rows.assign(deal=numbers, label=rows["label"].mask(rows["label"].notna()))
+
+
+def with_origin(deals: OwnDeals, name: str) -> OwnDeals:
+    digest = hashlib.sha256("\n".join(deals.labels).encode() + deals.cards.tobytes())
+    return replace(deals, origin=Origin(name, digest.hexdigest()[:16]))
+
+
+def _repeats_note(listed: OwnDeals, distinct: int) -> str:
+    firsts = listed.firsts
+    repeat = int(np.argmax(firsts != np.arange(len(listed))))
+    first, second = quote(listed.labels[firsts[repeat]]), quote(listed.labels[repeat])
+    return (
+        f"Note: decks repeat, and only {distinct:,} of these {len(listed):,} deals are distinct "
+        f"(deal {second} has the cards of deal {first}). Each deck is played and counted once, "
+        "under its first id. `pauchok shuffler` says what the repeats imply."
+    )
+
+
+def once_each(by_game: Mapping[Game, Deals]) -> dict[Game, Deals]:
+    """A deck that a file lists twice is one observation, so it is played once."""
+    found = dict(by_game)
+    warnings = []
+    for game, deals in by_game.items():
+        if isinstance(deals, OwnDeals):
+            found[game] = deals.without_repeats()
+            if len(found[game]) < len(deals):
+                warnings.append(_repeats_note(deals, len(found[game])))
+    for warning in dict.fromkeys(warnings):
+        logging.getLogger("pauchok").warning(warning)
+    return found
+
+
+def with_repeats(rows: pd.DataFrame, deals: Deals) -> pd.DataFrame:
+    """From a row for each of these deals, a row for each id in their file."""
+    if not isinstance(deals, OwnDeals) or deals.listed is None:
+        return rows
+    _, places = np.unique(deals.listed.firsts, return_inverse=True)
+    return rows.iloc[places].reset_index(drop=True).assign(label=list(deals.listed.labels))

@@ -1,7 +1,7 @@
 """An experiment: games, deals, players and a seed."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from pauchok.engine.formats.deals.reading import read_deals
 from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS, Deals, deal_range
 from pauchok.engine.game.shuffles import LAST_RANGE_DEAL
+from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game, GameChoice, split_names, split_variants
 from pauchok.engine.players.names import Swept
 from pauchok.engine.players.options import MOST_UNDOS
@@ -22,12 +23,17 @@ from pauchok.engine.plugins.specs import (
     parse_players,
     split_players,
 )
-from pauchok.engine.running.given_deals import GivenDeals, deals_given, given_deals
-from pauchok.engine.running.luck import check_fair, check_honest
-from pauchok.engine.running.repeats import once_each
+from pauchok.engine.running.given_deals import (
+    GivenDeals,
+    deals_given,
+    given_deals,
+    once_each,
+    with_origin,
+)
 from pauchok.engine.running.sweeps import Sweep, game_choices, player_settings
 from pauchok.engine.running.tasks import Play, Request, Solve
 from pauchok.engine.solver.verdicts import DEFAULT_BUDGET, LARGEST_BUDGET
+from pauchok.engine.storage.populations import LISTED
 
 LARGEST_SEED = 2**64 - 1
 LONGEST_TIMEOUT = 10**6
@@ -70,6 +76,34 @@ def _swept(player: AnyPlayer, settings: Mapping[str, object]) -> AnyPlayer:
     return replace(adjusted(player, settings), swept=Swept(player.name, settings))
 
 
+def check_honest(player: str, mode: str) -> None:
+    if mode == UNDO:
+        raise InputError(
+            f"--adjust-luck cannot be used with undo: {player} may have seen a card before it "
+            "comes, so its luck does not average zero. Leave out that player, or the flag."
+        )
+
+
+def check_fair(from_a_file: bool, said_to_be_fair: bool) -> None:
+    if from_a_file and not said_to_be_fair:
+        raise InputError(
+            "--adjust-luck holds only for fair shuffles, and deals from a file may have been "
+            "picked, say for being winnable. If these are unpicked, fair shuffles, add "
+            "--fair-shuffles."
+        )
+
+
+def listed_paths(paths: object) -> tuple[Path, ...]:
+    """One path or several, each once."""
+    if paths is None:
+        return ()
+    if isinstance(paths, str) or not isinstance(paths, Iterable):
+        return (Path(str(paths)),)
+    if not (listed := tuple(dict.fromkeys(Path(str(path)) for path in paths))):
+        raise InputError("deals_from is an empty list. Name a file, or leave it out.")
+    return listed
+
+
 def checked_seed(seed: object) -> int:
     return _count("--seed", seed, 0, 0, LARGEST_SEED)
 
@@ -81,8 +115,8 @@ class Plan:
     deals: int | None = None  # None leaves the number to the study
     given: GivenDeals = ()  # deal numbers or positions, in place of a range
     first_deal: int | None = None
-    deals_from: Path | None = None
-    encoding: str | None = None  # of that file
+    deals_from: tuple[Path, ...] = ()
+    encoding: str | None = None  # of those files
     seed: int = 0
     undos: int = 0
     move_timeout: int = MOVE_TIMEOUT
@@ -126,7 +160,7 @@ class Plan:
             deals=None if deals is None or given else whole_number("--deals", deals, 1, MOST_DEALS),
             given=given,
             first_deal=None if first_deal is None else parse_deal_number(first_deal),
-            deals_from=None if deals_from is None else Path(str(deals_from)),
+            deals_from=listed_paths(deals_from),
             encoding=None if encoding is None else str(encoding),
             seed=checked_seed(seed),
             undos=_count("--undos", undos, 0, 0, MOST_UNDOS),
@@ -142,10 +176,12 @@ class Plan:
 
     def _deals_of(self, choice: GameChoice, usual: int, narrow: bool) -> Mapping[Game, Deals]:
         if self.given:
-            return deals_given(self.given, choice, narrow)
-        if self.deals_from is not None:
+            found = deals_given(self.given, choice, narrow)
+            return {game: with_origin(deals, LISTED) for game, deals in found.items()}
+        if self.deals_from:
             found = read_deals(self.deals_from, choice, narrow, self.encoding)
-            return {game: deals[: self.deals] for game, deals in found.items()}
+            name = " + ".join(path.name for path in self.deals_from)
+            return {game: with_origin(deals, name)[: self.deals] for game, deals in found.items()}
         first = self.first_deal or 1
         fitting = max(1, min(usual, LAST_RANGE_DEAL - first + 1))
         games = (choice.for_one_game() if narrow else choice).games()

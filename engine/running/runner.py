@@ -15,13 +15,13 @@ from tqdm import tqdm
 
 from pauchok.engine.errors import InputError, checked_path
 from pauchok.engine.game.deals import Deals, GamesInProgress, OwnDeals
-from pauchok.engine.running.chunks import Pacer, run_in_order
+from pauchok.engine.running.caveats import Caveats
 from pauchok.engine.running.compiling import compile_for
-from pauchok.engine.running.counts import Counter
-from pauchok.engine.running.executors import Executor, Threads, checked_jobs
+from pauchok.engine.running.counts import Tally
+from pauchok.engine.running.executors import Executor, Pacer, Threads, checked_jobs, run_in_order
 from pauchok.engine.running.frames import to_frame
-from pauchok.engine.running.tasks import AnyRequest, Play, Request
-from pauchok.engine.running.unfitted import unfitted_note, unfitted_plays
+from pauchok.engine.running.resuming import ReplayCheck
+from pauchok.engine.running.tasks import AnyRequest, Request
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder
 from pauchok.engine.storage.store import Missing, Storable, Store
 from pauchok.engine.storage.tables import GAMES
@@ -86,26 +86,31 @@ class Runner:
             from pauchok.engine.running.cluster import Cluster
 
             self._executor = Cluster(self.scheduler)
-        self._unfitted: list[Play] = []
+        self.caveats = Caveats()
         self._pacer = Pacer(self._executor.chunk_seconds)
         try:
-            self._store = None if self.out is None else Store(checked_path("out", self.out))
+            self.store = None if self.out is None else Store(checked_path("out", self.out))
         except BaseException:
             self._executor.close()
             raise
+        self._replays = ReplayCheck()
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        self._executor.close()
-        if self._store:
-            self._store.close()
-        if self._unfitted and failure is None:
-            logging.getLogger("pauchok").warning(unfitted_note(self._unfitted))
+        try:
+            if failure is None:
+                self.caveats.say(lambda request: self.tables([request], passing=True)[0])
+        finally:
+            self._executor.close()
+            if self.store:
+                self.store.close()
 
-    def admit(self, requests: Sequence[AnyRequest]) -> None:
+    def admit(self, requests: Sequence[tuple[Storable, Deals]]) -> None:
         """Refuse now whatever would clash with stored results."""
-        if self._store:
-            self._store.admit(requests)
+        if store := self.store:
+            store.admit(
+                requests, lambda: self._replays.check(store, [task for task, _ in requests])
+            )
 
     def _fresh_rows(
         self, requests: Sequence[AnyRequest], missing: list[Missing], title: str, shown: bool
@@ -132,7 +137,7 @@ class Runner:
     ) -> None:
         if any(isinstance(request.deals, GamesInProgress) for request in requests):
             raise InputError("games in progress cannot be stored. Leave `out` out.")
-        store.admit(requests)
+        self.admit(requests)
         missing = [
             store.recall(task, deals, functools.partial(take, index))
             for index, (task, deals) in enumerate(requests)
@@ -153,29 +158,33 @@ class Runner:
     ) -> None:
         """Give `take` each request's rows, in pieces. `passing` work is not stored or shown."""
         if not (passing or title):  # a study with titled steps words its own caveats
-            self._unfitted += unfitted_plays(requests)
-        if self._store and not passing:
-            self._run_stored(self._store, requests, take, title)
+            self.caveats.watch(requests)
+
+        def see_and_take(index: int, rows: pa.Table) -> None:
+            self.caveats.see(requests[index], rows)
+            take(index, rows)
+
+        if self.store and not passing:
+            self._run_stored(self.store, requests, see_and_take, title)
             return
         missing = [Missing([request.deals]) for request in requests]
-        for index, rows in self._fresh_rows(
-            requests, missing, title, self.progress and not passing
-        ):
-            take(index, rows)
+        shown = self.progress and not passing
+        for index, rows in self._fresh_rows(requests, missing, title, shown):
+            see_and_take(index, rows)
 
     def keep(self, made: Sequence[tuple[Storable, Deals, pa.Table]]) -> None:
         """Store the rows that other work has made already for these tasks and deals."""
-        if not self._store:
+        if not self.store:
             return
-        self._store.admit([(task, deals) for task, deals, _ in made])
+        self.admit([(task, deals) for task, deals, _ in made])
         for task, deals, rows in made:
-            missing = self._store.recall(task, deals, lambda _: None)
-            writer = self._store.writer(task)
+            missing = self.store.recall(task, deals, lambda _: None)
+            writer = self.store.writer(task)
             for gap in missing.deals:
                 writer.add(rows.filter(DealFinder(gap, task.series.game).places(rows) != NOT_ASKED))
             writer.flush()
             if missing.replaces_rows:
-                self._store.drop_replaced([task])
+                self.store.drop_replaced([task])
 
     def tables(
         self, requests: Sequence[AnyRequest], title: str = "", passing: bool = False
@@ -191,8 +200,8 @@ class Runner:
         return to_frame(requests[0].task.kind, self.tables(requests, title))
 
     def summary(self, requests: Sequence[AnyRequest]) -> pd.DataFrame:
-        counter = Counter(requests[0].task.kind)
+        tally = Tally(requests[0].task.kind)
         for request in requests:
-            counter.expect(request.task.series.columns)
-        self.run(requests, lambda _, table: counter.add(table))
-        return counter.summary()
+            tally.expect(request.task.series.columns)
+        self.run(requests, lambda _, table: tally.add(table))
+        return tally.summary()

@@ -89,9 +89,9 @@ class Play:
         if isinstance(self.player, CompiledPlayer):
             stopped = new_stop_flag()
             stopped[0] = 1
-            self._results(deal_range(1, 1), stopped)
+            self.results(deal_range(1, 1), stopped)
 
-    def _results(self, deals: Deals, stop: Bytes, log: Shorts | None = None) -> Results:
+    def results(self, deals: Deals, stop: Bytes, log: Shorts | None = None) -> Results:
         openings = deals.openings(self.game)
         seeds = stream_seeds(self.seed, deals.identities(), self.player.stream)
         return self.player.play(self.game, openings, seeds, deals.name, stop, log)
@@ -100,13 +100,13 @@ class Play:
         """With the moves. A Python player reports only its last game's, so each is played alone."""
         results, moves, log = [], [], new_move_log(1)
         for index in range(len(deals)):
-            results.append(self._results(deals[index : index + 1], stop, log))
+            results.append(self.results(deals[index : index + 1], stop, log))
             moves.append(log[0, : results[-1]["move_count"][0]].tolist())
         openings = list(map(unpacked, deals.openings(self.game)))
         return PlayedGames(np.concatenate(results), openings, moves)
 
     def work(self, deals: Deals, stop: Bytes) -> Columns:
-        return result_columns(self._results(deals, stop))
+        return result_columns(self.results(deals, stop))
 
     def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
         return np.zeros(len(rows), bool)

@@ -2,9 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from pauchok.engine.errors import InputError, quote
+from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.plugins.digests import completed_settings
+from pauchok.engine.storage.tables import Series
 
 _MOST_NAMED = 2
 # Under these keys stand a user's code or its digests, which would mean nothing in a message.
@@ -40,3 +44,24 @@ def check_same(what: str, old: Any, new: Any, advice: str) -> None:
     if found := changes(old, new):
         more = f", and {len(found) - _MOST_NAMED} more" if len(found) > _MOST_NAMED else ""
         raise InputError(f"{what} changed: {'; '.join(found[:_MOST_NAMED])}{more}. {advice}")
+
+
+def check_same_game(where: str, old: Series, new: Series, advice: str) -> None:
+    """A game's name stands for one definition, whatever its suits and house rules."""
+    before, after = old.game.unchanged, new.game.unchanged
+    if before.name == after.name and before != after:
+        check_same(f"{where}, the game {after.name}", before.keys, after.keys, advice)
+
+
+def completed(player: PlayerRecord, other: PlayerRecord) -> PlayerRecord:
+    """Digests that an earlier format lacks are taken to be unchanged. A replay checks that."""
+    return replace(player, settings=completed_settings(player.settings, other.settings))
+
+
+def check_same_player(
+    where: str, old: PlayerRecord | None, new: PlayerRecord | None, advice: str
+) -> None:
+    """A player's name stands for one set of choices, in every game."""
+    if old and new and old.name == new.name:
+        before, after = completed(old, new).choices, completed(new, old).choices
+        check_same(f"{where}, player {new.name}", before, after, advice)

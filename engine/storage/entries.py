@@ -1,79 +1,87 @@
-"""A manifest's entry: one series, and the deals that were asked of it."""
+"""What a manifest lists: series, lists of deals, and the designs of comparisons."""
 
 import hashlib
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.variants import Game
+from pauchok.engine.game.deals import Origin
+from pauchok.engine.game.variants import Game, GameId
 from pauchok.engine.kernels.jit import Longs
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.storage.tables import Series
 
 ID_LENGTH = 12
 
+DealNumber = Annotated[int, msgspec.Meta(ge=1, le=2**63 - 1)]
+Span = tuple[DealNumber, DealNumber]  # the first deal and the last
+
 
 def digest_id(definition: Any) -> str:
     return hashlib.sha256(json.dumps(definition).encode()).hexdigest()[:ID_LENGTH]
 
 
-def typed(value: Any, *kinds: type) -> Any:
-    """A value from a manifest, if it has the type that we wrote."""
-    if type(value) not in kinds:
-        raise TypeError(value)
-    return value
+def ranges_of(spans: list[Span]) -> tuple[range, ...]:
+    return tuple(range(first, last + 1) for first, last in spans)
 
 
-def read_ranges(pairs: Any) -> tuple[range, ...]:
-    return tuple(range(first, last + 1) for first, last in pairs)
+class WrittenEntry(msgspec.Struct):
+    """An `Entry` as the manifest's file holds it."""
 
-
-def _read_player(record: Mapping[str, Any]) -> PlayerRecord:
-    texts = {key: typed(record[key], str) for key in ("name", "kind", "mode")}
-    tables = {key: typed(record[key], dict) for key in ("settings", "build")}
-    return PlayerRecord(**texts, **tables, retired_from=record["retired_from"])
-
-
-def _read_series(record: Mapping[str, Any]) -> Series:
-    if not record["table"].isidentifier():  # it names a folder
-        raise ValueError(record["table"])
-    player = None if record["player"] is None else _read_player(record["player"])
-    seed = typed(record["seed"], int, type(None))
-    return Series(record["table"], Game.from_record(record["game"]), player, seed)
+    id: str
+    table: Annotated[str, msgspec.Meta(pattern=r"\A\w+\Z")]  # it names a folder
+    game: dict[str, Any]
+    player: PlayerRecord | None
+    seed: int | None
+    ranges: list[Span]
+    asked: int
+    former_ids: tuple[str, ...]
+    lists: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One series, and the deals that were asked of it."""
+
     id: str  # names its files; a player's name may be any text, so that will not do
     series: Series
     ranges: tuple[range, ...] = ()  # of the deal numbers asked for
-    asked: int = 0  # deals in all, with those from files
+    asked: int = 0  # deals in all, with those from lists
     former_ids: tuple[str, ...] = ()  # which its files may still have
+    lists: tuple[str, ...] = ()  # the names of the `DealList`s asked for
 
     @classmethod
     def of(cls, series: Series) -> "Entry":
         """The id follows from the definition, so copies of one run share it and no others do."""
         game = series.game.identity | dict(series.game.variant.keys)  # without its file and title
-        return cls(digest_id(series.to_record() | {"game": game}), series)
+        player = msgspec.to_builtins(series.player)
+        definition = {"table": series.table, "game": game, "player": player, "seed": series.seed}
+        return cls(digest_id(definition), series)
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any]) -> "Entry":
-        return cls(
-            typed(record["id"], str),
-            _read_series(record),
-            read_ranges(record["ranges"]),
-            typed(record["asked"], int),
-            tuple(typed(former, str) for former in record["former_ids"]),
-        )
+    def read(cls, written: WrittenEntry) -> "Entry":
+        series = Series(written.table, Game.from_record(written.game), written.player, written.seed)
+        ranges = ranges_of(written.ranges)
+        return cls(written.id, series, ranges, written.asked, written.former_ids, written.lists)
 
-    def to_record(self) -> dict[str, Any]:
-        ranges = [[numbers[0], numbers[-1]] for numbers in self.ranges]
-        deals = {"ranges": ranges, "asked": self.asked, "former_ids": list(self.former_ids)}
-        return {"id": self.id} | self.series.to_record() | deals
+    def written(self) -> WrittenEntry:
+        game = self.series.game.to_record()
+        game.pop("file", None)  # a folder is published, and a path tells of its user's machine
+        return WrittenEntry(
+            id=self.id,
+            table=self.series.table,
+            game=game,
+            player=self.series.player,
+            seed=self.series.seed,
+            ranges=[(numbers[0], numbers[-1]) for numbers in self.ranges],
+            asked=self.asked,
+            former_ids=self.former_ids,
+            lists=self.lists,
+        )
 
     def redefined(self, series: Series) -> "Entry":
         """The same rows as another series."""
@@ -94,3 +102,34 @@ class Entry:
         for each in self.ranges:
             held |= (each[0] <= numbers) & (numbers <= each[-1])
         return held
+
+
+class DealList(msgspec.Struct, frozen=True):
+    """The deals of one game that were asked for from one file, log or Python list."""
+
+    game: GameId
+    name: str  # its population's
+    origin: Origin
+    numbers: tuple[DealNumber, ...] = ()
+    labels: tuple[str, ...] = ()  # of the deals that have no number
+
+
+class Lineup(msgspec.Struct, frozen=True):
+    """The players and the deals of a comparison in one game."""
+
+    game: GameId
+    players: tuple[str, ...]
+    population: str
+    span: Span | None  # of the deals that were tested, if they are a range
+    labels: tuple[str, ...]  # or else their ids
+    held: int  # the deals that the folder had for these players by then
+
+
+class ComparisonDesign(msgspec.Struct, frozen=True):
+    """How a comparison is tested. All its pairs are one family of tests."""
+
+    lineups: tuple[Lineup, ...] = ()
+    sequential: bool = False  # the number of deals depended on the results
+    margin: float | None = None  # at which a sequential test stops
+    adjust_luck: bool = False
+    ablated: dict[str, str] = {}  # the feature taken away, by the name of the player without it

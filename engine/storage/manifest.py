@@ -7,19 +7,24 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from pauchok.engine import __version__
 from pauchok.engine.errors import InputError
+from pauchok.engine.game.deals import Deals, NumberedDeals, OwnDeals
+from pauchok.engine.game.variants import Game
 from pauchok.engine.players.records import PlayerRecord
-from pauchok.engine.storage import format1
-from pauchok.engine.storage.changes import changes, check_same
-from pauchok.engine.storage.entries import Entry, typed
+from pauchok.engine.storage.changes import changes, check_same_game, check_same_player, completed
+from pauchok.engine.storage.entries import ComparisonDesign, DealList, Entry, WrittenEntry
+from pauchok.engine.storage.old_formats import format_1_entries, without_source
+from pauchok.engine.storage.populations import FAIR, LISTED, find_list, list_with
 from pauchok.engine.storage.tables import Series, SeriesKey
 from pauchok.engine.textfiles import check_format_version
 from pauchok.engine.writing import write_text
 
 MANIFEST = "manifest.json"
 FORMAT = "pauchok results"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _ELSEWHERE = "use another --out folder"
 
@@ -36,18 +41,13 @@ def _read_json(folder: Path) -> Any:
         return None
 
 
-def check_same_game(where: str, old: Series, new: Series, advice: str) -> None:
-    """A game's name stands for one definition, whatever its suits and house rules."""
-    before, after = old.game.unchanged, new.game.unchanged
-    if before.name == after.name and before != after:
-        check_same(f"{where}, the game {after.name}", before.keys, after.keys, advice)
-
-
-def check_same_player(where: str, old: Series, new: Series, advice: str) -> None:
-    if old.player and new.player and old.player.name == new.player.name:
-        what = f"{where}, player {new.player.name}"
-        before, after = old.player.completed_by(new.player), new.player.completed_by(old.player)
-        check_same(what, before.choices, after.choices, advice)
+class _WrittenManifest(msgspec.Struct):
+    format: str
+    format_version: int
+    product_version: str
+    series: list[WrittenEntry]
+    comparisons: tuple[ComparisonDesign, ...] = ()
+    lists: tuple[DealList, ...] = ()
 
 
 @dataclass
@@ -55,34 +55,40 @@ class Manifest:
     folder: Path
     product_version: str = __version__  # that began it
     entries: dict[SeriesKey, Entry] = field(default_factory=dict)
+    comparisons: tuple[ComparisonDesign, ...] = ()  # the newest first
+    lists: tuple[DealList, ...] = ()
+
+    @classmethod
+    def _decoded(cls, folder: Path, data: dict[str, Any]) -> "Manifest":
+        is_first = data["format_version"] == 1
+        written = msgspec.convert(data | {"series": []} if is_first else data, _WrittenManifest)
+        entries = format_1_entries(data) if is_first else list(map(Entry.read, written.series))
+        if written.format_version <= 2:
+            entries = list(map(without_source, entries))
+        by_key = {entry.series.key: entry for entry in entries}
+        return cls(folder, written.product_version, by_key, written.comparisons, written.lists)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
-        written, path = _read_json(folder), folder / MANIFEST
+        data, path = _read_json(folder), folder / MANIFEST
         damaged = InputError(
             f"{path} is damaged, or is not pauchok's. Restore it, or use another folder."
         )
-        if not isinstance(written, dict) or written.get("format") != FORMAT:
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise damaged
-        check_format_version(written.get("format_version"), FORMAT_VERSION, path)
+        check_format_version(data.get("format_version"), FORMAT_VERSION, path)
         try:
-            is_first = written["format_version"] == 1
-            entries = (
-                format1.entries(written) if is_first else map(Entry.from_record, written["series"])
-            )
-            by_key = {entry.series.key: entry for entry in entries}
-            return cls(folder, typed(written["product_version"], str), by_key)
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+            return cls._decoded(folder, data)
+        except (msgspec.ValidationError, LookupError, TypeError, ValueError, AttributeError):
             raise damaged from None
 
     def write(self) -> None:
-        written = {
-            "format": FORMAT,
-            "format_version": FORMAT_VERSION,
-            "product_version": self.product_version,
-            "series": [entry.to_record() for entry in self.entries.values()],
-        }
-        write_text(self.folder / MANIFEST, json.dumps(written, indent=1) + "\n")
+        series = [entry.written() for entry in self.entries.values()]
+        written = _WrittenManifest(
+            FORMAT, FORMAT_VERSION, self.product_version, series, self.comparisons, self.lists
+        )
+        text = json.dumps(msgspec.to_builtins(written), indent=1)
+        write_text(self.folder / MANIFEST, text + "\n")
 
     def copy(self) -> "Manifest":
         return replace(self, entries=dict(self.entries))
@@ -103,7 +109,7 @@ class Manifest:
         where, advice = f"since {self.folder} was made", f"Rename it, or {_ELSEWHERE}."
         for old in self.series:
             check_same_game(where, old, new, advice)
-            check_same_player(where, old, new, advice)
+            check_same_player(where, old.player, new.player, advice)
 
     def _retired_name(self, key: SeriesKey, player: PlayerRecord) -> str:
         """`planner@1`, or `planner@1.2` for a second build of that revision."""
@@ -131,5 +137,23 @@ class Manifest:
             if old and series.player and changes(old.build, series.player.build):
                 self._retire(series.key, old)
                 self.entries[series.key] = Entry.of(series)
-            elif old and series.player and old.completed_by(series.player) != old:
-                self.entries[series.key] = self.entries[series.key].redefined(series)
+            elif old and series.player and completed(old, series.player) != old:
+                self.entries[series.key] = replace(self.entries[series.key], series=series)
+
+    def add_list(self, game: Game, deals: OwnDeals) -> None:
+        new = list_with(self.lists, game, deals)
+        by_name = {(each.game, each.name): each for each in (*self.lists, new)}
+        self.lists = tuple(by_name.values())
+
+    def population_of(self, game: Game, deals: Deals) -> str:
+        if isinstance(deals, NumberedDeals):
+            return FAIR
+        found = find_list(self.lists, game, deals.origin)
+        return found.name if found else LISTED
+
+    def deals_held(self, series: Series, population: str) -> int:
+        """How many deals of a population have been asked of a series."""
+        if population == FAIR:
+            return sum(map(len, self.entries[series.key].ranges))
+        named = (each for each in self.lists if each.game == series.game.id)
+        return sum(len(each.numbers + each.labels) for each in named if each.name == population)

@@ -15,10 +15,10 @@ import pandas as pd
 import pyarrow as pa
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.storage import format1
 from pauchok.engine.storage.deal_columns import deal_numbers, with_columns, with_deal_numbers
 from pauchok.engine.storage.entries import Entry
 from pauchok.engine.storage.manifest import FORMAT_VERSION
+from pauchok.engine.storage.old_formats import format_1_rows
 from pauchok.engine.storage.tables import DEAL_FIELDS, RowKind
 from pauchok.engine.writing import replacing
 
@@ -70,7 +70,7 @@ class Part(NamedTuple):
     def _upgraded(self, rows: pa.Table, kind: RowKind, entry: Entry) -> pa.Table | None:
         if self.span is not None and deal_numbers(rows).tolist() != list(self.span):
             return None
-        return format1.upgraded_rows(rows, kind, entry.series)
+        return format_1_rows(rows, kind, entry.series)
 
 
 def _part_at(path: Path) -> Part | None:

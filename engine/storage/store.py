@@ -15,8 +15,9 @@ from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game.deals import Deals, NumberedDeals, OwnDeals
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Longs
+from pauchok.engine.storage.changes import changes
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder, deal_numbers
-from pauchok.engine.storage.entries import Entry
+from pauchok.engine.storage.entries import ComparisonDesign, Entry
 from pauchok.engine.storage.folders import lock_folder
 from pauchok.engine.storage.manifest import MANIFEST, Manifest
 from pauchok.engine.storage.merging import distinct_rows, tidy
@@ -80,11 +81,11 @@ class Store:
     def _open(self) -> None:
         """Finish what a crash, a copy or an earlier format has left."""
         is_new = not (self.folder / MANIFEST).exists()
-        self._manifest = Manifest(self.folder) if is_new else Manifest.read(self.folder)
-        self._manifest.write()
+        self.manifest = Manifest(self.folder) if is_new else Manifest.read(self.folder)
+        self.manifest.write()
         for partial in self.folder.glob(f"*/{PARTIAL_FILES}"):
             partial.unlink()
-        self._tidy(list(self._manifest.entries.values()))
+        self._tidy(list(self.manifest.entries.values()))
 
     def close(self) -> None:
         self._lock.release()
@@ -99,13 +100,13 @@ class Store:
 
     def _forget_unused_ids(self) -> None:
         """A player that is changed back gets its old id again, and must not share it."""
-        manifest = self._manifest.copy()
+        manifest = self.manifest.copy()
         for key, entry in manifest.entries.items():
             in_use = tuple(each for each in entry.former_ids if each in self._parts.by_id)
             manifest.entries[key] = replace(entry, former_ids=in_use)
-        if manifest != self._manifest:
+        if manifest != self.manifest:
             manifest.write()
-            self._manifest = manifest
+            self.manifest = manifest
 
     def _listed_rows(self, entry: Entry) -> Iterator[pa.Table]:
         """The deal columns of a series' rows from files."""
@@ -117,7 +118,7 @@ class Store:
     def _check_cards(self, game: Game, deals: OwnDeals) -> None:
         """An id names one deal in the whole folder, or comparisons would pair different deals."""
         asked = pa.table(deals.columns())
-        for entry in self._manifest.entries.values():
+        for entry in self.manifest.entries.values():
             if _deck_of(entry.series.game) != _deck_of(game):
                 continue
             for rows in self._listed_rows(entry):
@@ -128,12 +129,13 @@ class Store:
                         "stored it. Give it a new id, or use another --out folder."
                     )
 
-    def _asking(self, entry: Entry, deals: Deals) -> Entry:
+    def _asking(self, entry: Entry, deals: Deals, population: str) -> Entry:
         """The entry with these deals among those asked of it."""
         listed = list(self._listed_rows(entry))
         if isinstance(deals, NumberedDeals):
             entry = entry.with_range(deals.numbers)
         else:
+            entry = replace(entry, lists=tuple(dict.fromkeys([*entry.lists, population])))
             listed.append(DealFinder(deals, entry.series.game).listed)
         outside_ranges = {
             label
@@ -143,26 +145,63 @@ class Store:
         asked = sum(map(len, entry.ranges)) + len(outside_ranges)
         return replace(entry, asked=max(entry.asked, asked))
 
-    def admit(self, requests: Sequence[tuple[Storable, Deals]]) -> None:
-        """Check all requests against what is stored, then record them."""
+    def _forget_empty(self, manifest: Manifest, asked: list[Series]) -> None:
+        """A player that failed in its first game has no rows, so it may come back mended."""
+        players = {series.player.name: series.player for series in asked if series.player}
+        for key, entry in list(manifest.entries.items()):
+            old, new = entry.series.player, players.get(key.player or "")
+            if old and new and changes(old.choices, new.choices) and not self._parts.of(entry):
+                del manifest.entries[key]
+
+    def admit(
+        self, requests: Sequence[tuple[Storable, Deals]], check_players: Callable[[], None]
+    ) -> None:
+        """Check all requests against what is stored, then record them.
+
+        `check_players` is called once the definitions agree, and before anything is written.
+        """
         self._kinds |= {task.kind.name: task.kind for task, _ in requests}
         self._parts = PartList(self.folder)
-        for game, deals in {(task.series.game, deals) for task, deals in requests}:
+        manifest = self.manifest.copy()
+        for game, deals in dict.fromkeys((task.series.game, deals) for task, deals in requests):
             if isinstance(deals, OwnDeals):
                 self._check_cards(game, deals)
-        manifest = self._manifest.copy()
+                manifest.add_list(game, deals)
+        self._forget_empty(manifest, [task.series for task, _ in requests])
         manifest.admit([task.series for task, _ in requests])
+        check_players()
         for task, deals in requests:
-            key = task.series.key
-            manifest.entries[key] = self._asking(manifest.entries[key], deals)
-        if manifest != self._manifest:
+            key, population = task.series.key, manifest.population_of(task.series.game, deals)
+            manifest.entries[key] = self._asking(manifest.entries[key], deals, population)
+        if manifest != self.manifest:
             manifest.write()
-            added = manifest.entries.keys() - self._manifest.entries.keys()
-            self._manifest = manifest
+            added = manifest.entries.keys() - self.manifest.entries.keys()
+            self.manifest = manifest
             self._tidy([manifest.entries[key] for key in added])
 
+    def record(self, design: ComparisonDesign) -> None:
+        """It takes the place of any earlier comparison of the same players."""
+
+        def entrants(each: ComparisonDesign) -> set[object]:
+            return {(one.game, frozenset(one.players), one.population) for one in each.lineups}
+
+        earlier = [each for each in self.manifest.comparisons if entrants(each) != entrants(design)]
+        self.manifest.comparisons = (design, *earlier)
+        self.manifest.write()
+
+    def sample(self, entry: Entry, size: int) -> pa.Table:
+        """Stored rows from all over a series."""
+
+        def spread(rows: pa.Table) -> pa.Table:
+            return rows.take(np.linspace(0, len(rows) - 1, min(size, len(rows)), dtype=np.int64))
+
+        kind = self._kinds[entry.series.table]
+        parts = (part.read(kind, entry) for part in PartList(self.folder).of(entry))
+        tables = [kind.schema.empty_table(), *map(spread, filter(None, parts))]
+        return spread(pa.concat_tables(tables))
+
     def _stored_rows(self, task: Storable, finder: DealFinder) -> Iterator[pa.Table]:
-        entry = self._manifest.entries[task.series.key]
+        entry = self.manifest.entries[task.series.key]
 
         def read(part: Part) -> pa.Table | None:
             if (rows := part.read(task.kind, entry)) is None and part.path.exists():
@@ -189,7 +228,7 @@ class Store:
         return Missing(_all_but(deals, held), replaces_rows)
 
     def writer(self, task: Storable) -> PartWriter:
-        return PartWriter(self.folder, task.kind, self._manifest.entries[task.series.key])
+        return PartWriter(self.folder, task.kind, self.manifest.entries[task.series.key])
 
     def drop_replaced(self, tasks: Sequence[Storable]) -> None:
-        self._tidy([self._manifest.entries[task.series.key] for task in tasks])
+        self._tidy([self.manifest.entries[task.series.key] for task in tasks])

@@ -1,7 +1,7 @@
 """The tables of results, and the series of rows that they hold."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -85,8 +85,3 @@ class Series:
 
     def repeated(self, rows: int) -> dict[str, pa.Array]:
         return {name: pa.repeat(value, rows) for name, value in self.columns.items()}
-
-    def to_record(self) -> dict[str, Any]:
-        player = asdict(self.player) if self.player else None
-        game = self.game.to_record()
-        return {"table": self.table, "game": game, "player": player, "seed": self.seed}

@@ -88,6 +88,7 @@ def _to_precision(
     runner: Runner, requests: Sequence[Request[Play]], half_width: float, keep: bool
 ) -> list[_Sample]:
     """Play each request until its interval is narrow enough: the adjusted one, if it has one."""
+    runner.caveats.watch(requests)
     samples = [_Sample(request, [] if keep else None) for request in requests]
     while _play_stage(runner, samples, half_width):
         pass

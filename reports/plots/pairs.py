@@ -10,13 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.running.frames import by_game_id, records, require_columns
+from pauchok.engine.running.frames import records, require_columns
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.legend import NO_LEGEND, Legend
 from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
 from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
-from pauchok.reports.wording import points, title_in
+from pauchok.reports.text import panels
+from pauchok.reports.wording import points
 
 MOST_PAIRS = 200
 _CELL = 0.62
@@ -48,10 +49,10 @@ def _draw_gaps(axes: Axes, gaps: Sequence[ForestRow]) -> None:
 
 
 @style.styled()
-def plot_forest(panels: Mapping[str, Sequence[ForestRow]], axis_label: str) -> Figure:
-    labels = [[gap.label for gap in gaps] for gaps in panels.values()]
+def plot_forest(forest: Mapping[str, Sequence[ForestRow]], axis_label: str) -> Figure:
+    labels = [[gap.label for gap in gaps] for gaps in forest.values()]
     figure, all_axes = style.stacked_panels(list(map(style.rows_needed, labels)))
-    for axes, (title, gaps), names in zip(all_axes, panels.items(), labels, strict=True):
+    for axes, (title, gaps), names in zip(all_axes, forest.items(), labels, strict=True):
         _draw_gaps(axes, gaps)
         style.label_rows(axes, names, title)
     all_axes[-1].xaxis.set_major_formatter(style.tick_text)
@@ -61,8 +62,8 @@ def plot_forest(panels: Mapping[str, Sequence[ForestRow]], axis_label: str) -> F
 
 
 def draw_differences(comparison: pd.DataFrame, legend: Legend) -> Figure:
-    panels = {
-        title_in(legend, game): [
+    forest = {
+        title: [
             ForestRow(
                 "\n− ".join(style.short_label(pair[side]) for side in ("first", "second")),
                 Estimate(pair["difference"], pair["ci_low"], pair["ci_high"]),
@@ -70,13 +71,13 @@ def draw_differences(comparison: pd.DataFrame, legend: Legend) -> Figure:
             )
             for pair in records(rows)
         ]
-        for game, rows in by_game_id(comparison[:MOST_PAIRS])
+        for title, rows in panels(comparison[:MOST_PAIRS], legend).items()
     }
     label = gettext("Difference in win rate, in points")
     if len(comparison) > MOST_PAIRS:
         cut = gettext("(pairs: {shown} of {all})", shown=MOST_PAIRS, all=number(len(comparison)))
         label = f"{label} {cut}"
-    return plot_forest(panels, label)
+    return plot_forest(forest, label)
 
 
 def _draw_matrix(axes: Axes, pairs: pd.DataFrame, players: list[str], strongest: float) -> None:
@@ -119,17 +120,17 @@ def _draw_matrix(axes: Axes, pairs: pd.DataFrame, players: list[str], strongest:
 
 @style.styled()
 def draw_head_to_head(comparison: pd.DataFrame, legend: Legend) -> Figure:
-    games = list(by_game_id(comparison))
+    games = list(panels(comparison, legend).items())
     players = [list(dict.fromkeys([*rows["first"], *rows["second"]])) for _, rows in games]
     strongest = max(comparison["difference"].abs().max(), 0.01)
     labels = [list(map(style.short_label, names)) for names in players]
     heights = [max(0.36 * len(own), style.ROW_HEIGHT * style.rows_needed(own)) for own in labels]
     width = max(style.WIDTH, _CELL * max(map(len, players)) + 3)
     figure = style.new_figure(sum(heights) + 0.6 * len(games) + 0.6, width)
-    panels = figure.subplots(len(games), squeeze=False, height_ratios=heights)[:, 0]
-    for axes, (game, rows), names in zip(panels, games, players, strict=True):
+    all_axes = figure.subplots(len(games), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, (title, rows), names in zip(all_axes, games, players, strict=True):
         _draw_matrix(axes, rows, names, strongest)
-        axes.set_title(title_in(legend, game))
+        axes.set_title(title, parse_math=False)
     label = gettext("The row's win rate minus the column's, in points.")
     key = gettext("Brackets mean no clear difference.")
     figure.supxlabel(f"{label}\n{key}", size=9.5)

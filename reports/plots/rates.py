@@ -8,11 +8,9 @@ from matplotlib.figure import Figure
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.terms import UNDO
-from pauchok.engine.game.variants import GameId
 from pauchok.engine.running.frames import (
     CEILING_COLUMNS,
     SUMMARY_COLUMNS,
-    game_id_of,
     records,
     require_columns,
     summary,
@@ -21,7 +19,8 @@ from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.legend import NO_LEGEND, Legend
 from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
-from pauchok.reports.wording import percent, player_label, title_in
+from pauchok.reports.text import panels
+from pauchok.reports.wording import percent, player_label
 
 MOST_BARS = 240
 
@@ -41,14 +40,17 @@ def _rate_bar(row: dict[str, Any], legend: Legend) -> Bar:
     return Bar(player_label(name, mode), share, style.player_colour(kind, mode), hatch)
 
 
-def _bars(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend) -> dict[GameId, list[Bar]]:
-    bars: dict[GameId, list[Bar]] = {}
-    for row in records(rates[:MOST_BARS]):
-        bars.setdefault(game_id_of(row), []).append(_rate_bar(row, legend))
-    for row in records(ceilings):
-        share = Estimate(row["share"], row["ci_low"], row["ci_high"])
-        bar = Bar(gettext("winnable, all cards known"), share, style.ALL_KNOWN, "//")
-        bars.setdefault(game_id_of(row), []).append(bar)
+def _bars(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend) -> dict[str, list[Bar]]:
+    """By their panel's title."""
+    bars = {
+        title: [_rate_bar(row, legend) for row in records(rows)]
+        for title, rows in panels(rates[:MOST_BARS], legend).items()
+    }
+    for title, rows in panels(ceilings, legend).items():
+        for row in records(rows):
+            share = Estimate(row["share"], row["ci_low"], row["ci_high"])
+            bar = Bar(gettext("winnable, all cards known"), share, style.ALL_KNOWN, "//")
+            bars.setdefault(title, []).append(bar)
     return bars
 
 
@@ -89,10 +91,10 @@ def plot_ladder(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend = NO
     if not bars:
         raise InputError("there are no rows to plot. Give the frame that pauchok.run returns.")
     labels = [[style.short_label(bar.label) for bar in own] for own in bars.values()]
-    figure, panels = style.stacked_panels(list(map(style.rows_needed, labels)))
-    for axes, (game, own), names in zip(panels, bars.items(), labels, strict=True):
+    figure, all_axes = style.stacked_panels(list(map(style.rows_needed, labels)))
+    for axes, (title, own), names in zip(all_axes, bars.items(), labels, strict=True):
         _draw(axes, own)
-        style.label_rows(axes, names, title_in(legend, game))
+        style.label_rows(axes, names, title)
     if len(rates):
         label = gettext("deals won, %, with 95% intervals")
     else:

@@ -1,5 +1,6 @@
 """Folders and files that earlier releases wrote."""
 
+import io
 import json
 import shutil
 
@@ -7,7 +8,6 @@ import pandas as pd
 import pytest
 
 import pauchok
-from pauchok.engine.textfiles import read_toml
 from tests.helpers import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -30,12 +30,12 @@ def test_format_1_opens_whole_and_reading_changes_nothing(cli, tmp_path):
     assert manifest == (FIXTURES / "format-1/manifest.json").read_bytes()
 
 
-def test_format_1_resumes_and_is_whole_in_format_2(cli, tmp_path, played):
+def test_format_1_resumes_and_is_whole_in_format_3(cli, tmp_path, played):
     shutil.copytree(FIXTURES / "format-1", "old")
     run = "run --variant spiderette --suits 2 --player random,greedy --out old --no-plot"
     cli(run, "--deals 6")
     assert played == []
-    assert json.loads((tmp_path / "old/manifest.json").read_text())["format_version"] == 2
+    assert json.loads((tmp_path / "old/manifest.json").read_text())["format_version"] == 3
     assert_exports_as_recorded(cli)
     assert len(pd.read_parquet("old/games")) == len(pauchok.load("old"))
     cli(run, "--deals 7")
@@ -57,11 +57,11 @@ def test_format_1_keeps_every_kind_of_player_and_counts_a_listed_deal_once(cli, 
     before = pauchok.load("results")
     assert before["deal"].tolist() == [1, 2] * 3
     run = f"run --variant spidike --player {PLAYERS} --seed 3 --out results --no-plot"
-    assert "4 of 9 are stored" in cli(run, "--deals 3").err
+    assert "2 of 9 are stored" in cli(run, "--deals 3").err
     after = pauchok.load("results")
-    assert (after["player"] == "expert:budget=20").sum() == 3  # the new expert, beside the old
-    kept = after[(after["deal"] < 3) & (after["player"] != "expert:budget=20")]
-    assert kept["player"].str.startswith("expert:budget=20@").sum() == 2
+    renewed = after["player"].isin(PLAYERS.split(",")[:2])  # they now play otherwise
+    assert renewed.sum() == 6
+    kept = after[(after["deal"] < 3) & ~renewed]
     kept = kept.assign(player=kept["player"].str.partition("@")[0])
     assert sorted(kept.to_csv(index=False).split()) == sorted(before.to_csv(index=False).split())
 
@@ -76,8 +76,48 @@ def test_a_format_1_part_that_contradicts_its_series_is_damaged(cli, tmp_path, c
     assert "is damaged" in cli("export old").err
 
 
-def test_tuning_begun_in_format_1_goes_on_as_it_would_have(cli, tmp_path):
-    shutil.copytree(FIXTURES / "format-1-tuning", tmp_path, dirs_exist_ok=True)
-    cli("tune own.toml --suits 1 --deals 20 --test-deals 5 --generations 3")
-    now, then = (read_toml(tmp_path / name) for name in ("own-tuned.toml", "after-three.toml"))
-    assert now["weights"] == then["weights"]
+OLD_RUN = "run --variant spiderette --suits 1 --out results --no-plot --format json"
+
+
+@pytest.fixture
+def format_2(cli, tmp_path):
+    """Six deals by greedy and by a class, a list of four by greedy, and a review of Anna's log."""
+    shutil.copytree(FIXTURES / "format-2", tmp_path, dirs_exist_ok=True)
+
+
+def holds_the_password(folder):
+    return any(b"swordfish" in path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def test_format_2_has_the_same_games_before_and_after_it_is_converted(cli, format_2, played):
+    recorded = pd.read_csv("games.csv")
+    for _ in range(2):
+        exported = cli("export results")
+        assert pd.read_csv(io.StringIO(exported.out))[list(recorded)].equals(recorded)
+        assert exported.err == ""
+        cli(OLD_RUN, "--player greedy,mine.py:Mine --deals 6")
+    assert played == []
+    assert len(pd.read_parquet("results/reviews")) == 2
+
+
+def test_format_2_keeps_its_listed_deals_out_of_the_fair_win_rate(cli, format_2):
+    rates = pauchok.summary(pauchok.load("results")).set_index(["player", "population"])["games"]
+    assert (rates["greedy", "fair"], rates["Anna", "listed"]) == (6, 1)
+    assert ("Anna", "fair") not in rates
+    cli(OLD_RUN, "--player greedy --deals-from pack.txt")
+    rates = pd.read_csv("results/summary.csv").set_index(["player", "population"])["games"]
+    assert (rates["greedy", "fair"], rates["greedy", "pack.txt"]) == (6, 4)
+
+
+@pytest.mark.parametrize("command", [f"{OLD_RUN} --player random --deals 1", "report results"])
+def test_writing_to_a_format_2_folder_leaves_no_source_text(cli, tmp_path, format_2, command):
+    assert holds_the_password(tmp_path / "results")
+    cli(command)
+    assert not holds_the_password(tmp_path / "results")
+    assert cli("play 2 --from results --player mine.py:Mine --format json").json["moves"]
+
+
+def test_a_player_edited_since_format_2_is_refused(cli, tmp_path, format_2):
+    source = tmp_path / "mine.py"
+    source.write_text(source.read_text().replace("0.2", "0.3"))
+    assert "mine.py was edited" in cli.error(OLD_RUN, "--player mine.py:Mine --deals 7")

@@ -71,7 +71,7 @@ def test_an_edited_game_is_never_mixed_in(tmp_path):
 def test_a_newer_format_is_refused(cli, tmp_path):
     cli(RUN, "--player greedy --deals 3")
     path = tmp_path / "results/manifest.json"
-    path.write_text(path.read_text().replace('"format_version": 2', '"format_version": 99', 1))
+    path.write_text(path.read_text().replace('"format_version": 3', '"format_version": 99', 1))
     assert "Upgrade" in cli.error("export results")
 
 
@@ -84,7 +84,7 @@ def spoilt_copies(value):
         yield from ([spoilt, *value[1:]] for spoilt in spoilt_copies(value[0]))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 3])
 def test_a_damaged_manifest_is_refused_in_words(tmp_path, version):
     if version == 1:
         shutil.copytree(ROOT / "tests/fixtures/format-1", tmp_path, dirs_exist_ok=True)

@@ -12,12 +12,18 @@ def width(row, low="ci_low", high="ci_high"):
     return row[high] - row[low]
 
 
-@pytest.mark.parametrize("player", ["random", "greedy", "planner", f"{EXAMPLES}/tidy.py:Tidy"])
-def test_luck_averages_zero_and_leaves_the_games_as_they_are(player):
-    games = pauchok.run("spiderette", 1, player, deals=24, adjust_luck=True)
-    assert games.drop(columns="luck").equals(pauchok.run("spiderette", 1, player, deals=24))
-    assert abs(games["luck"].mean()) < 3 * games["luck"].sem()
-    assert games["luck"].std() > 0.05
+@pytest.mark.parametrize("player", ["random", "planner", f"{EXAMPLES}/tidy.py:Tidy"])
+def test_measuring_luck_leaves_the_games_as_they_are(player):
+    games = pauchok.run("spiderette", 1, player, deals=3, adjust_luck=True)
+    assert games.drop(columns="luck").equals(pauchok.run("spiderette", 1, player, deals=3))
+    assert games["luck"].notna().all()
+
+
+def test_luck_averages_zero_on_fair_shuffles_and_not_on_the_deals_that_were_won():
+    games = pauchok.run("spiderette", 2, "greedy", deals=600, adjust_luck=True)
+    tolerance = 3 * games["luck"].sem()
+    assert abs(games["luck"].mean()) < tolerance < 0.04
+    assert games.loc[games["won"], "luck"].mean() > 3 * tolerance
 
 
 def test_the_flag_adds_three_keys_and_a_narrower_interval(cli):

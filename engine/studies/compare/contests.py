@@ -1,34 +1,46 @@
-"""Comparing players: by playing them now, or from their stored games."""
+"""Comparing players by playing them now. A folder records the design, to be read the same way."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import dataclasses
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
 import pandas as pd
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.game.deals import DEFAULT_DEALS
-from pauchok.engine.running.frames import GAME_COLUMNS, require_columns
+from pauchok.engine.game.deals import DEFAULT_DEALS, NumberedDeals
+from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.plugins.specs import adjusted
+from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request, legend_of
+from pauchok.engine.storage.entries import ComparisonDesign, Lineup
 from pauchok.engine.storage.legend import Legend
-from pauchok.engine.storage.reader import Stored
-from pauchok.engine.studies.compare.luck import check_adjustable, with_luck
-from pauchok.engine.studies.compare.pairs import compare_games
+from pauchok.engine.storage.manifest import Manifest
+from pauchok.engine.storage.populations import POPULATION, population_of
+from pauchok.engine.storage.tables import GAMES
+from pauchok.engine.studies.compare.pairs import FIXED, compare_games
 from pauchok.engine.studies.compare.stopping import DECISION_CAP, DEFAULT_MARGIN, until_decided
-from pauchok.engine.studies.compare.stored import select_stored, stored_games
 from pauchok.engine.studies.rates import parse_share
 
 
 class Comparison(NamedTuple):
+    """One family of tests."""
+
     pairs: pd.DataFrame  # as `compare_games` gives them
     legend: Legend
-    margin: float | None = None  # of a sequential test
+    design: ComparisonDesign = FIXED
 
 
-def checked_margin(margin: object, sequential: bool, stored: bool) -> float | None:
+def checked_margin(margin: object, sequential: bool, ablate: bool, stored: bool) -> float | None:
     """None for a comparison of fixed length."""
+    if ablate and (sequential or stored):
+        raise InputError(
+            "--ablate plays a fixed number of deals. Name one player, leave out "
+            "--until-decided, and give any folder with --out."
+        )
     if sequential and stored:
         raise InputError(
             "--until-decided plays games. Name the players, and the folder with --out."
@@ -40,35 +52,79 @@ def checked_margin(margin: object, sequential: bool, stored: bool) -> float | No
     return parse_share("--margin", DEFAULT_MARGIN if margin is None else margin)
 
 
-def contest(plan: Plan, margin: float | None) -> list[Request[Play]]:
-    requests = plan.plays(DEFAULT_DEALS if margin is None else DECISION_CAP)
-    if len(requests) == len({request.task.game for request in requests}):
-        raise InputError("a comparison needs two different players, as in --player greedy,planner.")
-    return requests
+def _without_each_feature(whole: Request[Play]) -> Iterator[tuple[str, Request[Play]]]:
+    task, player = whole.task, whole.task.player
+    weights = player.weights_in(task.game) if isinstance(player, CompiledPlayer) else {}
+    if not any(weights.values()):
+        raise InputError(
+            f"{player.name} has no weights to take away. Give planner, greedy or a TOML player."
+        )
+    for feature in (name for name, weight in weights.items() if weight):
+        without = dataclasses.replace(task, player=adjusted(player, {feature: 0}))
+        yield feature, Request(without, whole.deals)
 
 
-def play_contest(runner: Runner, requests: list[Request[Play]], margin: float | None) -> Comparison:
-    adjust_luck = requests[0].task.with_luck
-    if margin is None:
-        pairs = compare_games(runner.frame(requests), adjust_luck=adjust_luck)
-    else:
-        pairs = compare_games(*until_decided(runner, requests, margin), adjust_luck)
-    return Comparison(pairs, legend_of(requests), margin)
+def _lineups(requests: Sequence[Request[Play]], manifest: Manifest) -> Iterator[Lineup]:
+    for game, group in itertools.groupby(requests, lambda request: request.task.game):
+        plays, (deals, *_) = zip(*group, strict=True)
+        population, numbered = manifest.population_of(game, deals), isinstance(deals, NumberedDeals)
+        yield Lineup(
+            game.id,
+            players=tuple(play.player.name for play in plays),
+            population=population,
+            span=(deals.numbers[0], deals.numbers[-1]) if numbered else None,
+            labels=() if numbered else tuple(deals.labels),
+            held=min(manifest.deals_held(play.series, population) for play in plays),
+        )
 
 
-def compare_folders(folders: Sequence[str | Path], plan: Plan, runner: Runner) -> Comparison:
-    """The runner is not yet open. It is used only if luck has to be measured."""
-    games, legend = stored_games(folders, plan)
-    if plan.adjust_luck:
-        check_adjustable(games, plan.fair_shuffles)
-        stored = [series for folder in folders for series in Stored(folder).manifest.series]
-        games = with_luck(games, stored, runner)
-    return Comparison(compare_games(games, adjust_luck=plan.adjust_luck), legend)
+class Contest(NamedTuple):
+    requests: list[Request[Play]]  # each game's together
+    design: ComparisonDesign
+
+    @classmethod
+    def of(cls, plan: Plan, margin: float | None, ablate: bool) -> "Contest":
+        requests = plan.plays(DEFAULT_DEALS if margin is None else DECISION_CAP)
+        if ablate:
+            return cls._ablation(plan, requests)
+        if len(requests) == len({request.task.game for request in requests}):
+            raise InputError(
+                "a comparison needs two different players, as in --player greedy,planner."
+            )
+        design = ComparisonDesign((), margin is not None, margin, plan.adjust_luck)
+        return cls(requests, design)
+
+    @classmethod
+    def _ablation(cls, plan: Plan, whole: list[Request[Play]]) -> "Contest":
+        if len(plan.players) != 1:
+            raise InputError("--ablate takes one player, as in: pauchok compare my.toml --ablate")
+        requests, ablated = [], {}
+        for request in whole:
+            requests.append(request)
+            for feature, without in _without_each_feature(request):
+                requests.append(without)
+                ablated[without.task.player.name] = feature
+        return cls(requests, ComparisonDesign(adjust_luck=plan.adjust_luck, ablated=ablated))
+
+    def _record(self, runner: Runner, played: Sequence[Request[Play]]) -> None:
+        if store := runner.store:
+            lineups = tuple(_lineups(played, store.manifest))
+            store.record(msgspec.structs.replace(self.design, lineups=lineups))
+
+    def play(self, runner: Runner) -> Comparison:
+        if self.design.margin is None:
+            tables = runner.tables(self.requests)
+        else:  # recorded first too, so that an interrupted run is not read as of fixed length
+            first_deals = [Request(task, deals[:1]) for task, deals in self.requests]
+            runner.admit(first_deals)
+            self._record(runner, first_deals)
+            tables = until_decided(runner, self.requests, self.design.margin)
+        played = zip(self.requests, tables, strict=True)
+        self._record(runner, [Request(task, deals[: len(rows)]) for (task, deals), rows in played])
+        pairs = compare_games(to_frame(GAMES, tables), self.design)
+        pairs[POPULATION] = population_of(self.requests[0].deals)
+        return Comparison(pairs, legend_of(self.requests), self.design)
 
 
-def compare_frame(games: pd.DataFrame, plan: Plan) -> pd.DataFrame:
-    require_columns(games, GAME_COLUMNS, "pauchok.run")
-    games = select_stored(games, plan)
-    if plan.adjust_luck:
-        check_adjustable(games, plan.fair_shuffles)
-    return compare_games(games, adjust_luck=plan.adjust_luck)
+def all_pairs(comparisons: Sequence[Comparison]) -> pd.DataFrame:
+    return pd.concat([each.pairs for each in comparisons], ignore_index=True)

@@ -2,25 +2,28 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.game.deals import Deals, NumberedDeals, OwnDeals
+from pauchok.engine.game.deals import Deals, NumberedDeals, Origin, OwnDeals
 from pauchok.engine.game.decks import decks_of
-from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
-from pauchok.engine.running.frames import DEAL, SERIES, game_id_of
-from pauchok.engine.running.luck import ADJUSTED_COLUMNS, check_fair, check_honest
+from pauchok.engine.game.variants import Game
+from pauchok.engine.running.frames import ADJUSTED_COLUMNS, SERIES, by_population, game_id_of
+from pauchok.engine.running.plans import check_fair, check_honest
 from pauchok.engine.running.runner import Runner
+from pauchok.engine.running.stored_games import rebuilt_player
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.statistics.intervals import ALPHA
 from pauchok.engine.statistics.luck import Gap, adjusted_results
 from pauchok.engine.statistics.paired import holm
-from pauchok.engine.storage.tables import GAMES, Series, SeriesKey
-
-_SAME_GAME = [*SERIES, *DEAL, "won", "move_count", "turned_up", "removed"]
+from pauchok.engine.storage.entries import ComparisonDesign
+from pauchok.engine.storage.manifest import Manifest
+from pauchok.engine.storage.populations import FAIR, POPULATION
+from pauchok.engine.storage.tables import GAMES, SeriesKey
 
 
 def adjusted_gap(first: Any, second: Any) -> Gap:
@@ -28,14 +31,12 @@ def adjusted_gap(first: Any, second: Any) -> Gap:
     return Gap.between(*(adjusted_results(rows["won"], rows["luck"]) for rows in (first, second)))
 
 
-def adjusted_tests(
-    gaps: Sequence[Gap], planned_tests: int | None, jointly: bool = False
-) -> pd.DataFrame:
+def adjusted_tests(gaps: Sequence[Gap], design: ComparisonDesign) -> pd.DataFrame:
     """ADJUSTED_COLUMNS and a p-value for each gap, tested as the plain differences are."""
-    if planned_tests:
-        p_values = [min(1.0, planned_tests * gap.anytime_p_value()) for gap in gaps]
-        estimates = [gap.anytime_interval(ALPHA / planned_tests) for gap in gaps]
-    elif jointly:
+    if design.sequential:
+        p_values = [min(1.0, len(gaps) * gap.anytime_p_value()) for gap in gaps]
+        estimates = [gap.anytime_interval(ALPHA / len(gaps)) for gap in gaps]
+    elif design.ablated:
         p_values = [min(1.0, len(gaps) * gap.p_value()) for gap in gaps]
         estimates = [gap.interval(ALPHA / len(gaps)) for gap in gaps]
     else:
@@ -47,7 +48,7 @@ def adjusted_tests(
 def check_adjustable(games: pd.DataFrame, said_to_be_fair: bool) -> None:
     for player, mode in games[["player", "mode"]].drop_duplicates().itertuples(index=False):
         check_honest(player, mode)
-    check_fair(bool(games["label"].notna().any()), said_to_be_fair)
+    check_fair(bool((by_population(games)[POPULATION] != FAIR).any()), said_to_be_fair)
 
 
 def _no_luck_error(player: str) -> InputError:
@@ -63,41 +64,55 @@ def require_luck(games: pd.DataFrame) -> None:
         raise _no_luck_error(lacking["player"].iloc[0])
 
 
-def _deals_in(rows: pd.DataFrame) -> Iterator[Deals]:
-    numbers = np.sort(rows["deal"].dropna().to_numpy("int64"))
-    for run in np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1):
-        if len(run):
-            yield NumberedDeals(range(run[0], int(run[-1]) + 1))
+def _as_asked(
+    rows: pd.DataFrame, game: Game, manifest: Manifest
+) -> Iterator[tuple[pd.DataFrame, Deals]]:
+    """Rows of one series and population with their deals, so that storing them again moves none."""
+    population, numbered = rows[POPULATION].iloc[0], rows[rows["label"].isna()]
+    if population == FAIR:
+        numbered = numbered.sort_values("deal")
+        for _, run in numbered.groupby(numbered["deal"] - np.arange(len(numbered))):
+            yield run, NumberedDeals(range(run["deal"].iloc[0], int(run["deal"].iloc[-1]) + 1))
+        return
+    origins = {each.name: each.origin for each in manifest.lists if each.game == game.id}
+    origin = origins.get(population, Origin())
+    if len(numbered):
+        yield numbered, replace(OwnDeals.numbered(game, numbered["deal"].tolist()), origin=origin)
     if len(own := rows.dropna(subset="label")):
-        yield OwnDeals(own["label"].tolist(), decks_of(own["cards"].tolist()))
+        yield own, OwnDeals(own["label"].tolist(), decks_of(own["cards"].tolist()), origin=origin)
 
 
-def _play_again(series: Series) -> Play:
-    """A manifest is data, so no user's code is loaded from it."""
+def _replays(
+    lacking: pd.DataFrame, manifest: Manifest
+) -> Iterator[tuple[pd.DataFrame, Request[Play]]]:
     from pauchok.engine.running.play_with_luck import PlayWithLuck
 
-    record = series.player
-    assert record
-    player = CompiledPlayer.from_record(record) if is_rebuildable(record) else None
-    if player is None or player.record(series.game) != record:
-        raise _no_luck_error(record.name)
-    return PlayWithLuck(series.game, player, series.seed or 0)
+    for _, rows in lacking.groupby([*SERIES, POPULATION], sort=False):
+        name = rows["player"].iloc[0]
+        series = manifest.entries[SeriesKey(GAMES.name, game_id_of(rows.iloc[0]), name)].series
+        if (player := rebuilt_player(series)) is None:
+            raise _no_luck_error(name)
+        task = PlayWithLuck(series.game, player, series.seed or 0)
+        for own, deals in _as_asked(rows, series.game, manifest):
+            yield own, Request(task, deals)
 
 
-def with_luck(games: pd.DataFrame, stored: Sequence[Series], runner: Runner) -> pd.DataFrame:
-    """Stored games that have no luck are played again to measure it."""
+def with_luck(games: pd.DataFrame, manifests: Sequence[Manifest], runner: Runner) -> pd.DataFrame:
+    """Stored games that have no luck are played again to measure it. The runner is not yet open."""
     lacking = games[games["luck"].isna()]
-    if not len(lacking):
+    replays = [
+        replay
+        for manifest in manifests
+        for replay in _replays(lacking[lacking["folder"] == str(manifest.folder)], manifest)
+    ]
+    if not replays:
         return games
-    by_key, requests = {series.key: series for series in stored}, list[Request[Play]]()
-    for _, rows in lacking.groupby(SERIES, sort=False):
-        first = rows.iloc[0]
-        task = _play_again(by_key[SeriesKey(GAMES.name, game_id_of(first), first["player"])])
-        requests += [Request(task, deals) for deals in _deals_in(rows)]
     logging.getLogger("pauchok").info(
         f"{len(lacking):,} stored games are played again to measure their luck."
     )
     with runner:
-        again = runner.frame(requests)[[*_SAME_GAME, "luck"]].astype({"label": object})
-    found = games[_SAME_GAME].astype({"label": object}).merge(again, "left", _SAME_GAME)
-    return games.assign(luck=np.where(games["luck"].isna(), found["luck"], games["luck"]))
+        again = runner.frame([request for _, request in replays], "measuring luck")
+    before = pd.concat([rows for rows, _ in replays])
+    again = again.set_axis(before.index)
+    luck = again["luck"].where(again["move_count"] == before["move_count"])
+    return games.assign(luck=games["luck"].fillna(luck))

@@ -2,25 +2,26 @@
 
 import itertools
 import logging
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.variants import GameId
 from pauchok.engine.running.frames import (
+    ADJUSTED_COLUMNS,
     GAME,
-    GAME_COLUMNS,
     by_game_id,
+    by_population,
     deal_keys,
     records,
-    require_columns,
 )
-from pauchok.engine.running.luck import ADJUSTED_COLUMNS
 from pauchok.engine.statistics.intervals import ALPHA, mean_interval
 from pauchok.engine.statistics.paired import deals_to_show, holm, mcnemar, paired_difference
 from pauchok.engine.statistics.sequential import Score, anytime_interval, anytime_p_value
+from pauchok.engine.storage.entries import ComparisonDesign
+from pauchok.engine.storage.populations import FAIR, POPULATION
 from pauchok.engine.studies.compare.luck import adjusted_gap, adjusted_tests, require_luck
 
 COMPARISON_COLUMNS = [
@@ -29,7 +30,15 @@ COMPARISON_COLUMNS = [
     *("difference", "ci_low", "ci_high", "p_value", "better"),
 ]
 PROGRESS = ("turned_up", "removed")
+FIXED = ComparisonDesign()
+A_POINT = 0.01
 _EXAMPLES = 2
+
+
+class Pairing(NamedTuple):
+    game: GameId
+    population: str
+    players: frozenset[str]
 
 
 def paired_rows(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -53,7 +62,8 @@ def _describe_pair(game: GameId, first: pd.DataFrame, second: pd.DataFrame) -> d
     for side, own, other in (("first", first, second), ("second", second, first)):
         pair[side], pair[f"{side}_mode"] = own["player"].iloc[0], own["mode"].iloc[0]
         pair[f"{side}_win_rate"] = float(own["won"].mean())
-        pair[f"{side}_examples"] = own.index[own["won"] & ~other["won"]][:_EXAMPLES].tolist()
+        alone = own.index[own["won"] & ~other["won"]][:_EXAMPLES]
+        pair[f"{side}_examples"] = [(own.loc[deal], other.loc[deal]) for deal in alone]
     pair["turns_cards_up"] = bool(first["turned_up"].any() or second["turned_up"].any())
     for measure in PROGRESS:
         gaps = first[measure].to_numpy(float) - second[measure].to_numpy(float)
@@ -62,18 +72,46 @@ def _describe_pair(game: GameId, first: pd.DataFrame, second: pd.DataFrame) -> d
     return pair
 
 
-def _pairs(games: pd.DataFrame, adjust_luck: bool, against_first: bool) -> Iterator[dict[str, Any]]:
-    for game, rows in by_game_id(games):
-        players = [own for _, own in rows.groupby("player", sort=False)]
-        rivals = itertools.combinations(players, 2)
-        for both in itertools.islice(rivals, len(players) - 1) if against_first else rivals:
-            first, second = paired_rows(*both)
-            if len(first):
-                adjusted = {"adjusted_gap": adjusted_gap(first, second)} if adjust_luck else {}
-                yield _describe_pair(game, first, second) | adjusted
+def _shared_deals(
+    first: pd.DataFrame, second: pd.DataFrame
+) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
+    """Two players' paired rows, in each population.
+
+    Deals that only one of them played as part of a list, or that each took from another list, are
+    still picked deals.
+    """
+    sides = [dict(list(rows.groupby(POPULATION, sort=False))) for rows in (first, second)]
+    common = sorted((name for name in sides[0] if name in sides[1]), key=lambda name: name != FAIR)
+    paired: list[pd.Index[Any]] = []
+    for name in common:
+        rows = paired_rows(sides[0][name], sides[1][name])
+        paired.append(rows[0].index)
+        yield str(name), *rows
+    for name in {**sides[0], **sides[1]}:
+        if name != FAIR and name not in common:
+            own = sides[0].get(name, first), sides[1].get(name, second)
+            rows = paired_rows(*(each[~deal_keys(each).duplicated()] for each in own))
+            fresh = ~rows[0].index.isin([deal for deals in paired for deal in deals])
+            paired.append(rows[0].index)
+            yield str(name), rows[0][fresh], rows[1][fresh]
 
 
-def _nothing_to_pair(games: pd.DataFrame) -> InputError:
+def _pairs(
+    games: pd.DataFrame, design: ComparisonDesign, left_out: Collection[Pairing]
+) -> Iterator[dict[str, Any]]:
+    for game, rows in by_game_id(by_population(games)):
+        players = {str(name): own for name, own in rows.groupby("player", sort=False)}
+        rivals = list(itertools.combinations(players, 2))
+        for names in rivals[: len(players) - 1] if design.ablated else rivals:
+            for population, first, second in _shared_deals(*(players[name] for name in names)):
+                if len(first) and Pairing(game, population, frozenset(names)) not in left_out:
+                    pair = _describe_pair(game, first, second) | {POPULATION: population}
+                    if design.adjust_luck:
+                        pair["adjusted_gap"] = adjusted_gap(first, second)
+                    yield pair
+
+
+def nothing_to_pair(games: pd.DataFrame) -> InputError:
     if games["player"].nunique() < 2 and games["rules"].nunique() < 2:
         return InputError("a comparison needs two players or more. Name them with --player.")
     if games["rules"].nunique() > 1:
@@ -89,14 +127,15 @@ def _better(pair: dict[str, Any], difference: float, p_value: float) -> str | No
     return str(pair["first" if difference > 0 else "second"]) if p_value <= ALPHA else None
 
 
-def _test(pairs: list[dict[str, Any]], planned_tests: int | None, jointly: bool) -> None:
+def _test(pairs: list[dict[str, Any]], design: ComparisonDesign) -> None:
     scores = [Score(pair["only_first"], pair["only_second"], pair["games"]) for pair in pairs]
-    if planned_tests:
-        p_values = [min(1.0, planned_tests * anytime_p_value(score)) for score in scores]
-        estimates = [anytime_interval(score, ALPHA / planned_tests) for score in scores]
-    elif jointly:
-        p_values = [min(1.0, len(pairs) * mcnemar(s.only_first, s.only_second)) for s in scores]
-        estimates = [paired_difference(*score, ALPHA / len(pairs)) for score in scores]
+    tests = len(pairs)
+    if design.sequential:
+        p_values = [min(1.0, tests * anytime_p_value(score)) for score in scores]
+        estimates = [anytime_interval(score, ALPHA / tests) for score in scores]
+    elif design.ablated:
+        p_values = [min(1.0, tests * mcnemar(s.only_first, s.only_second)) for s in scores]
+        estimates = [paired_difference(*score, ALPHA / tests) for score in scores]
     else:
         p_values = holm([mcnemar(score.only_first, score.only_second) for score in scores])
         estimates = [paired_difference(*score) for score in scores]
@@ -104,51 +143,60 @@ def _test(pairs: list[dict[str, Any]], planned_tests: int | None, jointly: bool)
         pair["difference"], pair["ci_low"], pair["ci_high"] = estimate
         pair["p_value"] = p_value
         pair["better"] = _better(pair, estimate.value, p_value)
-        apart = (score.only_first + score.only_second) / score.games
-        needed = deals_to_show(score.difference, apart, len(pairs)) if score.difference else None
-        pair["deals_to_settle"] = needed and max(needed, 3 * score.games // 2)
-        pair["deals_for_a_point"] = deals_to_show(0.01, max(apart, 0.01), len(pairs))
+        pair["deals_needed"] = _deals_needed(score, tests)
 
 
-def _test_adjusted(pairs: list[dict[str, Any]], planned_tests: int | None, jointly: bool) -> None:
+def _deals_needed(score: Score, tests: int) -> int:
+    """To show the gap seen, or failing any, a gap of a point. Those played were not enough."""
+    gap = abs(score.difference) or A_POINT
+    apart = max((score.only_first + score.only_second) / score.games, gap)
+    return max(deals_to_show(gap, apart, tests), 3 * score.games // 2)
+
+
+def _test_adjusted(pairs: list[dict[str, Any]], design: ComparisonDesign) -> None:
     """A sequential comparison is stopped by this test, so its verdict is the only one."""
-    tests = adjusted_tests([pair.pop("adjusted_gap") for pair in pairs], planned_tests, jointly)
+    tests = adjusted_tests([pair.pop("adjusted_gap") for pair in pairs], design)
     for pair, test in zip(pairs, records(tests), strict=True):
         pair |= test
         pair["adjusted_better"] = _better(pair, test["adjusted"], test["adjusted_p_value"])
-        if planned_tests:
+        if design.sequential:
             pair |= {"p_value": test["adjusted_p_value"], "better": pair["adjusted_better"]}
 
 
 def public_columns(pairs: pd.DataFrame) -> pd.DataFrame:
-    return pairs[[*COMPARISON_COLUMNS, *(name for name in ADJUSTED_COLUMNS if name in pairs)]]
+    adjusted = [name for name in ADJUSTED_COLUMNS if name in pairs]
+    several = pairs[POPULATION].nunique() > 1
+    return pairs[[*COMPARISON_COLUMNS, *adjusted, *[POPULATION] * several]]
 
 
-def compare_games(
-    games: pd.DataFrame,
-    planned_tests: int | None = None,
-    adjust_luck: bool = False,
-    against_first: bool = False,
+def pairs_in(
+    games: pd.DataFrame, design: ComparisonDesign, left_out: Collection[Pairing] = ()
 ) -> pd.DataFrame:
-    """One row a pair: COMPARISON_COLUMNS, then details.
+    """One row a pair and population: COMPARISON_COLUMNS, then details. It may be empty.
 
-    Give `planned_tests` if the games were stopped by a look at the results: the tests are then
-    sequential ones, which share the 5% equally. With `against_first`, only each game's first
-    player meets the others, and the intervals too share the 5% (Bonferroni).
+    Sequential tests share the 5% equally (Bonferroni). So do those of an ablation, where only each
+    game's first player meets the others, and each difference is what a `feature` is worth.
     """
-    require_columns(games, GAME_COLUMNS, "pauchok.run")
-    if adjust_luck:
+    if design.adjust_luck:
         require_luck(games)
-    pairs = list(_pairs(games, adjust_luck, against_first))
-    if not pairs:
-        raise _nothing_to_pair(games)
+    if not (pairs := list(_pairs(games, design, left_out))):
+        return pd.DataFrame()
     if any(pair["first_mode"] != pair["second_mode"] for pair in pairs):
         logging.getLogger("pauchok").warning(
             "Note: this pairs play with undo against honest play, which is a different game."
         )
-    _test(pairs, planned_tests, against_first)
-    if adjust_luck:
-        _test_adjusted(pairs, planned_tests, against_first)
+    _test(pairs, design)
+    if design.adjust_luck:
+        _test_adjusted(pairs, design)
     frame = pd.DataFrame(pairs)
     frame["better"] = pd.Series([pair["better"] for pair in pairs], dtype=object)
+    if design.ablated:
+        frame["feature"] = frame["second"].map(design.ablated)
     return frame[[*COMPARISON_COLUMNS, *(c for c in frame.columns if c not in COMPARISON_COLUMNS)]]
+
+
+def compare_games(games: pd.DataFrame, design: ComparisonDesign = FIXED) -> pd.DataFrame:
+    """As `pairs_in`, but there must be a pair."""
+    if (pairs := pairs_in(games, design)).empty:
+        raise nothing_to_pair(games)
+    return pairs

@@ -5,16 +5,13 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.statistics.intervals import ALPHA
 from pauchok.engine.statistics.sequential import Score, is_decided
-from pauchok.engine.storage.tables import GAMES
 from pauchok.engine.studies.compare.luck import adjusted_gap
 
 DEFAULT_MARGIN = 0.01
@@ -78,11 +75,9 @@ def _decide_game(
 
 def until_decided(
     runner: Runner, requests: Sequence[Request[Play]], margin: float
-) -> tuple[pd.DataFrame, int]:
-    """The games up to each game's decision, and the number of tests that shared the 5%."""
+) -> list[pa.Table]:
+    """Each request's games up to its game's decision."""
+    runner.caveats.watch(requests)
     by_game = [list(group) for _, group in itertools.groupby(requests, lambda r: r.task.game)]
-    tests = sum(math.comb(len(group), 2) for group in by_game)
-    tables = [
-        table for group in by_game for table in _decide_game(runner, group, margin, ALPHA / tests)
-    ]
-    return to_frame(GAMES, tables), tests
+    alpha = ALPHA / sum(math.comb(len(group), 2) for group in by_game)
+    return [table for group in by_game for table in _decide_game(runner, group, margin, alpha)]

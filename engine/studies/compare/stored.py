@@ -1,32 +1,50 @@
-"""Getting the games for a comparison from stored folders."""
+"""Comparing stored games. A comparison that a folder records is tested as it was designed."""
 
 import itertools
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import msgspec
 import pandas as pd
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.game.decks import deck_texts
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import DEAL, GAME, SERIES, by_game_id
+from pauchok.engine.running.frames import (
+    DEAL,
+    GAME,
+    GAME_COLUMNS,
+    SERIES,
+    by_game_id,
+    by_population,
+    game_id_of,
+    records,
+    require_columns,
+    to_frame,
+)
 from pauchok.engine.running.plans import Plan
-from pauchok.engine.running.reading import stored_frame
-from pauchok.engine.storage.changes import check_same
+from pauchok.engine.running.runner import Runner
+from pauchok.engine.storage.changes import check_same, check_same_game, check_same_player
+from pauchok.engine.storage.entries import ComparisonDesign, Lineup
 from pauchok.engine.storage.legend import NO_LEGEND, Legend
-from pauchok.engine.storage.manifest import check_same_game, check_same_player
+from pauchok.engine.storage.populations import FAIR, POPULATION
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import GAMES, Series
+from pauchok.engine.studies.compare.contests import Comparison
+from pauchok.engine.studies.compare.luck import check_adjustable, with_luck
+from pauchok.engine.studies.compare.pairs import Pairing, nothing_to_pair, pairs_in
 
+DESIGNS = "pauchok designs"  # the key under which a loaded frame's `attrs` carry its folder's
+_ONE_GAME = [*SERIES, POPULATION, *DEAL]
 _RENAME = "Run one of them under another name."
 _BATCH = 100_000
 
 
 def _check_pair(where: str, first: Series, second: Series) -> None:
     check_same_game(where, first, second, "These runs cannot be paired.")
-    check_same_player(where, first, second, _RENAME)
+    check_same_player(where, first.player, second.player, _RENAME)
     if first.key == second.key and first.player and second.player:
         old, new = (
             {**each.player.build, "seed": each.seed} for each in (first, second) if each.player
@@ -70,7 +88,7 @@ def _one_name_a_deal(game: Game, rows: pd.DataFrame) -> pd.DataFrame:
         deal=rows["deal"].where(unmatched, numbers),
         label=rows["label"].where(unmatched),
         cards=rows["cards"].where(unmatched),
-    ).drop_duplicates([*SERIES, *DEAL])
+    ).drop_duplicates(_ONE_GAME)
 
 
 def _without_repeats(games: pd.DataFrame) -> pd.DataFrame:
@@ -80,7 +98,7 @@ def _without_repeats(games: pd.DataFrame) -> pd.DataFrame:
         return games
     first_ids = games.groupby([*GAME, "cards"], sort=False)["label"].transform("first")
     named = games.assign(label=games["label"].where(~own, first_ids.to_numpy()))
-    repeats = own & named.duplicated([*SERIES, "label"]).to_numpy()
+    repeats = own & named.duplicated(_ONE_GAME).to_numpy()
     if repeats.any():
         logging.getLogger("pauchok").warning(
             f"Note: {repeats.sum():,} stored games repeat a deck and are left out."
@@ -110,14 +128,115 @@ def select_stored(frame: pd.DataFrame, plan: Plan, legend: Legend = NO_LEGEND) -
     return pd.concat([frame[frame["player"] == name] for name in names])
 
 
-def stored_games(paths: Sequence[str | Path], plan: Plan) -> tuple[pd.DataFrame, Legend]:
-    """Each player's game of each deal once, however many folders or files hold it."""
-    folders = [Stored(path) for path in paths]
+def _one_name_each(games: pd.DataFrame, legend: Legend) -> pd.DataFrame:
+    """Each player's game of each deck once in a population, however many folders hold it."""
+    games = games.drop_duplicates(_ONE_GAME)
+    named = (_one_name_a_deal(legend.games[each], rows) for each, rows in by_game_id(games))
+    return _without_repeats(pd.concat([games[:0], *named]))
+
+
+def _players_of(lineup: Lineup, games: pd.DataFrame) -> list[pd.DataFrame]:
+    ours = (games[GAME] == list(lineup.game)).all(axis=1) & (games[POPULATION] == lineup.population)
+    return [games[ours & (games["player"] == name)] for name in lineup.players]
+
+
+def _rows_of(lineup: Lineup, games: pd.DataFrame) -> pd.DataFrame:
+    """Those that were tested, or all if the players have been given more deals since."""
+    players = _players_of(lineup, games)
+    rows, fewest = pd.concat(players), min(map(len, players))
+    if fewest == 0:  # a user has taken a player out of the frame
+        return rows[:0]
+    if fewest > lineup.held:
+        return rows
+    if lineup.span:
+        return rows[rows["deal"].between(*lineup.span)]
+    return rows[rows["label"].isin(lineup.labels) | rows["deal"].astype(str).isin(lineup.labels)]
+
+
+def _pairings(design: ComparisonDesign) -> set[Pairing]:
+    return {
+        Pairing(lineup.game, lineup.population, frozenset(players))
+        for lineup in design.lineups
+        for players in itertools.combinations(lineup.players, 2)
+    }
+
+
+def _as_designed(
+    games: pd.DataFrame, chosen: pd.DataFrame, designs: Sequence[ComparisonDesign], plan: Plan
+) -> Iterator[tuple[pd.DataFrame, ComparisonDesign]]:
+    """A family is tested whole, and then cut to the pairs that are chosen and in no newer one."""
+    series = {(game_id_of(row), row["player"]) for row in records(chosen[SERIES].drop_duplicates())}
+    shown: set[Pairing] = set()
+
+    def is_wanted(pair: dict[str, object]) -> bool:
+        game, players = game_id_of(pair), frozenset((str(pair["first"]), str(pair["second"])))
+        is_new = Pairing(game, str(pair[POPULATION]), players) not in shown
+        return is_new and all((game, player) in series for player in players)
+
+    for design in designs:
+        rows = pd.concat([_rows_of(lineup, games) for lineup in design.lineups])
+        has_luck = "luck" in rows and bool(rows["luck"].notna().all())
+        adjust_luck = has_luck and (design.adjust_luck or plan.adjust_luck)
+        if plan.adjust_luck and not has_luck:  # only the chosen players' luck was measured
+            rows, adjust_luck = rows[rows.index.isin(chosen.index)], True
+        design = msgspec.structs.replace(design, adjust_luck=adjust_luck)
+        pairs = pairs_in(rows, design)
+        yield pairs[list(map(is_wanted, records(pairs)))], design
+        shown |= _pairings(design)
+
+
+def _compare(
+    games: pd.DataFrame,
+    plan: Plan,
+    legend: Legend,
+    designs: Sequence[ComparisonDesign],
+    one_folder: bool,
+) -> list[Comparison]:
+    """The recorded families, and then one of all the other pairs."""
+    chosen, recorded = select_stored(games, plan, legend), designs if one_folder else ()
+    families = list(_as_designed(games, chosen, recorded, plan))
+    done = {pairing for pairs, design in families if len(pairs) for pairing in _pairings(design)}
+    lineups = (lineup for design in designs if design.sequential for lineup in design.lineups)
+    stopped = any(len(rows) for lineup in lineups for rows in _players_of(lineup, chosen))
+    others = ComparisonDesign(sequential=stopped, adjust_luck=plan.adjust_luck)
+    rows = _one_name_each(chosen, legend) if legend.games else chosen
+    families.append((pairs_in(rows, others, done), others))
+    if not any(len(pairs) for pairs, _ in families):
+        raise nothing_to_pair(chosen)
+    return [Comparison(pairs, legend, design) for pairs, design in families if len(pairs)]
+
+
+def _games_in(stored: Stored) -> pd.DataFrame:
+    """`folder` and `stored_label` say where a game is, whatever its deal comes to be called."""
+    games = to_frame(GAMES, list(stored.tables_with_populations(GAMES)))
+    return by_population(games).assign(
+        folder=str(stored.folder), stored_label=lambda rows: rows["label"]
+    )
+
+
+def compare_folders(paths: Sequence[str | Path], plan: Plan, runner: Runner) -> list[Comparison]:
+    """The runner is not yet open. It is used only if luck has to be measured."""
+    folders = [Stored(path) for path in dict.fromkeys(map(Path, paths))]
     _check_agreement(folders)
-    legend = Legend.of(series for stored in folders for series in stored.manifest.series)
-    games = pd.concat([stored_frame(stored, GAMES) for stored in folders], ignore_index=True)
+    manifests = [stored.manifest for stored in folders]
+    legend = Legend.of(series for manifest in manifests for series in manifest.series)
+    games = pd.concat(map(_games_in, folders), ignore_index=True)
     if len(folders) > 1:
         _check_same_cards(games)
-        games = games.drop_duplicates([*SERIES, *DEAL])
-    named = (_one_name_a_deal(legend.games[each], rows) for each, rows in by_game_id(games))
-    return select_stored(_without_repeats(pd.concat([games[:0], *named])), plan, legend), legend
+    if plan.adjust_luck:
+        chosen = select_stored(games, plan, legend)
+        check_adjustable(chosen, plan.fair_shuffles)
+        games["luck"] = games["luck"].fillna(with_luck(chosen, manifests, runner)["luck"])
+    designs = [design for manifest in manifests for design in manifest.comparisons]
+    return _compare(games, plan, legend, designs, one_folder=len(folders) == 1)
+
+
+def compare_frame(games: pd.DataFrame, plan: Plan) -> list[Comparison]:
+    require_columns(games, GAME_COLUMNS, "pauchok.run")
+    designs = msgspec.convert(games.attrs.get(DESIGNS, []), list[ComparisonDesign])
+    lists = {lineup.population for design in designs for lineup in design.lineups} - {FAIR}
+    if POPULATION not in games and len(lists) == 1:  # the column is left out for a lone list
+        games = games.assign(**{POPULATION: lists.pop()})
+    if plan.adjust_luck:
+        check_adjustable(select_stored(games, plan), plan.fair_shuffles)
+    return _compare(by_population(games), plan, NO_LEGEND, designs, one_folder=True)

@@ -19,7 +19,7 @@ BATCH = 10_000
 _FAIR_DEALS = (2000, 10_000)  # the fewest and the most numbered deals that a file is held to
 
 
-class Gap(NamedTuple):
+class GapFromFair(NamedTuple):
     """How much more often the panel wins a file's deals than fair ones."""
 
     estimate: Estimate
@@ -52,10 +52,10 @@ class Grader:
         grades = self.rate(game, deals)
         return self.runner.frame([Request(Solve(game, self.budget), deals)], "solving").join(grades)
 
-    def gap_from_fair(self, game: Game, grades: pd.DataFrame) -> Gap:
+    def gap_from_fair(self, game: Game, grades: pd.DataFrame) -> GapFromFair:
         fair = deal_range(1, int(np.clip(len(grades), *_FAIR_DEALS)))
         own = grades["win_share"].to_numpy()
         usual = self.rate(game, fair)["win_share"].to_numpy()
         # A few deals may well all look alike, so their spread counts as at least a fair shuffle's.
         estimates = mean_interval(own, least_spread=float(usual.std())), mean_interval(usual)
-        return Gap(independent_difference(*estimates), len(grades), len(fair))
+        return GapFromFair(independent_difference(*estimates), len(grades), len(fair))

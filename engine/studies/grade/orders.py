@@ -11,13 +11,12 @@ from pauchok.engine.errors import InputError, unknown_name, whole_number
 from pauchok.engine.game.deals import DEFAULT_DEALS, Deals
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import Game, split_names
+from pauchok.engine.running.given_deals import with_repeats
 from pauchok.engine.running.plans import Plan, solver_budget
-from pauchok.engine.running.repeats import with_repeats
 from pauchok.engine.running.runner import Runner
-from pauchok.engine.studies.grade.calendar import parse_dates, pick_calendar
-from pauchok.engine.studies.grade.grading import SOLVER_BUDGET, Gap, Grader
-from pauchok.engine.studies.grade.packs import pick_pack
+from pauchok.engine.studies.grade.grading import SOLVER_BUDGET, GapFromFair, Grader
 from pauchok.engine.studies.grade.panel import GRADE_COLUMNS
+from pauchok.engine.studies.grade.picking import parse_dates, pick_calendar, pick_pack
 
 SEARCH_CAP = 100_000  # the deals to look through for a pack or a calendar
 LAYOUT_COLUMNS = ["columns", "face_down", "stock"]
@@ -26,7 +25,7 @@ _LARGEST_PACK = 10**6
 
 class Grades(NamedTuple):
     rows: pd.DataFrame  # with the public columns alone
-    gaps: dict[Game, Gap]
+    gaps: dict[Game, GapFromFair]
 
 
 def _parse_levels(names: object) -> list[str]:

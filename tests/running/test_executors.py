@@ -2,7 +2,7 @@ import time
 
 from pauchok.engine.game.deals import deal_range
 from pauchok.engine.game.variants import Game
-from pauchok.engine.running import chunks
+from pauchok.engine.running import executors
 from pauchok.engine.running.executors import Threads
 from pauchok.engine.running.tasks import Request
 from pauchok.engine.storage.tables import Series
@@ -17,8 +17,8 @@ class SlowFirstDeal:
 
 
 def test_every_deal_comes_back_in_order_behind_a_slow_one(monkeypatch):
-    monkeypatch.setattr(chunks, "_MOST_WAITING", 3)
+    monkeypatch.setattr(executors, "_MOST_WAITING", 3)
     executor, requests = Threads(2), [Request(SlowFirstDeal(), deal_range(1, 30))]
-    results = chunks.run_in_order(executor, chunks.Pacer(0), requests)
+    results = executors.run_in_order(executor, executors.Pacer(0), requests)
     assert [deal for _, _, deals in results for deal in deals] == list(range(1, 31))
     executor.close()

@@ -1,19 +1,21 @@
-"""Reading format version 1, which named games by title and players by name.
+"""Reading formats 1 and 2. Both held users' source text, and 1 named games and players by title.
 
-What that release did is written out here, so that later changes cannot alter how it is read.
+What those releases did is written out here, so that later changes cannot alter how they are read.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.plugins.digests import upgraded_settings
 from pauchok.engine.storage.deal_columns import with_deal_numbers
-from pauchok.engine.storage.entries import Entry, digest_id, read_ranges, typed
+from pauchok.engine.storage.entries import Entry, Span, digest_id, ranges_of
 from pauchok.engine.storage.tables import MAIN_TABLES, RowKind, Series
 
 _DEFAULT_OPTIONS = {"noise": 0.0, "deal": "best", "undos": 0, "stream": 0}
@@ -63,24 +65,24 @@ def _series(manifest: Mapping[str, Any], table: str, columns: Mapping[str, Any])
     player = PlayerRecord(
         name, written["kind"], mode, _settings(written), _build(written, game, mode)
     )
-    return Series(table, game, player, typed(manifest["seed"], int))
+    return Series(table, game, player, msgspec.convert(manifest["seed"], int))
 
 
 def _entry(manifest: Mapping[str, Any], former_id: str, written: Mapping[str, Any]) -> Entry:
     if digest_id(written["columns"]) != former_id:
         raise ValueError(former_id)
     series = _series(manifest, MAIN_TABLES[written["kind"]].name, written["columns"])
-    ranges = read_ranges(written["ranges"])
+    ranges = ranges_of(msgspec.convert(written["ranges"], list[Span]))
     # A deal might be both in a range and in a file, so the two counts cannot be added.
-    asked = max(sum(map(len, ranges)), typed(written["own_deals"], int))
+    asked = max(sum(map(len, ranges)), msgspec.convert(written["own_deals"], int))
     return replace(Entry.of(series), ranges=ranges, asked=asked, former_ids=(former_id,))
 
 
-def entries(manifest: Mapping[str, Any]) -> list[Entry]:
+def format_1_entries(manifest: Mapping[str, Any]) -> list[Entry]:
     return [_entry(manifest, *each) for each in manifest["series"].items()]
 
 
-def upgraded_rows(rows: pa.Table, kind: RowKind, series: Series) -> pa.Table | None:
+def format_1_rows(rows: pa.Table, kind: RowKind, series: Series) -> pa.Table | None:
     """None if they are damaged. The part has no digest, so it is held against its series."""
     if any(rows[name].unique().to_pylist() != [value] for name, value in series.columns.items()):
         return None
@@ -88,3 +90,11 @@ def upgraded_rows(rows: pa.Table, kind: RowKind, series: Series) -> pa.Table | N
     if "revision" in kind.schema.names:
         columns["revision"] = pa.repeat(_SOLVER_REVISION, len(rows))
     return with_deal_numbers(kind.table(columns, len(rows)), series.game)
+
+
+def without_source(entry: Entry) -> Entry:
+    """Its id stays, so its files keep their names."""
+    if (player := entry.series.player) is None:
+        return entry
+    player = replace(player, settings=upgraded_settings(player.settings))
+    return replace(entry, series=replace(entry.series, player=player))

@@ -1,0 +1,84 @@
+"""Before a user's player goes on in a folder, it must play some of its stored games the same way.
+
+Digests of its files miss the data that it reads, and the state of an instance.
+"""
+
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol, runtime_checkable
+
+from pauchok.engine.errors import InputError
+from pauchok.engine.game.deals import Deals, OwnDeals, deal_range
+from pauchok.engine.game.decks import decks_of
+from pauchok.engine.players.compiled import is_rebuildable
+from pauchok.engine.players.games import new_stop_flag
+from pauchok.engine.running.tasks import Play, result_columns
+from pauchok.engine.storage.changes import changes
+from pauchok.engine.storage.entries import Entry
+from pauchok.engine.storage.store import Store
+from pauchok.engine.storage.tables import GAMES, PLAY_COUNTS
+
+_FEWEST_GAMES, _MOST_GAMES = 5, 100  # of each series
+_SECONDS = 1.5  # for those beyond the fewest
+
+
+@runtime_checkable
+class _Watching(Protocol):
+    """A task that looks at the games of another, as a review does."""
+
+    @property
+    def source(self) -> object: ...
+
+
+def _users_plays(tasks: Iterable[object]) -> Iterator[Play]:
+    for task in tasks:
+        play = task.source if isinstance(task, _Watching) else task
+        if isinstance(play, Play) and play.series.player and not is_rebuildable(play.series.player):
+            yield play
+
+
+def _deal_of(row: dict[str, Any]) -> Deals:
+    if row["label"] is None:
+        return deal_range(row["deal"], 1)
+    return OwnDeals([row["label"]], decks_of([row["cards"]]))
+
+
+def check_replay(play: Play, row: dict[str, Any], folder: object, advice: str) -> None:
+    deal = _deal_of(row)
+    now = result_columns(play.results(deal, new_stop_flag()))
+    if any(row[name] not in (None, now[name][0]) for name in ("won", *PLAY_COUNTS)):
+        raise InputError(
+            f"player {play.player.name} now plays {deal.name(0)} of {play.game.title} otherwise "
+            f"than in {folder}: its data or its state has changed, or it draws random numbers "
+            f"that do not come from `rng`. {advice}"
+        )
+
+
+def _replay_series(play: Play, store: Store, entry: Entry) -> None:
+    deadline = time.monotonic() + _SECONDS
+    for done, row in enumerate(store.sample(entry, _MOST_GAMES).to_pylist()):
+        if done >= _FEWEST_GAMES and time.monotonic() > deadline:
+            return
+        check_replay(play, row, store.folder, "Rename it, or use another --out folder.")
+
+
+def _replay_player(asked: Play, store: Store) -> None:
+    for key, entry in store.manifest.entries.items():
+        if (key.table, key.player) == (GAMES.name, asked.player.name):
+            play = Play(entry.series.game, asked.player, asked.seed)
+            then, now = entry.series.player, asked.player.record(play.game)
+            if then and not changes(then.build, now.build):  # another build's rows are set aside
+                _replay_series(play, store, entry)
+
+
+class ReplayCheck:
+    """It checks each player once, in every game in which the folder has it."""
+
+    def __init__(self) -> None:
+        self._checked: set[str] = set()
+
+    def check(self, store: Store, tasks: Iterable[object]) -> None:
+        for play in _users_plays(tasks):
+            if play.player.name not in self._checked:
+                _replay_player(play, store)
+                self._checked.add(play.player.name)
