@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from pauchok.cli import options
+from pauchok.cli.language import lang
 
 
 def _destination(out: str | None, name: str) -> tuple[Path, str | None]:
@@ -31,11 +32,12 @@ def _destination(out: str | None, name: str) -> tuple[Path, str | None]:
     "--out", metavar="PATH", help="A .toml file, or a folder for tuned.toml. [NAME-tuned.toml]"
 )
 @options.output_format()
+@lang
 def tune(file: str | None, player: str | None, form: str, **flags: Any) -> None:
     """Fit a player's weights by CMA-ES on training deals, and measure the gain on other deals.
 
-    A Python player's numeric options are fitted likewise. The same command resumes,
-    also with more --generations.
+    The starting weights are kept unless fresh deals show a gain. A Python player's numeric
+    options are fitted likewise. The same command resumes, also with more --generations.
 
     \b
     Example:
@@ -46,7 +48,7 @@ def tune(file: str | None, player: str | None, form: str, **flags: Any) -> None:
     from pauchok.cli import output
     from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
     from pauchok.engine.studies.tune.tuning import Tuning
-    from pauchok.reports.comparison_text import gain_text
+    from pauchok.reports.tune_text import tuning_text
 
     plan = options.plan_from(flags | {"players": [spec for spec in (file, player) if spec]})
     tuning = Tuning.of(
@@ -54,7 +56,8 @@ def tune(file: str | None, player: str | None, form: str, **flags: Any) -> None:
     )
     target, folder = _destination(flags["out"], tuning.subject.player.name)
     with options.runner_from(flags | {"out": folder}) as runner:
-        tuned = tuning.run(runner, target).player
-        output.note(f"Saved {target}")
-        gain = tuning.gain(runner, tuned)
-    output.show(gain.pairs[COMPARISON_COLUMNS], form, lambda: gain_text(gain))
+        result = tuning.run(runner, target)
+    output.note(f"Saved {target}")
+    if result.kept_start and form != "table":
+        output.note(tuning_text(result))
+    output.show(result.gain.pairs[COMPARISON_COLUMNS], form, lambda: tuning_text(result))

@@ -32,7 +32,7 @@ game = {"variants": "spiderette", "suits": 1}
 players = {"plain": "greedy", "guessed": "greedy:twin_tops=-0.3"}
 print(pauchok.compare(players=players, deals=DEALS, **game).to_string())
 
-# Let tuning find the weight, on deals that no comparison uses.
+# Let tuning look for a better weight, on deals that no comparison uses.
 tuned = pauchok.tune(
     players["guessed"],
     variant="spiderette",

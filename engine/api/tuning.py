@@ -34,6 +34,7 @@ def tune(
 ) -> Tuned:
     """Fit a player's weights or numeric options, as the `tune` command does.
 
+    The starting values are kept unless fresh deals show a gain.
     With `out`, a TOML file, the tuned player is written there and tuning can be resumed.
     """
     plan = plan_of(
@@ -43,5 +44,5 @@ def tune(
     out = shared.get("out")
     target = None if out is None else checked_path("out", out)
     with runner_of(shared, out=None) as runner:
-        fit = tuning.run(runner, target)
-        return Tuned(fit.player, fit.values, public_columns(tuning.gain(runner, fit.player).pairs))
+        result = tuning.run(runner, target)
+    return Tuned(result.player, result.values, public_columns(result.gain.pairs))

@@ -130,5 +130,5 @@ def test_the_worked_example_runs_small(tmp_path, monkeypatch, capsys):
     names = runpy.run_path(str(EXAMPLES / "research.py"))
     assert "twin_tops: 1" in capsys.readouterr().out
     assert len(names["comparison"]) == 3
-    assert names["tuned"].values["twin_tops"] != -0.3
+    assert names["tuned"].player.weights["twin_tops"] == names["tuned"].values["twin_tops"]
     assert (tmp_path / "twin-tops.png").read_bytes().startswith(b"\x89PNG")

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from pauchok.engine.errors import InputError, unknown_name
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game
@@ -16,16 +18,31 @@ from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.classes.player import PythonPlayer
 from pauchok.engine.plugins.features.definitions import features_named
 from pauchok.engine.plugins.specs import AnyPlayer
-from pauchok.engine.plugins.toml_players import path_from, player_text, toml_values
+from pauchok.engine.plugins.toml_players import path_from, player_text
+from pauchok.engine.search.families import fingerprint
 from pauchok.engine.search.features import features_for
-from pauchok.engine.search.weights import FORMAT_VERSION, fingerprint
-from pauchok.engine.studies.tune.sizes import is_first_game
+from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.training.evolution import Weights
 from pauchok.engine.training.linear import typical_size
 
 # An option's size is counted as this much, so that the first steps are about half of it.
 _OPTION_SIZE = 0.4
 _LEAST_WHOLE_SIZE = 2  # or a whole number would never change
+_FULL_DEALS = 1000
+_FEWEST_DEALS = 10
+_PYTHON_SHARE = 0.05  # of the usual deals
+
+
+def _usual_deals(game: Game) -> int:
+    """A generation's deals, such that any game is fitted in about the same few minutes.
+
+    It goes by the rules and not by a clock, so that every machine fits the same weights.
+    """
+    rules = game.rules
+    cost = game.variant.decks**3 * max(rules.columns / 7, 1) ** 2 * (4 if rules.any_cards else 1)
+    if cost == 1 and rules.build == "any-suit":
+        return _FULL_DEALS
+    return max(round(_FULL_DEALS / 2 / cost), _FEWEST_DEALS)
 
 
 @dataclass(frozen=True)
@@ -48,9 +65,15 @@ class WeightsOf:
         used = {name: each.digest for name, each in player.features.items() if name in self.start}
         return setup | ({"features": used} if used else {})
 
-    def scale(self, start: Weights) -> float:
-        """Fewer deals are played in other games, so the steps there are smaller."""
-        return max(map(abs, start.values())) if is_first_game(self.game) else typical_size(start)
+    @property
+    def usual_deals(self) -> int:
+        return _usual_deals(self.game)
+
+    @property
+    def scale(self) -> float:
+        """Where fewer deals are played, the steps are smaller."""
+        largest = max(map(abs, self.start.values()))
+        return largest if self.usual_deals == _FULL_DEALS else typical_size(self.start)
 
     def trial(self, weights: Weights) -> CompiledPlayer:
         options = dict(self.player.options)
@@ -66,11 +89,8 @@ class WeightsOf:
         name = f"{self.player.name} tuned"
         return dataclasses.replace(tuned, name=name, fitted_to=fingerprint(self.game))
 
-    def texts(self, weights: Weights, folder: Path) -> list[str]:
-        """The tuned player's file, and then that file as format 1's tuning wrote it."""
-        tuned = self.tuned(weights)
-        unmarked = dataclasses.replace(tuned, fitted_to="")
-        return [player_text(tuned, folder), player_text(unmarked, folder)]
+    def text(self, weights: Weights, folder: Path) -> str:
+        return player_text(self.tuned(weights), folder)
 
 
 @dataclass(frozen=True)
@@ -78,7 +98,9 @@ class OptionsOf:
     """Options differ in size, so each one's weight is its value in a unit of its own."""
 
     player: PythonPlayer
+    game: Game
     numbers: dict[str, float]  # the options that may change, as they are at the start
+    scale = 1.0
 
     @property
     def only(self) -> Sequence[str]:
@@ -94,6 +116,8 @@ class OptionsOf:
 
     def _value(self, name: str, weight: float) -> float:
         value, start = weight * self._unit(name), self.numbers[name]
+        if weight == self.start[name]:
+            return start
         if not self._is_whole(name):
             return float(f"{value:.4g}")
         # It is probably a count, such as a depth.
@@ -107,8 +131,9 @@ class OptionsOf:
     def setup(self) -> dict[str, Any]:
         return {"base": self.player.kind, **self.player.settings, "start": self.numbers}
 
-    def scale(self, start: Weights) -> float:
-        return 1.0
+    @property
+    def usual_deals(self) -> int:
+        return max(round(_usual_deals(self.game) * _PYTHON_SHARE), 1)
 
     def values(self, weights: Weights) -> Weights:
         return {name: self._value(name, weight) for name, weight in weights.items()}
@@ -123,7 +148,7 @@ class OptionsOf:
     def tuned(self, weights: Weights) -> PythonPlayer:
         return dataclasses.replace(self.trial(weights), name=f"{self.player.name} tuned")
 
-    def texts(self, weights: Weights, folder: Path) -> list[str]:
+    def text(self, weights: Weights, folder: Path) -> str:
         tuned, code = self.tuned(weights), self.player.code
         if not (code.path or code.entry_point):
             raise InputError(
@@ -132,14 +157,13 @@ class OptionsOf:
             )
         place = code.entry_point or f"{path_from(folder, Path(code.path))}:{code.class_name}"
         settings = {"name": tuned.name, "base": with_settings(place, tuned.options)}
-        lines = toml_values({"format_version": FORMAT_VERSION} | settings)
-        return ["".join(f"{key} = {value}\n" for key, value in lines.items())]
+        return tomli_w.dumps({"format_version": FORMAT_VERSION} | settings)
 
 
 Subject = WeightsOf | OptionsOf
 
 
-def _options_of(player: PythonPlayer, only: Sequence[str]) -> OptionsOf:
+def _options_of(player: PythonPlayer, game: Game, only: Sequence[str]) -> OptionsOf:
     options = {**player.code.numeric_options, **player.options}
     numbers = {name: value for name, value in options.items() if type(value) in (int, float)}
     if not numbers:
@@ -150,13 +174,13 @@ def _options_of(player: PythonPlayer, only: Sequence[str]) -> OptionsOf:
     for name in only:
         if name not in numbers:
             raise unknown_name("numeric option", name, numbers)
-    return OptionsOf(player, {name: numbers[name] for name in only or numbers})
+    return OptionsOf(player, game, {name: numbers[name] for name in only or numbers})
 
 
 def subject_of(player: AnyPlayer, game: Game, only: Sequence[str], budget: int) -> Subject:
     only = [name.replace("-", "_") for name in only]
     if isinstance(player, PythonPlayer):
-        return _options_of(player, only)
+        return _options_of(player, game, only)
     if not KINDS[player.kind].weighted:
         raise InputError(
             f"{player.name} has no weights to tune. Give planner, greedy or a player of your own."

@@ -1,8 +1,11 @@
 """Fitting a player by CMA-ES, on training deals that a whole generation shares."""
 
+import contextlib
+import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,37 +15,54 @@ from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.variants import Game, split_names
 from pauchok.engine.players.games import fitness
 from pauchok.engine.players.options import LARGEST_BUDGET
-from pauchok.engine.plugins.classes.player import PythonPlayer
+from pauchok.engine.plugins.digests import completed_settings
 from pauchok.engine.plugins.specs import AnyPlayer
-from pauchok.engine.running.frames import to_frame
+from pauchok.engine.running.frames import records, to_frame
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner, progress_bar
 from pauchok.engine.running.tasks import Play, Request, legend_of
 from pauchok.engine.storage.changes import check_same
 from pauchok.engine.storage.tables import GAMES
 from pauchok.engine.studies.compare.contests import Comparison
-from pauchok.engine.studies.compare.pairs import compare_games
+from pauchok.engine.studies.compare.pairs import PROGRESS, compare_games
 from pauchok.engine.studies.tune.progress import Progress
-from pauchok.engine.studies.tune.sizes import PYTHON_SHARE, TEST_DEALS_PER_DEAL, usual_deals
 from pauchok.engine.studies.tune.subjects import Subject, subject_of
 from pauchok.engine.training.evolution import Evolution, Weights
 from pauchok.engine.writing import check_output_file, write_text
 
 GENERATIONS = 60
 TRAINING_BUDGET = 100
+_GENERATIONS_IN_A_TEST = 5  # a test has the deals of so many
+_FEWEST_TEST_DEALS = 500
 
 
-class Fit(NamedTuple):
+class TuningResult(NamedTuple):
     player: AnyPlayer
     values: Weights  # its weights, or its options that were tuned
+    kept_start: bool  # the fitted values showed no gain, so these are the starting ones
+    choice_deals: int  # the fresh training deals that decided it
+    gain: Comparison  # of `player` over the start, on yet other deals
 
 
-def _count(flag: str, value: object, default: int, most: int) -> int:
-    return default if value is None else whole_number(flag, value, 1, most)
+def _count(flag: str, value: object, most: int) -> int | None:
+    return None if value is None else whole_number(flag, value, 1, most)
 
 
 def _progress_file(target: Path) -> Path:
     return target.with_suffix(".progress.json")
+
+
+def _contents(text: str) -> tuple[dict[str, Any], int]:
+    """What an edit to a player's file would change: its values, or its comments."""
+    return tomllib.loads(text) | {"fitted_to": None}, text.count("#")
+
+
+def _shows_a_gain(comparison: Comparison) -> bool:
+    """Where wins are too rare to tell, it is enough to get further and to lose none of them."""
+    (pair,) = records(comparison.pairs)
+    gets_further = any(pair[f"{measure}_low"] > 0 for measure in PROGRESS)
+    no_worse = not pair["only_second"] and all(pair[f"{m}_difference"] >= 0 for m in PROGRESS)
+    return bool(pair["ci_low"] > 0 or (gets_further and no_worse))
 
 
 @dataclass(frozen=True)
@@ -50,7 +70,7 @@ class Tuning:
     subject: Subject
     game: Game
     generations: int
-    deals: int  # in a generation
+    deals: int | None  # in a generation, if the user chose
     test_deals: int
     seed: int
 
@@ -69,47 +89,70 @@ class Tuning:
         if plan.given:
             raise InputError("tuning picks its own deals. Give a count.")
         game, (player,) = plan.games.one_game(), plan.load_players()
-        usual = usual_deals(game)
-        usual = max(1, round(usual * PYTHON_SHARE)) if isinstance(player, PythonPlayer) else usual
-        positions = _count("--budget", budget, TRAINING_BUDGET, LARGEST_BUDGET)
+        positions = _count("--budget", budget, LARGEST_BUDGET) or TRAINING_BUDGET
         subject = subject_of(player, game, split_names(only), positions)
+        usual_test = max(_GENERATIONS_IN_A_TEST * subject.usual_deals, _FEWEST_TEST_DEALS)
         return cls(
             subject,
             game,
-            _count("--generations", generations, GENERATIONS, 10**5),
-            _count("--deals", plan.deals, usual, 10**6),
-            _count(
-                "--test-deals", test_deals, TEST_DEALS_PER_DEAL * usual, FIRST_TRAINING_DEAL - 1
-            ),
+            _count("--generations", generations, 10**5) or GENERATIONS,
+            _count("--deals", plan.deals, 10**6),
+            _count("--test-deals", test_deals, FIRST_TRAINING_DEAL - 1) or usual_test,
             plan.seed,
         )
 
-    def _new_progress(self) -> Progress:
-        setup = {
+    def _setup(self, deals: int) -> dict[str, Any]:
+        return self.game.identity | {
             "game": dict(self.game.variant.keys),
             "only": list(self.subject.only),
-            "deals": self.deals,
+            "deals": self.deals or deals,
             "seed": self.seed,
             **self.subject.setup,
             "weight": self.subject.start,
         }
-        return Progress(self.game.identity | setup, [])
 
     def _progress(self, target: Path | None) -> Progress:
         """What is saved, if it is this tuning's. Features added since it began stay out of it."""
-        fresh = self._new_progress()
         if target is None or (saved := Progress.read(_progress_file(target))) is None:
-            return fresh
-        then, now = {"game": fresh.setup["game"]} | saved.setup, fresh.setup
+            return Progress(self._setup(self.subject.usual_deals), self.subject.scale, [])
+        now = self._setup(saved.setup["deals"])
+        then = {"game": now["game"]} | completed_settings(saved.setup, now)  # format 1 has no game
         weights = {name: w for name, w in now["weight"].items() if w or name in then["weight"]}
         what = f"since {_progress_file(target)} was begun, the tuning"
         check_same(what, then, now | {"weight": weights}, "Use another --out.")
-        return Progress(then, saved.fitness)
+        return saved._replace(setup=then)
 
-    def _generation(self, runner: Runner, evolution: Evolution, start: Weights) -> float:
+    def _evolution(self, progress: Progress, generations: int) -> Evolution:
+        start = progress.setup["weight"]
+        free = {name: start[name] for name in self.subject.only or start}
+        return Evolution(free, self.seed, progress.fitness[:generations], progress.scale)
+
+    def _earlier_results(self, progress: Progress) -> Iterator[Weights]:
+        """All that this tuning may have saved so far."""
+        start, evolution = progress.setup["weight"], self._evolution(progress, 0)
+        for trials in progress.fitness:
+            evolution.propose()
+            evolution.learn(trials)
+            yield from (start | evolution.best, start)
+
+    def _check_output(self, target: Path, progress: Progress) -> None:
+        """Refuse to replace a file that this tuning did not write."""
+        self.subject.text(self.subject.start, target.parent)  # not every player can be written
+        if not target.exists():
+            return
+        ours = (self.subject.text(each, target.parent) for each in self._earlier_results(progress))
+        with contextlib.suppress(tomllib.TOMLDecodeError):
+            if _contents(target.read_text("utf-8-sig", "replace")) in map(_contents, ours):
+                return
+        begun = bool(progress.fitness)
+        cause = "has been edited" if begun else "is already there, and tuning did not make it"
+        raise InputError(f"{target} {cause}. Move it away, or use another --out.")
+
+    def _generation(self, runner: Runner, evolution: Evolution, progress: Progress) -> float:
         """Returns the generation's mean win rate."""
-        first = FIRST_TRAINING_DEAL + len(evolution.history) * self.deals
-        deals = NumberedDeals(range(first, first + self.deals))
+        start, count = progress.setup["weight"], progress.setup["deals"]
+        first = FIRST_TRAINING_DEAL + len(evolution.history) * count
+        deals = NumberedDeals(range(first, first + count))
         trials = [self.subject.trial(start | each) for each in evolution.propose()]
         requests = [Request(Play(self.game, trial, self.seed), deals) for trial in trials]
         tables = runner.tables(requests, passing=True)
@@ -121,51 +164,45 @@ class Tuning:
         )
         return float(np.mean([won for won, *_ in columns]))
 
-    def _evolution(self, start: Weights, fitness: list[list[float]]) -> Evolution:
-        free = {name: start[name] for name in self.subject.only or start}
-        return Evolution(free, self.seed, fitness, self.subject.scale(start))
-
-    def _check_output(self, target: Path) -> None:
-        """Refuse to replace a file unless some generation of this tuning wrote just that."""
-        check_output_file(target, (".toml",))
-        setup, fitness = self._progress(target)
-        self.subject.texts(setup["weight"], target.parent)  # not every player can be written
-        if not target.exists():
-            return
-        evolution = self._evolution(setup["weight"], [])
-        written = target.read_bytes().decode(errors="replace")
-        for trials in fitness:
-            evolution.propose()
-            evolution.learn(trials)
-            if written in self.subject.texts(setup["weight"] | evolution.best, target.parent):
-                return
-        cause = "has been edited" if fitness else "is already there, and tuning did not make it"
-        raise InputError(f"{target} {cause}. Move it away, or use another --out.")
-
-    def run(self, runner: Runner, target: Path | None) -> Fit:
-        """With a target, the tuned player is written there, and tuning resumes from beside it."""
-        if target:
-            self._check_output(target)
-        setup, fitness = self._progress(target)
-        start = setup["weight"]
-        evolution = self._evolution(start, fitness[: self.generations])
+    def _fit(self, runner: Runner, progress: Progress, target: Path | None) -> Weights:
+        evolution = self._evolution(progress, self.generations)
         done = len(evolution.history)
         with progress_bar("tuning", self.generations, " generations", runner.progress, done) as bar:
             while len(evolution.history) < self.generations:
-                win_rate = self._generation(runner, evolution, start)
+                win_rate = self._generation(runner, evolution, progress)
                 if target:
-                    Progress(setup, evolution.history).write(_progress_file(target))
+                    progress._replace(fitness=evolution.history).write(_progress_file(target))
                 bar.set_postfix_str(f"wins {win_rate:.1%}", refresh=False)
                 bar.update()
-        best = start | evolution.best
-        if target:
-            write_text(target, self.subject.texts(best, target.parent)[0])
-        return Fit(self.subject.tuned(best), self.subject.values(best))
+        return {**progress.setup["weight"], **evolution.best}
 
-    def gain(self, runner: Runner, tuned: AnyPlayer) -> Comparison:
-        """The tuned player against its start, at its own budget, on deals not trained on."""
-        deals = NumberedDeals(range(1, self.test_deals + 1))
-        players = (tuned, self.subject.player)
+    def _against_start(
+        self, runner: Runner, weights: Weights, first: int, count: int
+    ) -> Comparison:
+        """Both play at the player's own budget."""
+        deals = NumberedDeals(range(first, first + count))
+        players = (self.subject.tuned(weights), self.subject.player)
         requests = [Request(Play(self.game, player, self.seed), deals) for player in players]
         games = to_frame(GAMES, runner.tables(requests, passing=True))
         return Comparison(compare_games(games), legend_of(requests))
+
+    def run(self, runner: Runner, target: Path | None) -> TuningResult:
+        """With a target, the tuned player is written there, and tuning resumes from beside it."""
+        if target:
+            check_output_file(target, (".toml",))
+        progress = self._progress(target)
+        if target:
+            self._check_output(target, progress)
+        if target and progress.fitness:
+            progress.write(_progress_file(target))  # an older format holds the player's source
+        fitted, deals = self._fit(runner, progress, target), progress.setup["deals"]
+        first_fresh = FIRST_TRAINING_DEAL + self.generations * deals
+        choice_deals = max(self.test_deals, _GENERATIONS_IN_A_TEST * deals)
+        choice = self._against_start(runner, fitted, first_fresh, choice_deals)
+        kept_start = not _shows_a_gain(choice)
+        chosen = progress.setup["weight"] if kept_start else fitted
+        if target:
+            write_text(target, self.subject.text(chosen, target.parent))
+        gain = self._against_start(runner, chosen, 1, self.test_deals)
+        player, values = self.subject.tuned(chosen), self.subject.values(chosen)
+        return TuningResult(player, values, kept_start, choice_deals, gain)
