@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 from collections.abc import Iterable, Mapping
-from types import CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -44,10 +44,14 @@ def _parts(value: Any) -> Iterable[Any]:
             return value.items()
         case np.ndarray() if not value.dtype.hasobject:
             return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+        case range() | slice() | np.dtype():
+            return [repr(value)]
+        case property():
+            return [value.fget]
         case CodeType():
             return value.co_code, value.co_consts, value.co_names
         case FunctionType() if is_own_function(value):
-            cells = [cell.cell_contents for cell in value.__closure__ or ()]
+            cells = [cell.cell_contents for cell in value.__closure__ or () if cell != CellType()]
             defaults = value.__defaults__, value.__kwdefaults__
             return value.__code__, defaults, cells, globals_used(value)
         case ModuleType() if not is_library(value.__name__):

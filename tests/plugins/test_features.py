@@ -5,10 +5,11 @@ import pytest
 
 import pauchok
 from pauchok.engine.game.notation import encode_move
+from pauchok.engine.game.variants import Game
 from pauchok.engine.players.referee import play_games
 from pauchok.engine.plugins.features import definitions, snapshots
 from pauchok.engine.plugins.features.snapshots import snapshot_of
-from pauchok.engine.plugins.features.visible import probe_of
+from pauchok.engine.plugins.features.visible import VisibleTable, probe_of
 from tests.helpers import EXAMPLES, board
 
 SMALL = "run --variant spiderette --suits 1 --deals 4 --first-deal 7 --jobs 1 --player my.toml"
@@ -263,6 +264,7 @@ def test_a_negative_power_is_a_fraction_and_a_power_can_still_be_a_mask():
         "return (int(BYTES[0]) - int(BYTES[1])) / 1e18",
         "return (BYTES[2] + BYTES[2]) * (table.removed >= 39)",
         "return (table.columns * 2**61 + 1) % 5",
+        "return 5 >> 10 * table.columns",
         "return (1 << 10 * table.columns) % 5",
         "return 2 ** -table.columns + (2**table.columns & 1)",
     ],
@@ -270,3 +272,9 @@ def test_a_negative_power_is_a_fraction_and_a_power_can_still_be_a_mask():
 def test_a_feature_that_compiles_to_other_values_is_refused(cli, tmp_path, body):
     write_feature(tmp_path, body)
     assert "in plain Python, but" in cli.error(SMALL)
+
+
+def test_the_check_has_positions_from_the_first_move_to_the_last_runs():
+    tables = list(map(VisibleTable, snapshots._sample_probes(Game.of("spiderette", 1), False)))
+    assert {table.removed for table in tables} >= {0, 13, 26, 39}
+    assert {table.stock_size for table in tables} == {24, 17, 10, 3, 0}

@@ -24,7 +24,7 @@ from pauchok.engine.plugins.classes.loading import Code, for_one_game, identifie
 from pauchok.engine.plugins.classes.pool import BUSY, GAME, STEP, open_heartbeat
 
 
-class Misbehaviour(Exception):
+class PlayerFault(Exception):
     """The player did something that ends the run."""
 
 
@@ -40,12 +40,12 @@ def _finish(fields: Any, table: Table, scratch: Shorts, results: Results, game: 
 
 def _checked(choice: object, game: Game, table: Table) -> Move:
     if not isinstance(choice, Move | str):
-        raise Misbehaviour(f"returned {quote(repr(choice))}, which is not a move")
+        raise PlayerFault(f"returned {quote(repr(choice))}, which is not a move")
     position = Position(game, table)
     try:
         position.push(choice)
     except (InputError, TypeError) as error:
-        raise Misbehaviour(f"returned a bad move: {str(error).rstrip('.')}") from None
+        raise PlayerFault(f"returned a bad move: {str(error).rstrip('.')}") from None
     return position.pop()
 
 
@@ -69,7 +69,7 @@ class Host:
             return function(*arguments)
         except BaseException as error:
             ours = isinstance(error, InputError) and function is load_player
-            raise Misbehaviour(
+            raise PlayerFault(
                 f"cannot be used: {error}" if ours else describe_error(error)
             ) from None
         finally:
@@ -136,7 +136,7 @@ def main() -> None:
         method, arguments = requests.get()
         try:
             reply = True, getattr(host, method)(*arguments)
-        except Misbehaviour as fault:
+        except PlayerFault as fault:
             reply = False, str(fault)
         sys.stderr.flush()
         pickle.dump(reply, replies)

@@ -5,7 +5,6 @@ import dis
 import inspect
 import linecache
 import math
-import numbers
 import random
 import sys
 from collections.abc import Callable, Iterator
@@ -145,7 +144,7 @@ def what_went_wrong(in_python: Callable[[], Any], compiled_value: float, where: 
         return f"{describe_error(error).rstrip('.')}."
     finally:
         sys.settrace(tracer)
-    if not isinstance(value, numbers.Real | np.bool_) or not abs(value) < math.inf:
+    if not isinstance(value, int | float | np.number | np.bool_) or not abs(value) < math.inf:
         shown = "NaN" if value != value else str(value)
         return f"returned {shown} ({where}). It must always return a finite number."
     if not agree(value, compiled_value):
@@ -162,7 +161,7 @@ def what_went_wrong(in_python: Callable[[], Any], compiled_value: float, where: 
 
 def agree(plain: Any, compiled: float) -> bool:
     """Whole numbers must be equal. Others may differ as sums of float32 do in another order."""
-    if isinstance(plain, numbers.Integral) and abs(plain) < 2**53:
+    if isinstance(plain, int | np.integer) and abs(plain) < 2**53:
         return bool(plain == compiled)
     slack = 1e-5 if isinstance(plain, np.float32) else 1e-12
     return bool(

@@ -11,6 +11,8 @@ from numba.extending import overload
 
 from pauchok.engine.kernels.jit import kernel
 
+Guard = Callable[[int, int], Any]
+
 MOST_LOOP_STEPS = 1_000_000  # in one call of one function
 _TOO_LARGE = 2.0**63
 _LARGEST_EXACT = 2.0**53  # of the whole numbers in a float
@@ -30,43 +32,69 @@ def _require_set(is_set: int) -> int:
     return is_set
 
 
-def _for_whole_numbers(guard: Callable[[int, int], Any]) -> Callable[[int, int], Any]:
+def _for_whole_numbers(signed: bool) -> Callable[[Guard], Guard]:
     """A guard returns the left operand to use. Operands of other types pass as they are."""
 
-    def choose(left: Any, right: Any) -> Any:
-        whole = all(isinstance(each, types.Integer | types.Boolean) for each in (left, right))
-        return guard if whole and getattr(left, "signed", True) else lambda left, right: left
+    def register(guard: Guard) -> Guard:
+        def choose(left: Any, right: Any) -> Any:
+            whole = all(isinstance(each, types.Integer | types.Boolean) for each in (left, right))
+            applies = whole and getattr(left, "signed", True) == signed
+            return guard if applies else lambda left, right: left
 
-    overload(guard, strict=False)(choose)
-    return guard
+        overload(guard, strict=False)(choose)
+        return guard
+
+    return register
 
 
-@_for_whole_numbers
+@_for_whole_numbers(signed=True)
 def _factor(left: int, right: int) -> int:
     if abs(1.0 * left * right) >= _TOO_LARGE:
         raise OverflowError
     return left
 
 
-@_for_whole_numbers
-def _shifted(left: int, right: int) -> int:
+@_for_whole_numbers(signed=False)
+def _minuend(left: int, right: int) -> int:
+    if left < right and left - right > 0:  # it has wrapped round
+        raise OverflowError
+    return left
+
+
+@_for_whole_numbers(signed=True)
+def _shifted_right(left: int, right: int) -> int:
+    if not 0 <= right < 64:
+        raise OverflowError
+    return left
+
+
+@_for_whole_numbers(signed=True)
+def _shifted_left(left: int, right: int) -> int:
     if not 0 <= right < 64 or abs(1.0 * left) * 2.0**right >= _TOO_LARGE:
         raise OverflowError
     return left
 
 
-@_for_whole_numbers
+@_for_whole_numbers(signed=True)
 def _whole_base(left: int, right: int) -> int:
     if right < 0 or abs(1.0 * left) ** right >= _TOO_LARGE:
         raise OverflowError
     return left
 
 
-@_for_whole_numbers
+@_for_whole_numbers(signed=True)
 def _float_base(left: int, right: int) -> float:
     if (left == 0 and right < 0) or abs(1.0 * left) ** right > _LARGEST_EXACT:
         raise OverflowError
     return 1.0 * left
+
+
+_GUARDS = {
+    operator.mul: _factor,
+    operator.sub: _minuend,
+    operator.lshift: _shifted_left,
+    operator.rshift: _shifted_right,
+}
 
 
 def _assignment(variable: Any, number: int, place: Any) -> Any:
@@ -121,7 +149,7 @@ def _check_before_reading(blocks: dict[int, Any], name: str) -> None:
         block.body = body
 
 
-def _guard_arithmetic(blocks: dict[int, Any], guards: dict[Any, Any]) -> None:
+def _guard_arithmetic(blocks: dict[int, Any], guards: dict[Any, Guard]) -> None:
     for block in blocks.values():
         body = []
         for statement in block.body:
@@ -151,8 +179,7 @@ class AddGuards(FunctionPass):  # type: ignore[misc]
         for name in _perhaps_unset(blocks):
             _check_before_reading(blocks, name)
         _count_loop_steps(blocks)
-        guards = {operator.mul: _factor, operator.lshift: _shifted}
-        _guard_arithmetic(blocks, guards | {operator.pow: self.base_of_power})
+        _guard_arithmetic(blocks, _GUARDS | {operator.pow: self.base_of_power})
         state.func_ir._definitions = ir_utils.build_definitions(blocks)
         return True
 
