@@ -170,7 +170,7 @@ def test_an_edit_to_a_feature_or_its_helper_is_noticed_and_a_comment_is_not(cli,
     cli(SMALL, "--out results --no-plot")
     source.write_text("# a comment\n" + source.read_text())
     assert "4 of 4 are stored" in cli(SMALL, "--out results --no-plot").err
-    assert "Give its TOML file" in cli.error("play 7 --from results")
+    assert "Give it to --player" in cli.error("play 7 --from results")
     again = cli("play 7 --from results --player my.toml --format json").json
     assert len(again["moves"]) == pauchok.load("results")["move_count"][0]
     helper.write_text("SCALE = 2")
