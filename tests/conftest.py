@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+import pauchok
 from pauchok.cli.main import invoke
 from tests.helpers import REFERENCE
 
@@ -54,6 +55,17 @@ class Cli:
         assert (result.status, result.out, len(lines)) == (2, "", 1), result
         assert lines[0].startswith("Error: ")
         return lines[0]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _share_out_the_compiling():
+    """Each of two workers compiles other kernels first. Otherwise one would wait for the other."""
+    worker = os.environ.get("PYTEST_XDIST_WORKER")
+    if worker == "gw0":
+        pauchok.run("spidike", players="expert:budget=1", deals=1, jobs=1)
+    elif worker == "gw1":
+        pauchok.run("spidike", players="random,greedy,planner:budget=1", deals=1, jobs=1)
+        pauchok.solve("spidike", deals=1, budget=1, jobs=1)
 
 
 @pytest.fixture

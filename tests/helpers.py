@@ -8,6 +8,7 @@ from pathlib import Path
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.definitions import CHOICES, define
 from pauchok.engine.game.variants import HOUSE_RULES, Game
+from pauchok.engine.players.registry import KINDS
 from tests import naive
 
 ROOT = Path(__file__).parent.parent
@@ -19,6 +20,11 @@ SWITCHES = [
     [prefix + rule for prefix, rule in zip(prefixes, HOUSE_RULES, strict=True)]
     for prefixes in itertools.product(("", "no-"), repeat=len(HOUSE_RULES))
 ]
+
+
+def with_budget(kind, budget):
+    """A built-in player, at this budget if it has one."""
+    return f"{kind}:budget={budget}" if "budget" in KINDS[kind].defaults else kind
 
 
 def own_game(suits=4, **keys):

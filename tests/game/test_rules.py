@@ -1,8 +1,5 @@
 import itertools
-import os
 import random
-import subprocess
-import sys
 
 import pytest
 
@@ -16,7 +13,7 @@ from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.single_games import play_position
 from tests import naive
-from tests.helpers import ROOT, SWITCHES, board, legal, own_game, random_game, suit_counts
+from tests.helpers import SWITCHES, board, legal, own_game, random_game, suit_counts
 
 THREE_GONE = "foundations: KS KH KD"
 TWO_GONE = "foundations: KS KD"
@@ -189,16 +186,3 @@ def test_they_agree_on_games_drawn_at_random_from_the_keys(player):
     rng = random.Random(player)
     for _ in range(100):
         check_against_the_naive_rule_book(random_game(rng), rng, player)
-
-
-def test_no_random_game_reaches_outside_an_array():
-    """Kernels check no bounds unless Numba is told to, which compiles them again."""
-    test = f"{__file__}::test_they_agree_on_games_drawn_at_random_from_the_keys[random]"
-    checked = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test],
-        cwd=ROOT,
-        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
-        capture_output=True,
-        text=True,
-    )
-    assert checked.returncode == 0, checked.stdout

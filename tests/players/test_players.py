@@ -21,8 +21,8 @@ from pauchok.engine.players.games import (
     numbered_openings,
     play_openings,
 )
-from pauchok.engine.players.options import KINDS
 from pauchok.engine.players.referee import Ending, choose_line
+from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.single_games import play_position
 from tests.helpers import (
@@ -31,10 +31,11 @@ from tests.helpers import (
     SWITCHES,
     random_game,
     wins,
+    with_budget,
     with_hidden_cards_shuffled,
 )
 
-BUILT_IN = [f"{kind}:budget=500" if "budget" in KINDS[kind].defaults else kind for kind in KINDS]
+BUILT_IN = [with_budget(kind, 500) for kind in KINDS]
 USERS = [
     f"{EXAMPLES}/folk-advice.toml:budget=100:landing_places=1",
     f"{EXAMPLES}/tips.toml",
@@ -134,7 +135,7 @@ def test_a_stopped_batch_holds_no_wins():
 
 def test_every_built_in_player_finishes_games_drawn_at_random_from_the_keys():
     rng = random.Random(1)
-    players = list(map(parse_player, ["random", "greedy", "planner:budget=20", "expert:budget=20"]))
+    players = [parse_player(with_budget(kind, 20)) for kind in KINDS]
     for _ in range(40):
         position = numbered_position(random_game(rng), rng.randrange(1, 10**6))
         for player in players:
@@ -175,14 +176,8 @@ def test_the_seed_and_the_stream_change_noisy_play():
 
 @pytest.mark.parametrize("switches", SWITCHES, ids=",".join)
 def test_every_built_in_player_finishes_every_game_by_itself(switches):
-    players = [
-        "random",
-        "greedy",
-        "planner:budget=20",
-        "planner:budget=20:noise=5",
-        "planner:budget=5:deal=last",
-        "expert:budget=20",
-    ]
+    players = [with_budget(kind, 20) for kind in KINDS]
+    players += ["planner:budget=20:noise=5", "planner:budget=5:deal=last"]
     variants = ["spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider"]
     games = pauchok.run(variants, [1, 2, 4], players, rules=switches, deals=6)
     assert set(games["ending"]) == {"won", "no moves", "gave up"}

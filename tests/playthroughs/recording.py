@@ -9,17 +9,19 @@ from typing import NamedTuple
 
 import pauchok
 from pauchok.engine.game.position import numbered_position
-from pauchok.engine.game.variants import Game
+from pauchok.engine.game.variants import SUIT_COUNTS, VARIANTS, Game
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.solver.verdicts import REVISION as SOLVER_REVISION
+from tests.helpers import with_budget
 
 FOLDER = Path(__file__).parent
-RELEASED = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
 SOLVER_BUDGET = 50_000
+# These are recorded at every suit count and with several options. The rest get one quick game.
+AT_LENGTH = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
 
-# A file for each kind of player: the options that it is recorded with, and on which deals.
+# A file for each subject: the players that it is recorded with, and on which deals.
 PLAYERS = {
     "random": {"random": (1, 40_000)},
     "greedy": {"greedy": (1, 2, 40_000), "greedy:noise=0.3": (3,)},
@@ -28,11 +30,13 @@ PLAYERS = {
         "planner:budget=50:noise=0.3": (3,),
         "planner:budget=50:deal=last": (4,),
         "planner:budget=50:deal=early": (4,),
-        "planner:budget=50:undos=1": (5,),
+        "planner:budget=50:undos=1:back=deal": (5,),
     },
     "expert": {"expert": (1,), "expert:budget=100": (2, 3, 4)},
+    "undo": {"planner:budget=50:undos=1": (5,)},
+    "solver": {"solver": (1, 6)},
 }
-SUBJECTS = [*PLAYERS, "solver"]
+SUBJECTS = [*KINDS, "undo", "solver"]
 
 
 class Case(NamedTuple):
@@ -46,15 +50,21 @@ class Case(NamedTuple):
 
 
 def revision_of(subject):
-    return SOLVER_REVISION if subject == "solver" else KINDS[subject].revision
+    return KINDS[subject].revision if subject in KINDS else SOLVER_REVISION
+
+
+def _players_in(variant, subject):
+    if subject in PLAYERS and (variant in AT_LENGTH or subject not in KINDS):
+        return PLAYERS[subject]
+    return {with_budget(subject, 500): (1,)}
 
 
 def cases_of(subject):
     return [
         Case(variant, suits, player, deal)
-        for variant in RELEASED
-        for suits in (1, 2, 4)
-        for player, deals in PLAYERS.get(subject, {"solver": (1, 6)}).items()
+        for variant in VARIANTS
+        for suits in (SUIT_COUNTS if variant in AT_LENGTH else [4])
+        for player, deals in _players_in(variant, subject).items()
         for deal in deals
     ]
 

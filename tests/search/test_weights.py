@@ -1,17 +1,27 @@
 import pytest
 
-from pauchok.engine.game.variants import SUIT_COUNTS, VARIANTS, Game
+from pauchok.engine.game.variants import VARIANTS, Game
+from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.search.families import family_of
-from pauchok.engine.search.weights import has_fitted_weights
+from pauchok.engine.search.weights import DATA, has_fitted_weights, read_weights
 from tests.helpers import own_game
 
 
-@pytest.mark.parametrize("suits", SUIT_COUNTS)
-def test_the_first_five_games_keep_their_families(suits):
-    for variant in ("spiderette", "will-o-the-wisp", "simple-simon"):
-        assert family_of(Game.of(variant, suits)) == f"spiderette-{suits}"
-    assert family_of(Game.of("spidike", suits)) == "spidike"
-    assert family_of(Game.of("spider", suits)) == f"spider-{max(suits, 2)}"
+@pytest.mark.parametrize(
+    ("game", "family"),
+    [
+        (Game.of("will-o-the-wisp", 1), "spiderette-1"),
+        (Game.of("simple-simon", 4), "spiderette-4"),
+        (Game.of("will-o-the-wisp", 2, "kings-only"), "spiderette-2-kings-only"),
+        (Game.of("spidike", 1), "spidike"),
+        (Game.of("spider", 1), "spider-2"),
+        (Game.of("spider", 4), "spider-4"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["greedy", "planner"])
+def test_a_game_without_weights_is_played_with_those_of_its_nearest_relative(kind, game, family):
+    assert not has_fitted_weights(kind, game)
+    assert parse_player(kind).weights_in(game) == read_weights(DATA / kind / f"{family}.toml")
 
 
 def test_weights_go_by_a_games_keys_and_not_by_its_name():

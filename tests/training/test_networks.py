@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
+from pauchok.engine.game.position import has_unknown_cards, names_hidden_cards, unpacked
 from pauchok.engine.players.expert.assembly import shipped_model, shipped_network
 from pauchok.engine.players.expert.network import OUTPUT_BIAS, OUTPUTS, bank_count, widened
 from pauchok.engine.players.expert.network_files import NetworkFile
@@ -65,19 +66,38 @@ def test_a_new_bank_changes_nothing_until_it_has_learned_and_then_helps():
     assert errors_on(learner.weights, encoded).level < errors_on(narrowed, encoded).level
 
 
-def test_samples_hold_the_games_results_and_no_hidden_card():
-    """With no rollouts and no bootstrapping, every target is its game's result."""
-    config = TINY._replace(games=200, rollouts=0, bootstrap=0.0)
-    plain = play_batch(GAME, shipped_model(FAMILY), config, 99, 0)
-    targets = plain.samples.labels["target"]
-    assert np.minimum(targets, 1 - targets).max() < 0.004
-    assert {*plain.samples.positions[0, 24:76].tolist()} & {
-        *range(65, 79),
-        *range(80, 128),
-    } == set()
-    luckless = play_batch(GAME, shipped_model(FAMILY), config._replace(rollouts=8), 99, 0)
+def test_no_sample_names_a_hidden_card():
+    samples = play_batch(GAME, shipped_model(FAMILY), TINY._replace(games=10), 99, 0).samples
+    tables = list(map(unpacked, samples.positions))
+    assert sum(map(has_unknown_cards, tables)) > 100
+    assert not any(map(names_hidden_cards, tables))
+
+
+def test_without_rollouts_or_bootstrapping_every_target_is_its_games_result():
+    config, results = TINY._replace(games=1, rollouts=0, bootstrap=0.0), set()
+    for number in range(20):
+        samples, result = play_batch(GAME, shipped_model(FAMILY), config, 99, number)
+        assert samples.labels["target"] == pytest.approx(result, abs=1e-6)
+        results.add(round(result, 2))
+    assert results == {0, 1}
+
+
+def test_taking_the_luck_out_leaves_the_win_rate_about_the_same():
+    configs = (TINY._replace(games=200, rollouts=count, bootstrap=0.0) for count in (0, 8))
+    plain, luckless = (play_batch(GAME, shipped_model(FAMILY), each, 99, 0) for each in configs)
     assert 0.2 < plain.win_rate < 0.5
     assert luckless.win_rate == pytest.approx(plain.win_rate, abs=0.1)
+
+
+def test_a_training_folder_is_written_with_the_names_of_format_1(tmp_path):
+    trained(tmp_path, stop_after=2)
+    with np.load(tmp_path / "progress.npz") as saved:
+        assert saved["settings"] == (
+            '{"family": "spiderette-2", "seed": 7, "start": null, "generations": 4, "games": 3, '
+            '"teacher": null, "budget": 20, "scout_budget": 10, "samples": 2, "trust": 0.4, '
+            '"banks": 1, "rate": 0.0004, "window": 2, "reuse": 3}'
+        )
+    assert (tmp_path / "lessons-1.npz").exists()
 
 
 def test_the_command_makes_a_candidate_that_plays(cli, tmp_path, monkeypatch, capfd):
