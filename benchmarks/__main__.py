@@ -3,10 +3,10 @@
 import argparse
 
 from benchmarks import (
+    against,
     expert,
     features,
     luck,
-    released,
     reviewing,
     scale,
     shuffles,
@@ -22,20 +22,20 @@ BENCHMARKS = {
     "planner": strength.planner,
     "workers": speed.workers,
     "start-up": speed.start_up,
-    "released": released.same_games,
-    "waiting": released.waiting,
-    "report": released.report,
+    "players-against": against.players,
+    "expert-against": against.expert,
+    "solver-against": against.solver,
+    "waiting": against.waiting,
+    "report": against.report,
     "scale": scale.many_games,
     "storing": scale.storing,
     "dask": scale.dask,
     "own-deals": scale.own_deals,
     "solver": solving.settled,
-    "solver-released": solving.beside_the_release,
     "solver-memory": solving.memory,
     "short": solving.short,
     "solvitaire": solving.beside_solvitaire,
     "expert": expert.win_rates,
-    "expert-time": expert.time_a_game,
     "strength": expert.curves,
     "every-game": strength.every_game,
     "demo": variants.beside_the_demo,
@@ -72,7 +72,7 @@ def main():
         "--games", metavar="FAMILY", nargs="+", help="only these, such as spiderette-2"
     )
     parser.add_argument(
-        "--all-deals", action="store_true", help="for solver-released and short: not just a sample"
+        "--against", metavar="COMMIT", default=against.DEFAULT_COMMIT, help="to be timed beside"
     )
     settings = parser.parse_args()
     for name in settings.names:

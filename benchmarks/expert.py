@@ -6,8 +6,7 @@ import pandas as pd
 from matplotlib.ticker import NullLocator
 
 import pauchok
-from benchmarks.measuring import MAIN_FAMILIES, play, rate_text, show
-from benchmarks.released import CHECKOUT, Version, in_turns, released_tree
+from benchmarks.measuring import CHECKOUT, MAIN_FAMILIES, play, rate_text, show
 from pauchok.engine.players.expert.assembly import own_game
 from pauchok.reports.plots import style
 
@@ -42,17 +41,6 @@ def win_rates(settings):
         games, seconds = _played(game, "expert", DEFAULT_BUDGET)
         figure, target = f"{rate_text(games)}, {seconds:.3f} s a game", TARGETS[name]
         show(game.title, figure, f"{target:.1%}", games["won"].mean() >= target)
-
-
-def time_a_game(settings):
-    """the expert's time on one core, against the first release's"""
-    with Version(released_tree()) as old, Version(CHECKOUT) as new:
-        for game in _chosen(settings).values():
-            deals, allowed = (56, 2) if game.variant.decks == 1 else (21, 4)
-            asked = {"variants": game.variant.name, "suits": game.suits, "players": "expert"}
-            (before, _), (after, _) = in_turns([old, new], "run", deals, **asked)
-            figure = f"{after / before:.2f} of its {before / deals:.2f} s"
-            show(game.title, figure, allowed, after <= allowed * before)
 
 
 def _point(name, kind, budget):

@@ -1,17 +1,24 @@
 """Users' features and the Python side, beside their targets."""
 
 import os
+import random
 import runpy
 import statistics
-import subprocess
-import sys
 import tempfile
 from itertools import pairwise
 from pathlib import Path
 
 import pauchok
-from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
-from benchmarks.released import CHECKOUT, environment_for, released_tree
+from benchmarks.measuring import (
+    CHECKOUT,
+    MAIN_FAMILIES,
+    chosen,
+    command,
+    play,
+    rate_text,
+    show,
+    timed,
+)
 from pauchok.engine.plugins.classes.pool import close_hosts
 from pauchok.engine.search.families import FAMILIES
 
@@ -30,24 +37,6 @@ def twin_tops(table):
     return twins
 '''
 WEIGHTS = {"turn_up": 2, "in_suit": 1, "off_suit": 0.5, "twin_tops": -0.3}
-
-# Runs in either version, and prints the microseconds of one `legal_moves`, `push` and `pop`.
-_STEPPING = """
-import random, time, pauchok
-rng, positions = random.Random(0), [pauchok.Position.deal(deal) for deal in range(1, 101)]
-for position in positions:
-    for _ in range(rng.randrange(40)):
-        if moves := position.legal_moves():
-            position.push(rng.choice(moves))
-positions = [position for position in positions if position.legal_moves()] * 100
-def once():
-    started = time.process_time()
-    for position in positions:
-        position.push(position.legal_moves()[0])
-        position.pop()
-    return (time.process_time() - started) / len(positions) * 1e6
-print(min(once() for _ in range(15)))
-"""
 
 
 def _score(columns, face_down):
@@ -181,16 +170,22 @@ def speed(settings):
         _wait_after_an_edit(Path(name))
 
 
+def _step_once(positions):
+    for position in positions:
+        position.push(position.legal_moves()[0])
+        position.pop()
+
+
 def stepping(settings):
-    """legal_moves, push and pop from Python, against the first release"""
-    times = {released_tree(): [], CHECKOUT: []}
-    for _ in range(3):
-        for tree, found in times.items():
-            call = [sys.executable, "-P", "-c", _STEPPING]
-            found.append(float(subprocess.check_output(call, env=environment_for(tree))))
-    before, now = map(min, times.values())
-    figure = f"{now:.2f} µs against {before:.2f}, so {before / now:.1f}×"
-    show("one of each", figure, "5×", before / now >= 5)
+    """legal_moves, push and pop from Python"""
+    rng, positions = random.Random(0), [pauchok.Position.deal(deal) for deal in range(1, 101)]
+    for position in positions:
+        for _ in range(rng.randrange(40)):
+            if moves := position.legal_moves():
+                position.push(rng.choice(moves))
+    positions = [position for position in positions if position.legal_moves()] * 100
+    seconds = min(timed(_step_once, positions).cpu_seconds for _ in range(3 * TURNS))
+    show("one of each", f"{seconds / len(positions) * 1e6:.2f} µs")
 
 
 def folk_advice(settings):

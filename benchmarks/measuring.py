@@ -4,11 +4,13 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pauchok
 from pauchok.engine.search.families import FAMILIES
 
+CHECKOUT = Path(__file__).parent.parent
 MAIN_FAMILIES = list(FAMILIES)[:4]
 
 

@@ -1,4 +1,4 @@
-"""The solver, alone and beside the first release and Solvitaire."""
+"""The solver, alone and beside Solvitaire."""
 
 import json
 import resource
@@ -7,11 +7,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 import pauchok
 from benchmarks.measuring import command, show, timed
-from benchmarks.released import CHECKOUT, Version, in_turns, released_tree
 from pauchok.engine.game.position import describe
 from pauchok.engine.game.variants import Game
 from pauchok.engine.solver.verdicts import SHORT_BUDGET
@@ -22,15 +19,14 @@ class Target(NamedTuple):
     suits: int
     deals: int
     share: float  # of the deals, to be settled
-    sample: int  # the deals that are timed beside the release, which takes half an hour on all
 
 
 TARGETS = {
-    "spiderette-1": Target("spiderette", 1, 1000, 0.999, 300),
-    "spiderette-2": Target("spiderette", 2, 1000, 0.999, 200),
-    "spiderette-4": Target("spiderette", 4, 1000, 0.98, 100),
-    "spidike": Target("spidike", 4, 1000, 0.999, 200),
-    "spider-4": Target("spider", 4, 300, 0.99, 30),
+    "spiderette-1": Target("spiderette", 1, 1000, 0.999),
+    "spiderette-2": Target("spiderette", 2, 1000, 0.999),
+    "spiderette-4": Target("spiderette", 4, 1000, 0.98),
+    "spidike": Target("spidike", 4, 1000, 0.999),
+    "spider-4": Target("spider", 4, 300, 0.99),
 }
 HARD_DEAL = 259  # of Spidike
 SHORT_DEALS = 30
@@ -70,30 +66,6 @@ def settled(settings):
         show(title_of(target), figure, f"{target.share:.1%}", done / row.deals >= target.share)
 
 
-def count_unknown(rows):
-    return sum(row["verdict"] == "unknown" for row in rows)
-
-
-def beside_the_release(settings):
-    """time at the default budget on one core, in turns with the first release"""
-    with Version(released_tree()) as old, Version(CHECKOUT) as new:
-        for target in chosen_targets(settings):
-            deals = target.deals if settings.all_deals else target.sample
-            (before, old_rows), (after, new_rows) = in_turns(
-                [old, new], "solve", deals, variants=target.variant, suits=target.suits
-            )
-            clashes = sum(
-                {one["verdict"], other["verdict"]} == {"winnable", "unwinnable"}
-                for one, other in zip(old_rows, new_rows, strict=True)
-            )
-            figure = (
-                f"{deals} deals in {after:.1f} s against {before:.1f} s ({after / before:.2f}×); "
-                f"{count_unknown(new_rows)} unknown against {count_unknown(old_rows)}; "
-                f"{clashes} contradictions"
-            )
-            show(title_of(target), figure, "1×", after <= before and not clashes)
-
-
 def memory(_):
     """peak memory on one core, on a deal that uses the whole default budget"""
     command("solve 1 --suits 1")  # compiling takes memory too
@@ -111,29 +83,21 @@ def short_spider():
     show("four-suit Spider", figure, target, moves.median() <= COOLO_MOVES and cpu < COOLO_SECONDS)
 
 
-def short_spiderette(old, target, deals):
-    """On the deals that both win. The release's solutions do not depend on its budget."""
-    _, old_rows = old.call(
-        "solve", variants=target.variant, suits=target.suits, deals=deals, budget=300_000
+def short_spiderette(target):
+    verdicts, _, cpu = solve(
+        target.variant, target.suits, SHORT_DEALS, short=True, budget=SHORT_BUDGET
     )
-    verdicts, _, cpu = solve(target.variant, target.suits, deals, short=True, budget=SHORT_BUDGET)
-    lengths = zip((len(row["moves"]) for row in old_rows), verdicts["moves"].map(len), strict=True)
-    before, after = np.median([pair for pair in lengths if all(pair)], axis=0)
-    figure = (
-        f"median {after:.1f} moves against {before:.1f} ({after / before:.2f}×); "
-        f"{cpu / deals:.1f} s a deal"
-    )
-    show(title_of(target), figure, "0.8×", after <= 0.8 * before)
+    moves = verdicts["moves"][verdicts["verdict"] == "winnable"].map(len)
+    show(title_of(target), f"median {moves.median():.1f} moves; {cpu / SHORT_DEALS:.1f} s a deal")
 
 
 def short(settings):
-    """`solve --short` on deals 1–30, beside coolo/spider and the first release"""
-    with Version(released_tree()) as old:
-        for target in chosen_targets(settings):
-            if target.variant == "spider":
-                short_spider()
-            elif target.variant == "spiderette":
-                short_spiderette(old, target, target.deals if settings.all_deals else SHORT_DEALS)
+    """`solve --short` on deals 1–30; in Spider, beside coolo/spider"""
+    for target in chosen_targets(settings):
+        if target.variant == "spider":
+            short_spider()
+        elif target.variant == "spiderette":
+            short_spiderette(target)
 
 
 def ask_solvitaire(program, folder, deal):

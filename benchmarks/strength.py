@@ -1,7 +1,7 @@
 """How often the players win, and what grading and tuning are worth."""
 
 import tempfile
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +9,8 @@ import pandas as pd
 import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
 from pauchok.engine.game.terms import LEVELS
-from pauchok.engine.game.variants import FIRST_VARIANTS, HOUSE_RULES, SUIT_COUNTS, Game
+from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, Game
+from pauchok.engine.players.expert.assembly import TRAINING_VARIANTS
 from pauchok.engine.search.families import FAMILIES
 
 TWO_SUITS = FAMILIES["spiderette-2"]
@@ -32,8 +33,9 @@ def planner(settings):
 
 
 def every_game(settings):
-    """expert minus planner in every game, and with each house rule switched, on 100 deals"""
-    for usual in (Game.of(variant, suits) for variant in FIRST_VARIANTS for suits in SUIT_COUNTS):
+    """expert minus planner in the networks' games, with each house rule switched, on 100 deals"""
+    for variant, suits in product(TRAINING_VARIANTS, SUIT_COUNTS):
+        usual = Game.of(variant, suits)
         gaps = []
         for game in (usual, *map(usual.switched, HOUSE_RULES)):
             games = play(game, ["expert:budget=1000", "planner"], 100 // game.variant.decks).value

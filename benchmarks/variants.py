@@ -1,9 +1,9 @@
-"""The sixteen shipped games: who wins how many, and the targets for the eleven further ones."""
+"""The sixteen shipped games: who wins how many."""
 
 import pauchok
 from benchmarks import pysolfc
 from benchmarks.measuring import play, rate_text, show, timed
-from pauchok.engine.game.variants import FIRST_VARIANTS, VARIANTS, Game
+from pauchok.engine.game.variants import VARIANTS, Game
 
 # Deals by the number of decks. Each count is set by the time that a deal takes.
 DEALS = {
@@ -15,14 +15,14 @@ DEALS = {
 }
 CLOSE_RACES = {"easthaven": 1500, "scorpion": 2000}  # deals, where the demo is nearly as good
 TWO_DECK_BUDGET = 500_000
+BESIDE_THE_DEMO = (
+    *("baby-spiderette", "easthaven", "scorpion", "wasp", "yukon", "black-widow"),
+    *("freds-spider", "mrs-mop", "open-spider", "relaxed-spider", "tarantula"),
+)
 
 
 def _games(settings, names):
     return [Game.of(name, 4) for name in names if name in (settings.games or names)]
-
-
-def _further_games(settings):
-    return _games(settings, [name for name in VARIANTS if name not in FIRST_VARIANTS])
 
 
 def _deals(what, game):
@@ -30,10 +30,10 @@ def _deals(what, game):
 
 
 def beside_the_demo(settings):
-    """`greedy` and `planner` beside PySolFC's demo player, in the eleven further games"""
+    """`greedy` and `planner` beside PySolFC's demo player, in eleven games besides the main ones"""
     if not settings.pysolfc:
         raise SystemExit("Give --pysolfc PATH.")
-    for game in _further_games(settings):
+    for game in _games(settings, BESIDE_THE_DEMO):
         deals = CLOSE_RACES.get(game.variant.name, _deals("demo", game))
         demo_wins, demo_seconds = pysolfc.time_demo(settings.pysolfc, game, range(1, deals + 1))
         greedy = play(game, "greedy", _deals("greedy", game), jobs=1)
@@ -77,5 +77,5 @@ def winnable_shares(settings):
             f"{row.winnable} winnable, {row.unwinnable} unwinnable, {row.unknown} unknown "
             f"({row.ci_low:.1%} to {row.ci_high:.1%}); {cpu / deals:.2f} s a deal"
         )
-        target = "95% settled" if one_deck and game.variant.name not in FIRST_VARIANTS else None
+        target = "95% settled" if one_deck else None
         show(game.title, figure, target, row.unknown <= 0.05 * deals)

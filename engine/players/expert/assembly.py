@@ -45,7 +45,7 @@ _TIME_SHARES = {
 }
 NETWORKS = tuple(_TIME_SHARES)  # the families that have one
 # The networks learned from these, at each suit count and with each house rule.
-_TRAINING_VARIANTS = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
+TRAINING_VARIANTS = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
 _PLANNER_BUDGET = 2000
 _MOST_PLANNING = 200_000  # positions, for the sake of memory
 _MOST_CANDIDATES = 64
@@ -99,7 +99,7 @@ def own_game(family: str) -> Game:
 
 def games_of_networks() -> list[Game]:
     """The games that the networks were trained for."""
-    usual = [Game.of(variant, suits) for variant in _TRAINING_VARIANTS for suits in SUIT_COUNTS]
+    usual = [Game.of(variant, suits) for variant in TRAINING_VARIANTS for suits in SUIT_COUNTS]
     return [*usual, *(game.switched(rule) for game in usual for rule in HOUSE_RULES)]
 
 
