@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.measuring import MAIN_FAMILIES, chosen, play, show
 from benchmarks.reviewing import EXPERT_DEALS, reviewed
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.search.families import FAMILIES
 from pauchok.engine.statistics.intervals import ALPHA, mean_interval, wilson
 from pauchok.engine.statistics.luck import Gap, adjusted_rate, adjusted_results
 from tests.helpers import ROOT

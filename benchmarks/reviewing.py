@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 import pauchok
-from benchmarks.measuring import MAIN_FAMILIES, chosen, show, timed
+from benchmarks.measuring import MAIN_FAMILIES, chosen, command, show, timed
 from pauchok.engine.analysis.chances import Effort, Judge
 from pauchok.engine.analysis.losses import losses_in
+from pauchok.engine.analysis.luck import later_results
 from pauchok.engine.analysis.seen import watch
 from pauchok.engine.game.deals import deal_range
 from pauchok.engine.game.notation import Move, encode_move
@@ -21,7 +22,7 @@ from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.running.tasks import Play, Request
-from pauchok.engine.search.weights import FAMILIES
+from pauchok.engine.search.families import FAMILIES
 from pauchok.engine.statistics.intervals import Z, wilson
 from pauchok.engine.studies.hint.advice import Adviser
 from pauchok.engine.studies.review.tasks import Review
@@ -45,10 +46,9 @@ def reviewed(game, player, deals):
 def _forecasts(rows):
     """The chance at the start and after each new card, beside the result less the later luck."""
     for number, row in enumerate(rows.itertuples()):
-        later = np.cumsum([0, *row.lucks[::-1]])[::-1]
-        for made, chance in enumerate([row.start, *row.chances]):
-            if made == 0 or row.lucks[made - 1]:
-                yield number, chance, row.won - later[made] - chance
+        chances = [row.start, *row.chances]
+        for made, result in later_results(row.won, row.lucks):
+            yield number, chances[made], result - chances[made]
 
 
 def calibration(settings):
@@ -70,9 +70,9 @@ def ranking(settings):
     rng = np.random.default_rng(0)
     draws = np.array([rng.choice(RANKED_DEALS, 20, replace=False) for _ in range(2000)])
     for game, target in chosen(settings, dict.fromkeys(MAIN_FAMILIES, 0.95)):
-        games = [reviewed(game, player, RANKED_DEALS) for player in LADDER[:-1]]
-        games.append(reviewed(game, "expert", EXPERT_DEALS)[:RANKED_DEALS])
-        errors, stakes = (np.array([own[name] for own in games]) for name in ("error", "at_stake"))
+        games = [reviewed(game, player, RANKED_DEALS) for player in LADDER]
+        errors = np.array([own["error"] + own["left"] for own in games])
+        stakes = np.array([own["at_stake"] for own in games])
         for name, wholes in (("error rate", stakes), ("points lost", np.ones_like(stakes))):
             drawn = errors[:, draws].sum(axis=2) / wholes[:, draws].sum(axis=2)
             in_order = np.diff(drawn, axis=0) < 0
@@ -144,3 +144,30 @@ def speed(settings):
     show(f"1,000 games on two cores, from {len(games)}", figure, "10 minutes", minutes <= 10)
     lost = games[~games["won"]]
     show("lost games with the losing move proved", f"{lost['lost_at'].count()} of {len(lost)}")
+
+
+def _site_log(rng, games, people):
+    """People of unequal skill, a few of whom play most games."""
+    shares, skills = 1 / np.arange(1, people + 1), rng.beta(3, 5, people)
+    players = rng.choice(people, games, p=shares / shares.sum())
+    return pd.DataFrame(
+        {
+            "player": [f"user{player}" for player in players],
+            "deal": rng.integers(1, 10**9, games),
+            "won": (rng.random(games) < skills[players]).astype(int),
+        }
+    )
+
+
+def large_logs(settings):
+    """logs of results alone, with 20,000 people and nearly a deal a game"""
+    with tempfile.TemporaryDirectory() as folder:
+        table, lines = Path(folder, "log.csv"), Path(folder, "log.jsonl")
+        for games in (100_000, 1_000_000):
+            log = _site_log(np.random.default_rng(0), games, 20_000)
+            log.to_csv(table, index=False)
+            log.to_json(lines, orient="records", lines=True)
+            for file, flags in ((table, ""), (lines, ""), (table, "--by deal --format json")):
+                seconds, memory = command(f"review --games {file} {flags}")
+                figure, met = f"{seconds:.1f} s, {memory:.0f} MB", seconds < 30 and memory < 1000
+                show(f"{games:,} rows of {file.name} {flags}", figure, "30 s and 1 GB", met)

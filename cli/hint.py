@@ -11,7 +11,7 @@ from pauchok.engine.errors import whole_number
 
 
 @click.command(short_help="Recommend a move in a game in progress.")
-@click.option(
+@options.once(
     "--board", required=True, metavar="FILE", help="With ?? for unseen cards; - is standard input."
 )
 @options.encoding

@@ -1,6 +1,8 @@
 """`pauchok review`"""
 
+import json
 import logging
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,8 +12,12 @@ from pauchok.cli.language import lang
 from pauchok.engine.errors import InputError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from pauchok.engine.running.plans import Plan
     from pauchok.engine.studies.review.study import Reviews
+
+_ROWS_AT_A_TIME = 20_000
 
 
 def _check_page(games: int, flags: options.Flags) -> None:
@@ -41,55 +47,114 @@ def _review_board(number: str | None, plan: "Plan", flags: options.Flags) -> "Re
     return review_board(board, moves, player.name, player.mode, flags["budget"])
 
 
-def _reviews(number: str | None, flags: options.Flags) -> "Reviews":
+def _review_log(number: str | None, plan: "Plan", flags: options.Flags) -> "Reviews":
+    from pauchok.engine.studies.review import study, subjects
+    from pauchok.reports.review.logs import is_a_crowd
+
+    subject = subjects.logged_subject(flags["games"], plan, number, flags["skip_bad"])
+    assert subject.log is not None
+    _check_page(len(subject.log), flags)
+    if flags["form"] == "html" and not subject.games:
+        raise InputError("a page shows a game's moves, and the log has only its result.")
+    one_game = number and len(subject.log) == 1
+    in_tables = flags["form"] == "table" and (plan.players or not is_a_crowd(subject.log))
+    bots = subject.bots if flags["out"] or (in_tables and not one_game) else ()
+    subject = subject._replace(bots=bots, fair=flags["unpicked"])
+    return study.review_people(options.runner_from(flags), subject, flags["budget"])
+
+
+def _reviews(number: str | None, plan: "Plan", flags: options.Flags) -> "Reviews":
     from pauchok.cli.positions import moves_from
     from pauchok.engine.studies.review import study, subjects
 
-    plan, runner, budget = options.plan_from(flags), options.runner_from(flags), flags["budget"]
-    given = bool(number or flags["board"]), bool(flags["moves"]), bool(flags["games"])
-    subjects.check_choice(plan, *given, flags["skip_bad"])
     if flags["board"]:
         return _review_board(number, plan, flags)
-    if flags["moves"]:
-        game = subjects.as_logged(*moves_from(number, flags))
-        return study.review_log(runner, [game], [], plan.seed, budget)
     if flags["games"]:
-        games, bots = subjects.read_games(flags["games"], plan, number, flags["skip_bad"])
-        _check_page(len(games), flags)
-        with_bots = flags["out"] or (flags["form"] == "table" and not (number and len(games) == 1))
-        return study.review_log(runner, games, bots if with_bots else [], plan.seed, budget)
+        return _review_log(number, plan, flags)
+    runner, budget = options.runner_from(flags), flags["budget"]
+    if flags["moves"]:
+        return study.review_people(runner, subjects.as_logged(*moves_from(number, flags)), budget)
     plays = subjects.watched(plan, number)
     _check_page(sum(len(deals) for _, deals in plays), flags)
-    return study.review_plays(runner, plays, budget)
+    return study.review_plays(runner, plays, budget, flags["unpicked"])
 
 
-def _present(reviews: "Reviews", one_game: bool, flags: options.Flags) -> None:
+def _show_rows(rows: "pd.DataFrame", form: str) -> None:
+    """A piece at a time, since a log may have a million."""
+    from pauchok.engine.running.frames import records
+    from pauchok.reports.tables import csv_lines
+
+    click.echo("[" if form == "json" else csv_lines([rows.columns]), nl=False)
+    for start in range(0, len(rows), _ROWS_AT_A_TIME):
+        piece = records(rows.iloc[start : start + _ROWS_AT_A_TIME])
+        if form == "json":
+            click.echo(", " * bool(start) + ", ".join(map(json.dumps, piece)), nl=False)
+        else:
+            click.echo(csv_lines(row.values() for row in piece), nl=False)
+    click.echo("]\n" if form == "json" else "", nl=False)
+
+
+def _show_totals(number: str | None, plan: "Plan", flags: options.Flags) -> None:
+    from pauchok.engine.studies.review import subjects
+    from pauchok.engine.studies.review.totals import published
+    from pauchok.reports.review.logs import totals_text
+
+    subjects.check_totals(bool(flags["games"]), bool(flags["out"] or flags["budget"]))
+    if flags["form"] == "html" or flags["board"]:
+        raise InputError("--by gives a table of a log. Leave out --board and --format html.")
+    rows = subjects.log_totals(flags["games"], plan, number, flags["skip_bad"], flags["by"])
+    if flags["form"] == "table":
+        click.echo(totals_text(rows))
+    else:
+        _show_rows(published(rows), flags["form"])
+
+
+def _text(reviews: "Reviews", named_one: bool, plan: "Plan") -> str:
+    from pauchok.reports.review.logs import is_a_crowd, log_text
+    from pauchok.reports.review.text import game_review_text, players_text
+
+    if named_one and reviews.is_one_game:
+        return game_review_text(reviews.only_game())
+    if reviews.log is None:
+        return players_text(reviews)
+    return log_text(reviews, in_full=bool(plan.players) or not is_a_crowd(reviews.log))
+
+
+def _present(reviews: "Reviews", number: str | None, plan: "Plan", flags: options.Flags) -> None:
     from pauchok.cli import output
     from pauchok.reports.language import gettext
     from pauchok.reports.review.page import review_page
     from pauchok.reports.review.sentences import ROUGH
-    from pauchok.reports.review.text import game_review_text, players_text
-    from pauchok.reports.tables import csv_text
 
-    form, games = flags["form"], reviews.frame().drop(columns="steps")
-    if form in ("json", "csv") and reviews.rough_games:
-        logging.getLogger("pauchok").warning(gettext(ROUGH))
-    if form == "json":
-        output.show_json(reviews.records())
-    elif form == "csv":
-        click.echo(csv_text(games), nl=False)
+    form = flags["form"]
+    if form == "table":
+        click.echo(_text(reviews, bool(number or flags["board"]), plan))
     elif form == "html":
-        click.echo(review_page(reviews.only_game()))
+        game = reviews.only_game()
+        unasked = reviews.log is not None and game.player not in plan.players
+        click.echo(review_page(replace(game, player=None) if unasked else game))
     else:
-        click.echo(game_review_text(reviews.only_game()) if one_game else players_text(reviews))
-    output.save_table(flags, "reviews", games)
-    output.save_summary(flags)
+        if reviews.rough_games:
+            logging.getLogger("pauchok").warning(gettext(ROUGH))
+        _show_rows(reviews.frame().drop(columns=["steps"] * (form == "csv")), form)
+    if flags["out"]:
+        output.save_table(flags, "reviews", reviews.frame().drop(columns="steps"))
+        output.save_summary(flags)
 
 
 @click.command(short_help="Judge games move by move: bad luck or bad play?")
 @click.argument("number", required=False, metavar="[N]")
-@click.option("--moves", metavar="FILE", help="One game's moves; - is standard input.")
-@click.option("--games", metavar="FILE", help="A log of games: JSON Lines or a table.")
+@options.once("--moves", metavar="FILE", help="One game's moves; - is standard input.")
+@click.option(
+    "--games", multiple=True, metavar="FILE", help="A log: JSON Lines or a table. Repeat for more."
+)
+@click.option("--by", metavar="all|player|deal", help="Only the log's win rates; judge no move.")
+@click.option(
+    "--fair-shuffles",
+    "unpicked",
+    is_flag=True,
+    help="The log's or the file's deals were not picked, so luck can be taken out.",
+)
 @click.option("--skip-bad", is_flag=True, help="Go on without the log's illegal games.")
 @options.one_game
 @options.players
@@ -120,7 +185,15 @@ def review(number: str | None, **flags: Any) -> None:
       pauchok review 7 --moves mine.txt
       pauchok review 7 --player greedy --format html > game.html
       pauchok review --games site.jsonl --out results
+      pauchok review --games site.csv --by player
       pauchok review --player greedy,planner --deals 50
     """
-    reviews = _reviews(number, flags)
-    _present(reviews, len(reviews.rows) == 1 and bool(number or flags["board"]), flags)
+    from pauchok.engine.studies.review.subjects import check_choice
+
+    plan = options.plan_from(flags)
+    given = bool(number or flags["board"]), bool(flags["moves"]), bool(flags["games"])
+    check_choice(plan, *given, flags["skip_bad"])
+    if flags["by"]:
+        _show_totals(number, plan, flags)
+    else:
+        _present(_reviews(number, plan, flags), number, plan, flags)

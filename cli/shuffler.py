@@ -14,7 +14,7 @@ from pauchok.cli.language import lang
 @click.option("--variant", metavar="NAME", help="The game, if the file does not show it.")
 @click.option("--suits", metavar="N", help="1, 2 or 4. [as in the file]")
 @options.encoding
-@click.option("--plot", metavar="FILE", help="Save the heat map as PNG, SVG or PDF.")
+@options.once("--plot", metavar="FILE", help="Save the heat map as PNG, SVG or PDF.")
 @options.output_format()
 @lang
 def shuffler(file: str, form: str, **flags: Any) -> None:

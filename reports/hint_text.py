@@ -40,8 +40,8 @@ def _level_sentence(advice: Advice) -> str:
     if not advice.level:
         return gettext("The first move is clearly the best.")
     return gettext(
-        "The top moves are level: the layouts cannot tell {first} from {others}. The advice is "
-        "the expert's choice among them.",
+        "No clear difference was found between {first} and {others}. The advice is the choice of "
+        "our strongest bot.",
         first=advice.line[0],
         others=listed(list(map(str, advice.level))),
     )
@@ -49,8 +49,10 @@ def _level_sentence(advice: Advice) -> str:
 
 def _notes(advice: Advice) -> str:
     method = ngettext(
-        "Each chance is a quick honest player's, on the same {count} layout of the unseen cards.",
-        "Each chance is a quick honest player's, on the same {count} layouts of the unseen cards.",
+        "Each chance is how often a quick bot, seeing no hidden card, won after that move. All "
+        "moves were tried on the same {count} layout of the unseen cards.",
+        "Each chance is how often a quick bot, seeing no hidden card, won after that move. All "
+        "moves were tried on the same {count} layouts of the unseen cards.",
         advice.moves["samples"].iloc[0],
     )
     level = [_level_sentence(advice)] if len(advice.moves) > 1 else []

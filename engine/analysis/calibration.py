@@ -1,12 +1,14 @@
 """The networks learned from a quick player's games, so they understate the expert's chances."""
 
 import functools
-import math
 import tomllib
 from typing import Any
 
+from pauchok.engine.game.rules import deals_left
+from pauchok.engine.game.table import Table
 from pauchok.engine.game.variants import Game
-from pauchok.engine.search.weights import DATA, FAMILIES
+from pauchok.engine.search.families import FAMILIES
+from pauchok.engine.search.weights import DATA
 
 ODDS_FILE = DATA / "judge-odds.toml"
 ROUNDS = 5  # there is a factor for 0 to 4 deals to come
@@ -26,8 +28,12 @@ def is_calibrated(game: Game) -> bool:
     return _factors_for(game) is not None
 
 
+def odds_round(game: Game, view: Table) -> int:
+    return min(deals_left(game.rules, view), ROUNDS - 1)  # a board may hold more
+
+
 def deals_to_come(game: Game, stock: int) -> int:
-    return min(math.ceil(stock / game.rules.columns), ROUNDS - 1)  # a board may hold more
+    return min(-(-stock // game.rules.columns), ROUNDS - 1)  # a board may hold more
 
 
 def with_odds_times(factor: Any, chance: Any) -> Any:
@@ -36,6 +42,6 @@ def with_odds_times(factor: Any, chance: Any) -> Any:
     return raised / (raised + (1 - chance))
 
 
-def calibrated(game: Game, stock: int, chance: float) -> float:
+def calibrated(game: Game, view: Table, chance: float) -> float:
     factors = _factors_for(game)
-    return with_odds_times(factors[deals_to_come(game, stock)], chance) if factors else chance
+    return with_odds_times(factors[odds_round(game, view)], chance) if factors else chance

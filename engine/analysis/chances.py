@@ -5,14 +5,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.analysis.appraisal import appraise
-from pauchok.engine.analysis.lines import Line, moves_to_end, planned_lines, solved_line
 from pauchok.engine.analysis.outcomes import (
     Outcomes,
     guess_last_cards,
     other_openings,
     outcomes_of,
     table_after,
+)
+from pauchok.engine.analysis.searches import (
+    RatedLine,
+    appraise,
+    moves_to_end,
+    planned_lines,
+    solved_line,
 )
 from pauchok.engine.game.position import packed
 from pauchok.engine.game.table import Table
@@ -23,13 +28,13 @@ from pauchok.engine.players.ends import best_value
 from pauchok.engine.players.expert.assembly import new_rollout_search, shipped_model
 from pauchok.engine.players.expert.lookahead import RolloutSearch
 from pauchok.engine.players.planner import WIN
-from pauchok.engine.search.weights import family_of
+from pauchok.engine.search.families import family_of
 
 REVISION = 3  # raise it when the same effort would give other chances
 
 _OPENINGS = 16
 _CLOSE = 0.1  # a line that the network puts this far behind the best is not looked into
-_NO_LINE = Line(0.0, [])
+_NO_LINE = RatedLine(0.0, [])
 
 
 class Effort(NamedTuple):
@@ -46,7 +51,7 @@ class Effort(NamedTuple):
 QUICK = Effort(samples=12, search=40, endgame=600, lines=2, line_search=400, line_endgame=20_000)
 
 
-def _new_scout(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> RolloutSearch:
+def _new_search(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> RolloutSearch:
     model, budget = shipped_model(family_of(game)), endgame * game.variant.decks**2
     return new_rollout_search(game, model, search, budget, stop, lines)
 
@@ -57,14 +62,14 @@ class Judge:
     def __init__(self, game: Game, effort: Effort, stop: Bytes) -> None:
         self.game = game
         self._samples = effort.samples
-        self._quick = _new_scout(game, effort.search, effort.endgame, 1, stop)
-        self._deep = _new_scout(game, effort.line_search, effort.line_endgame, effort.lines, stop)
+        self._quick = _new_search(game, effort.search, effort.endgame, 1, stop)
+        self._deep = _new_search(game, effort.line_search, effort.line_endgame, effort.lines, stop)
         self._expected: dict[tuple[bytes, int], float] = {}
 
-    def _appraise(self, scout: RolloutSearch, views: Bytes) -> NDArray[np.float64]:
+    def _appraise(self, search: RolloutSearch, views: Bytes) -> NDArray[np.float64]:
         chances = np.zeros(len(views), np.float32)
         if len(views):
-            appraise(scout, self.game.rules, views, np.zeros(1, np.uint64), chances)
+            appraise(search, self.game.rules, views, np.zeros(1, np.uint64), chances)
         return chances.astype(np.float64)
 
     def _chances(self, views: Bytes) -> NDArray[np.float64]:
@@ -99,16 +104,16 @@ class Judge:
         """Free what was kept for one game."""
         self._expected.clear()
 
-    def best_line(self, view: Table) -> Line:
+    def best_line(self, view: Table) -> RatedLine:
         (chance,) = self._appraise(self._deep, packed(view))
         if is_all_known(self.game.rules, view):
             return solved_line(self._deep.tree) if chance else _NO_LINE
         if best_value(self._deep.planner.ends) == WIN:
-            return Line(1.0, moves_to_end(self._deep.planner, self.game.rules, 0))
+            return RatedLine(1.0, moves_to_end(self._deep.planner, self.game.rules, 0))
         best = _NO_LINE
         for opinion, moves in planned_lines(self._deep.planner, self.game.rules):
             if opinion > best.chance - _CLOSE:
                 before = table_after(self.game.rules, view, moves[:-1])
-                found = Line(self.expected(before, moves[-1]), moves)
+                found = RatedLine(self.expected(before, moves[-1]), moves)
                 best = found if found.chance > best.chance or not best.moves else best
         return best

@@ -12,9 +12,8 @@ import numpy as np
 
 from pauchok.engine.analysis.calibration import calibrated
 from pauchok.engine.analysis.chances import Judge
-from pauchok.engine.analysis.lines import Line
+from pauchok.engine.analysis.searches import RatedLine
 from pauchok.engine.analysis.seen import SeenGame, opposite
-from pauchok.engine.game.table import stock_size
 from pauchok.engine.game.variants import Game
 
 
@@ -35,9 +34,9 @@ def _legs(seen: SeenGame) -> Iterator[range]:
     return itertools.starmap(range, itertools.pairwise([0, *ends, len(seen.moves)]))
 
 
-def _best_lines(judge: Judge, seen: SeenGame, leg: range, first: Line) -> dict[int, Line]:
+def _best_lines(judge: Judge, seen: SeenGame, leg: range, first: RatedLine) -> dict[int, RatedLine]:
     """The best line before each move of a leg that cannot be taken back."""
-    lines, best, searched = dict[int, Line](), first, True
+    lines, best, searched = dict[int, RatedLine](), first, True
     for index in leg:
         move, reversible = seen.moves[index], seen.facts["reversible"][index]
         if not reversible:
@@ -47,15 +46,17 @@ def _best_lines(judge: Judge, seen: SeenGame, leg: range, first: Line) -> dict[i
             lines[index] = best
         searched = False
         if best.moves[:1] == [move]:
-            best = Line(best.chance, best.moves[1:])
+            best = RatedLine(best.chance, best.moves[1:])
         elif reversible:
-            best = Line(best.chance, [opposite(move), *best.moves])
+            best = RatedLine(best.chance, [opposite(move), *best.moves])
         else:
-            best = Line(0.0, [])
+            best = RatedLine(0.0, [])
     return lines
 
 
-def _lines_to_beat(judge: Judge, seen: SeenGame, leg: range, reached: float) -> dict[int, Line]:
+def _lines_to_beat(
+    judge: Judge, seen: SeenGame, leg: range, reached: float
+) -> dict[int, RatedLine]:
     """There are none if the leg ends as well as it could have."""
     if not leg or reached == 1:
         return {}
@@ -71,11 +72,11 @@ def _chance_at_end(judge: Judge, seen: SeenGame, leg: range) -> float:
 
 def _calibrated(game: Game, seen: SeenGame, raw: Losses) -> Losses:
     """A move's loss is measured before its card shows, so both its ends share one stock."""
-    stocks = [*seen.facts["stock"].tolist(), stock_size(seen.view(len(seen.moves)))]
-    chances = [calibrated(game, *each) for each in zip(stocks, raw.chances, strict=True)]
+    views = list(map(seen.view, range(len(seen.views))))
+    chances = [calibrated(game, *each) for each in zip(views, raw.chances, strict=True)]
     losses = [
-        calibrated(game, stock, before) - calibrated(game, stock, before - loss)
-        for stock, before, loss in zip(stocks, raw.chances, raw.losses, strict=False)
+        calibrated(game, view, before) - calibrated(game, view, before - loss)
+        for view, before, loss in zip(views, raw.chances, raw.losses, strict=False)
     ]
     return Losses(chances, losses, raw.better)
 
@@ -101,5 +102,5 @@ def losses_in(judge: Judge, seen: SeenGame) -> Losses:
     found = _calibrated(judge.game, seen, raw_losses_in(judge, seen))
     # The start is the opening's own, whoever plays it.
     opening = seen.view(0)
-    found.chances[0] = calibrated(judge.game, stock_size(opening), judge.best_line(opening).chance)
+    found.chances[0] = calibrated(judge.game, opening, judge.best_line(opening).chance)
     return found

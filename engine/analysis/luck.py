@@ -3,6 +3,7 @@
 Its mean is zero for any honest player and any judge, as long as the shuffle was fair.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,3 +35,12 @@ def luck_in(judge: Judge, seen: SeenGame) -> Luck:
         if worth_judging:
             luck.moves[index] = chance - judge.expected(seen.view(index), seen.moves[index])
     return luck
+
+
+def later_results(won: bool, lucks: Sequence[float]) -> Iterator[tuple[int, float]]:
+    """At the start and after each new card: the moves made, and the result less the later luck.
+
+    A chance given at that point should average this.
+    """
+    for made in (0, *(np.flatnonzero(lucks) + 1).tolist()):
+        yield made, won - sum(lucks[made:])

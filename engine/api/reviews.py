@@ -8,7 +8,7 @@ import pandas as pd
 
 from pauchok.engine.api.arguments import (
     Names,
-    Place,
+    Places,
     Players,
     Playing,
     Suits,
@@ -18,6 +18,7 @@ from pauchok.engine.api.arguments import (
 )
 from pauchok.engine.game.notation import Move
 from pauchok.engine.studies.review import study, subjects
+from pauchok.engine.studies.review.totals import published
 
 
 @spelt_out
@@ -25,7 +26,8 @@ def review(
     deal: int | str | None = None,
     moves: str | Path | Iterable[Move | str] | None = None,
     *,
-    games: Place = None,
+    games: Places = None,
+    by: str | None = None,
     players: Players = None,
     variants: Names = None,
     suits: Suits = None,
@@ -36,18 +38,21 @@ def review(
     """Judge games move by move, and return one row a game, with a list of `steps`.
 
     Give a `deal` number and its `moves`, as a list or a file; or a log of `games`; or `players`
-    to watch. The other arguments are those of the `review` command.
+    to watch. With `by`, the rows are a log's totals. The arguments are those of `review`.
     """
     plan = plan_of(shared, variants=variants, suits=suits, players=players)
     key = None if deal is None else str(deal)
-    subjects.check_choice(plan, key is not None, moves is not None, games is not None, skip_bad)
-    runner = runner_of(shared)
-    if games is not None:
-        logged, bots = subjects.read_games(games, plan, key, skip_bad)
-        reviews = study.review_log(runner, logged, bots if runner.out else [], plan.seed, budget)
+    files, runner = subjects.log_files(games), runner_of(shared)
+    subjects.check_choice(plan, key is not None, moves is not None, bool(files), skip_bad)
+    if by is not None:
+        subjects.check_totals(bool(files), bool(runner.out or budget))
+        return published(subjects.log_totals(files, plan, key, skip_bad, by))
+    if files:
+        subject = subjects.logged_subject(files, plan, key, skip_bad)
+        subject = subject if runner.out else subject._replace(bots=())
+        reviews = study.review_people(runner, subject, budget)
     elif moves is not None:
-        logged = [subjects.given_game(plan, str(deal), moves)]
-        reviews = study.review_log(runner, logged, [], plan.seed, budget)
+        reviews = study.review_people(runner, subjects.given_game(plan, str(deal), moves), budget)
     else:
         reviews = study.review_plays(runner, subjects.watched(plan, key), budget)
     return reviews.frame()

@@ -1,58 +1,54 @@
-"""A log of games: JSON Lines or a table, with a player, a deal and its moves in each row."""
+"""A log of games as a frame, with a row for each game.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+| column | holds |
+|---|---|
+| `player` | the name |
+| `game` | the `Game`, as a category |
+| `deal`, `label` | the deal's number, or else the site's own id; the other is None |
+| `mode`, `won` | as in every result |
+| `deck` | the cards in dealing order, as bytes; None if the row has neither cards nor moves |
+| `moves` | the legal moves that stand after any undo; None if the row has only a result |
+| `repeat` | whether the person had met the deal before, and so knew its cards |
+"""
+
+import functools
+import logging
+import re
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
 
 from pauchok.engine.errors import InputError, in_source, quote
 from pauchok.engine.formats.deals.reading import DEAL_FILE_LIMIT
 from pauchok.engine.formats.deals.records import deck_tokens
-from pauchok.engine.formats.deals.sheets import CARD_HEADINGS
 from pauchok.engine.formats.deals.written import LONGEST_LABEL, WrittenDecks
-from pauchok.engine.formats.json_values import Value, json_start, json_values
+from pauchok.engine.formats.game_columns import NamedGame
+from pauchok.engine.formats.log_rows import NEEDS, Cells, LogRows
 from pauchok.engine.formats.moves.records import moves_in
-from pauchok.engine.formats.moves.typed import holds_a_move
-from pauchok.engine.formats.moves.written import play_out
-from pauchok.engine.formats.sources import Source, counted, is_title, on_line
-from pauchok.engine.formats.tables import (
-    DEAL_HEADINGS,
-    find_header,
-    heading_key,
-    plain_cell,
-    rows_under,
-)
+from pauchok.engine.formats.moves.written import Played, play_out
+from pauchok.engine.formats.sources import Source, counted, on_line
+from pauchok.engine.formats.tables import heading_key
 from pauchok.engine.game.deal_numbers import parse_saved_deal_number
 from pauchok.engine.game.decks import opening_position
-from pauchok.engine.game.notation import Move
-from pauchok.engine.game.position import Position
 from pauchok.engine.game.shuffles import shuffled_decks
-from pauchok.engine.game.terms import UNDO
-from pauchok.engine.game.variants import Game, GameChoice, find_variant
-from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.game.terms import HONEST, UNDO
+from pauchok.engine.game.variants import Game, GameChoice
 from pauchok.engine.textfiles import is_one_line
 
-_PLAYER = ("player", "playername", "playerid", "user", "username", "userid", "игрок")
-_MOVES = ("moves", "ходы")
-_ID = ("label", "id", *DEAL_HEADINGS)
-_NEEDS = "`player`, `moves`, and either `deal` or an `id` with `cards`"
+_COLUMNS = ("player", "game", "deal", "label", "mode", "won", "deck", "moves")
+_YES = ("true", "yes", "y", "t", "да", "истина")
+_NO = ("false", "no", "n", "f", "нет", "ложь")
+_WON = (*_YES, "won", "win", "w", "победа", "выигрыш")
+_LOST = (*_NO, "lost", "loss", "lose", "l", "поражение", "проигрыш", "abandoned", "quit", "gaveup")
+_HONEST = ("honest", "noundo", "withoutundo", "честно", "честная", "безотмены", "безотмен")
+_UNDO = ("undo", "undos", "withundo", "отмена", "сотменой", "сотменойходов")
+_COUNT = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")  # as a column with blanks is saved
 
-
-@dataclass(frozen=True, eq=False)
-class LoggedGame:
-    line: int
-    player: str
-    game: Game
-    number: int | None
-    label: str | None  # the id of a deal given by its cards
-    deck: Bytes  # in dealing order
-    moves: list[Move]  # the legal moves that stand, after any undo
-    used_undo: bool
-    won: bool
-
-    @property
-    def opening(self) -> Position:
-        return opening_position(self.game, self.deck)
+_log = logging.getLogger("pauchok")
 
 
 class BadRow(NamedTuple):
@@ -60,132 +56,195 @@ class BadRow(NamedTuple):
     message: str  # names the file, the line and the cause
 
 
-@dataclass
-class GameLog:
-    games: list[LoggedGame] = field(default_factory=list)
-    bad_rows: list[BadRow] = field(default_factory=list)
+def _count_in(text: str) -> int | None:
+    return int(match[1]) if (match := _COUNT.fullmatch(text)) else None
 
 
-def _json_rows(source: Source, start: int) -> Iterator[Value]:
-    for line in source.content(start - 1):
-        if is_title(line.text, holds_a_move):
-            source.skip(line)
-        else:
-            yield Value(line.number, None, "this is not valid JSON. Fix it.")
-    # A spoilt line of JSON Lines may come apart into several values.
-    last_line = 0
-    for item in json_values(source, start):
-        if isinstance(item.value, dict) or item.line != last_line:
-            yield item
-        last_line = item.line
+@functools.lru_cache
+def _result(text: str) -> bool:
+    key, count = heading_key(text), _count_in(text)
+    if count not in (0, 1) and key not in (*_WON, *_LOST):
+        raise InputError(f"{quote(text)} is no result. Write 1 for a win, and 0 for any other.")
+    return count == 1 or key in _WON
 
 
-def _table_rows(source: Source) -> Iterator[Value]:
-    header = find_header(source, _MOVES, lambda text: ">" in text)
-    if header is None or header.column(*_PLAYER) is None or not header.columns((*_ID, "cards")):
-        cause = f"a log of games is JSON Lines, or a table with a header. It needs {_NEEDS}."
-        raise on_line(header.line, cause) if header else source.refusal(cause)
-    source.skip_titles(header.line, lambda text: ">" in text)
-    moves_come_last = header.column(*_MOVES) == len(header.names) - 1
-    for row in rows_under(source, header):
-        cells = {name: plain_cell(row.cell(index)) for index, name in enumerate(header.names)}
-        surplus = row.cells[len(header.names) :]
-        if moves_come_last:
-            cells[header.names[-1]] = " , ".join([cells[header.names[-1]], *surplus])
-        elif any(map(str.strip, surplus)):
-            yield Value(row.line, None, "this row is wider than the header. Check its quotes.")
-            continue
-        if len(row.cells) <= (header.column(*_MOVES) or 0):
-            yield Value(row.line, None, "this row ends before its moves. Is it cut short?")
-        else:
-            yield Value(row.line, cells)
+@functools.lru_cache
+def _says_undo(mode: str, undos: str) -> bool:
+    if mode and heading_key(mode) not in (*_HONEST, *_UNDO):
+        raise InputError(
+            f"a mode is `honest` or `undo`, not {quote(mode)}. If the column means something "
+            "else, rename it."
+        )
+    if undos and _count_in(undos) is None and heading_key(undos) not in (*_YES, *_NO):
+        raise InputError(f"undos are a count, or true or false, not {quote(undos)}.")
+    return heading_key(mode) in _UNDO or heading_key(undos) in _YES or bool(_count_in(undos))
 
 
-def _first_given(row: dict[str, Any], keys: tuple[str, ...]) -> Any:
-    return next((row[key] for key in keys if row.get(key) not in (None, "")), None)
+def _name(cell: object, what: str) -> str:
+    if not isinstance(cell, str) or not is_one_line(cell, LONGEST_LABEL):
+        raise InputError(f"a game needs {what}: one line of at most {LONGEST_LABEL} characters.")
+    return sys.intern(cell)
 
 
-def _row_choice(row: dict[str, Any], flags: GameChoice) -> GameChoice:
-    """Flags give what a row does not say. A user's game is named in rows, and given by a flag."""
-    variant, suits, rules = (_first_given(row, (key,)) for key in ("variant", "suits", "rules"))
-    if variant is not None:
-        variant = find_variant(str(variant), own=flags.named_variants())
-    if suits is not None:
-        suits = str(suits).removesuffix(".0")  # as a column with blanks is saved
-    return GameChoice(variant or flags.variants, suits or flags.suits, rules or flags.rules)
+def _has_moves(cells: Cells) -> bool:
+    """Beside a result, a blank cell or a count of moves says that they were not recorded."""
+    if cells.won and isinstance(cells.moves, str):
+        return bool(cells.moves) and _count_in(cells.moves) is None
+    return cells.moves is not None
 
 
-def _game_and_deck(
-    row: dict[str, Any], flags: GameChoice, line: int
-) -> tuple[Game, int | None, str | None, Bytes]:
-    """The game, the deal's number or else its id, and its cards."""
-    cards = _first_given(row, CARD_HEADINGS)
-    key = _first_given(row, DEAL_HEADINGS if cards is None else _ID)
-    if key is None:
-        raise on_line(line, f"this game names no deal. A game needs {_NEEDS}.")
-    decks = WrittenDecks()
-    try:
-        choice = _row_choice(row, flags)
-        game = choice.one_game()
-        if cards is None:
-            number = parse_saved_deal_number(str(key))
-            return game, number, None, shuffled_decks(game, [number])[0]
-        decks.add(str(key), deck_tokens(cards), line)
-    except InputError as error:
-        raise on_line(line, error) from None
-    ((game, deals),) = decks.for_games(choice, narrow=True).items()
-    return game, None, str(key), deals.cards[0]
+def _check_result(won: bool, played: Played) -> None:
+    if won and not played.end.won:
+        raise InputError(
+            f"this game is marked as won, but its {counted(len(played.moves), 'move')} stop short "
+            "of a win. Add the rest, or leave its moves out to count the result alone."
+        )
+    if played.end.won and not won:
+        raise InputError("this game is marked as lost, but its moves win it. Correct one of them.")
 
 
-def _logged_game(source: Source, item: Value, flags: GameChoice) -> LoggedGame:
-    line = item.line
-    value = item.checked()
-    row = {heading_key(key): each for key, each in value.items()} if isinstance(value, dict) else {}
-    player = _first_given(row, _PLAYER)
-    listed = next((row[key] for key in _MOVES if row.get(key) is not None), None)
-    if not isinstance(player, str | int) or listed is None:
-        raise on_line(line, f"a game needs {_NEEDS}.")
-    if not is_one_line(str(player).strip(), LONGEST_LABEL):
-        raise on_line(line, f"a player's name is one line of at most {LONGEST_LABEL} characters.")
-    game, number, label, deck = _game_and_deck(row, flags, line)
-    if not flags.allows(game):
-        raise on_line(line, f"this game is {game.title}, which the flags rule out. Leave them out.")
-    try:
-        written = moves_in(listed, line)
-    except InputError as error:
-        raise on_line(line, error) from None
-    moves, undos, end = play_out(opening_position(game, deck), written, source.warn)
-    if str(row.get("won")).lower() == "true" and not end.won:
-        source.warn(f"line {line} says that the game was won, but its moves do not win it.")
-    used_undo = bool(undos) or row.get("mode") == UNDO
-    name = str(player).strip()
-    return LoggedGame(line, name, game, number, label, deck, moves, used_undo, end.won)
+def _repeats(log: pd.DataFrame) -> "pd.Series[bool]":
+    """Any earlier try spoils an honest game. With undo, only one with undo does."""
+    found = pd.Series(False, log.index)
+    for rows, deal in ((log, ["deal", "label"]), (log[log["deck"].notna()], ["deck"])):
+        keys = ["player", "game", *deal]
+        again = rows.duplicated([*keys, "mode"]) | rows.duplicated(keys) & (rows["mode"] == HONEST)
+        found[again.index[again]] = True
+    return found
 
 
-def games_in(source: Source, flags: GameChoice) -> GameLog:
-    log = GameLog()
-    first_with_id: dict[tuple[Game, str | None], LoggedGame] = {}
-    with source:
-        start = json_start(source)
-        for item in _table_rows(source) if start is None else _json_rows(source, start):
-            try:
-                logged = _logged_game(source, item, flags)
-                first = first_with_id.setdefault((logged.game, logged.label), logged)
-                if logged.label is not None and (first.deck != logged.deck).any():
-                    cause = f"the id {quote(logged.label)} has other cards on line {first.line}."
-                    raise on_line(item.line, f"{cause} Rename one.")
-                log.games.append(logged)
-            except InputError as error:
-                log.bad_rows.append(BadRow(item.line, str(in_source(source.name, error))))
-        if not log.games and not log.bad_rows:
-            raise InputError(f"it holds no games. Each needs {_NEEDS}.")
-        if not log.bad_rows:
-            players = counted(len({each.player for each in log.games}), "player")
-            source.summary = f"Read {counted(len(log.games), 'game')} of {players}."
+class LogReader:
+    """Gathers the games of any number of files into columns. Every row is a game or a bad row."""
+
+    def __init__(self, flags: GameChoice, most_moves: int | None = None) -> None:
+        flags.games()  # a wrong name is not the file's fault
+        self.bad_rows: list[BadRow] = []
+        self._flags = flags
+        self._most_moves = most_moves
+        self._columns: dict[str, list[Any]] = {name: [] for name in _COLUMNS}
+        self._games: list[Game] = []  # rows hold a place in this list
+        self._first_with_id: dict[tuple[int, str], tuple[bytes, str]] = {}
+        self._named_game = functools.cache(self._find_game)
+        self._decks: dict[tuple[NamedGame, str], tuple[int, bytes]] = {}
+
+    def __len__(self) -> int:
+        return len(self._columns["player"])
+
+    def _place_of(self, game: Game) -> int:
+        if not self._flags.allows(game):
+            raise InputError(
+                f"this game is {game.title}, which the flags rule out. Leave them out."
+            )
+        if game not in self._games:
+            self._games.append(game)
+        return self._games.index(game)
+
+    def _find_game(self, named: NamedGame) -> int:
+        return self._place_of(named.with_defaults(self._flags).one_game())
+
+    def _read_cards(self, cells: Cells, label: str, line: int) -> tuple[int, bytes]:
+        key = cells.game, str(cells.cards)
+        if key not in self._decks:
+            choice, decks = cells.game.with_defaults(self._flags), WrittenDecks()
+            choice.one_game()  # several are refused; where none is named, the first is the usual
+            decks.add(label, deck_tokens(cells.cards), line)
+            game, deals = next(iter(decks.for_games(choice, narrow=True).items()))
+            self._decks[key] = self._place_of(game), deals.cards[0].tobytes()
+        return self._decks[key]
+
+    def _deal(
+        self, cells: Cells, line: int, source: Source
+    ) -> tuple[int, int | None, str | None, bytes | None]:
+        """The game, the deal's number or else its id, and its cards if the row gives them."""
+        if not (cells.deal or cells.label):
+            raise InputError(f"this game names no deal. A game needs {NEEDS}.")
+        if cells.deal and not cells.cards:
+            number = parse_saved_deal_number(str(cells.deal))
+            return self._named_game(cells.game), number, None, None
+        label = _name(cells.label or cells.deal, "an id")
+        if not cells.cards:
+            return self._named_game(cells.game), None, label, None
+        game, deck = self._read_cards(cells, label, line)
+        place = f"line {line} of {source.name}"
+        first, first_place = self._first_with_id.setdefault((game, label), (deck, place))
+        if first != deck:
+            raise InputError(f"the id {quote(label)} has other cards on {first_place}. Rename one.")
+        return game, None, label, deck
+
+    def _play(self, game: Game, deck: bytes, cell: object, line: int, source: Source) -> Played:
+        opening = opening_position(game, np.frombuffer(deck, np.uint8))
+        played = play_out(opening, moves_in(cell, line), source.warn)
+        if self._most_moves and len(played.moves) > self._most_moves:
+            raise InputError(f"a game has at most {self._most_moves:,} moves. Cut it short.")
+        return played
+
+    def _row(self, cells: Cells, line: int, source: Source) -> Sequence[object]:
+        """In the order of `_COLUMNS`."""
+        player, has_moves = _name(cells.player, "a `player`"), _has_moves(cells)
+        if not (has_moves or cells.won):
+            raise InputError(f"a game needs {NEEDS}. Is this row cut short?")
+        game, number, label, deck = self._deal(cells, line, source)
+        undo = _says_undo(str(cells.mode or ""), str(cells.undos or ""))
+        won, moves = bool(cells.won) and _result(str(cells.won)), None
+        if has_moves:
+            deck = deck or _numbered_deck(self._games[game], number, label)
+            played = self._play(self._games[game], deck, cells.moves, line, source)
+            if cells.won:
+                _check_result(won, played)
+            won, moves, undo = played.end.won, played.moves, undo or bool(played.undos)
+        return player, game, number, label, UNDO if undo else HONEST, won, deck, moves
+
+    def read(self, source: Source) -> None:
+        """Only a file that is no log at all raises."""
+        rows, before = LogRows(source), len(self) + len(self.bad_rows)
+        with source:
+            for line, value, fault in rows:
+                try:
+                    if fault:
+                        raise InputError(fault)
+                    row = self._row(rows.cells(value), line, source)
+                except InputError as error:
+                    placed = error if str(error).startswith("line ") else on_line(line, error)
+                    self.bad_rows.append(BadRow(line, str(in_source(source.name, placed))))
+                    continue
+                for column, cell in zip(self._columns.values(), row, strict=True):
+                    column.append(cell)
+            if len(self) + len(self.bad_rows) == before:
+                raise InputError(f"it holds no games. Each needs {NEEDS}.")
+            source.note_unused(rows.unused_headings())
+
+    def frame(self) -> pd.DataFrame:
+        log = pd.DataFrame(self._columns, dtype=object).astype({"won": bool})
+        games = pd.Categorical.from_codes(self._columns["game"], pd.Index(self._games))
+        log["game"] = games.remove_unused_categories()
+        return log.assign(repeat=_repeats(log))
+
+
+def _numbered_deck(game: Game, number: int | None, label: str | None) -> bytes:
+    if number is None:
+        raise InputError(
+            f"the id {quote(label)} has no `cards` to play its moves on. Add them, or, if it is a "
+            "deal's number as PySolFC deals it, head the column `deal`."
+        )
+    return bytes(shuffled_decks(game, [number])[0].tobytes())
+
+
+def read_log(
+    paths: Iterable[str | Path],
+    flags: GameChoice,
+    encoding: str | None = None,
+    skip_bad: bool = False,
+    most_moves: int | None = None,
+) -> pd.DataFrame:
+    """The files are read as one log, in the order of play. `flags` give what a row leaves out."""
+    reader = LogReader(flags, most_moves)
+    for path in paths:
+        reader.read(Source.open(path, encoding, DEAL_FILE_LIMIT))
+    if reader.bad_rows and not (skip_bad and len(reader)):
+        advice = " To go on without such games, add --skip-bad." if len(reader) else ""
+        raise InputError(reader.bad_rows[0].message + advice)
+    for row in reader.bad_rows:
+        _log.warning(f"Skipped: {row.message}")
+    log = reader.frame()
+    _log.info(f"Read {counted(len(log), 'game')} of {counted(log['player'].nunique(), 'player')}.")
     return log
-
-
-def read_log(path: str | Path, flags: GameChoice, encoding: str | None = None) -> GameLog:
-    """Every row becomes a legal game or a bad row. Only a file that is no log at all raises."""
-    flags.games()  # a wrong name is not the file's fault
-    return games_in(Source.open(path, encoding, DEAL_FILE_LIMIT), flags)

@@ -120,6 +120,10 @@ def overview(review: GameReview) -> list[str]:
             in_points(review.error),
         ),
     ]
+    if review.error > 1:
+        balance.append(
+            gettext("That is over 100, because good cards kept bringing the chance back.")
+        )
     verdict = [gettext(_CAUSES[review.cause])] if review.cause else []
     paragraphs = [" ".join([_result_sentence(review), *verdict]), " ".join(balance)]
     if review.mode == UNDO:

@@ -10,17 +10,22 @@ from pauchok.engine.studies.review.games import GameReview
 from pauchok.engine.studies.review.measures import Habit, Mistake, Stage
 from pauchok.engine.studies.review.profiles import Profile
 from pauchok.engine.studies.review.study import Group, Reviews
-from pauchok.reports.language import gettext, number
+from pauchok.reports.language import deferred, gettext, number
 from pauchok.reports.move_words import move_phrase
 from pauchok.reports.review import labels, sentences
 from pauchok.reports.tables import text_table
 from pauchok.reports.wording import game_title, percent, percent_range, player_label, points
 
+ERROR_RATE = deferred(
+    "The error rate is how much of their chance of a win a player throws away between one new "
+    "card and the next, on average. Giving up throws all of it away."
+)
 _WIDTH = 100
+_NO_FIGURE = "–"
 _FAINT = 0.0005  # rounds to no tenth of a point
 
 
-def _wrapped(text: str) -> str:
+def wrapped(text: str) -> str:
     return textwrap.fill(text, _WIDTH, break_on_hyphens=False)
 
 
@@ -39,27 +44,27 @@ def _steps_table(review: GameReview) -> str:
 
 def _hindsight(review: GameReview) -> Iterator[str]:
     label = gettext("With hindsight, seeing every card:")
-    yield _wrapped(f"{label} {sentences.hindsight_sentence(review)}")
+    yield wrapped(f"{label} {sentences.hindsight_sentence(review)}")
     if review.winning_line:
         line = " ".join(map(str, review.winning_line))
-        yield _wrapped(f"{sentences.winning_line_heading(review)}: {line}")
+        yield wrapped(f"{sentences.winning_line_heading(review)}: {line}")
 
 
 def game_review_text(review: GameReview) -> str:
     key = gettext(
         "Each chance is for good play from there on, and uses only what the player could see. "
-        "Cost and luck are in points of that chance."
+        "Cost and luck are in points: a fall from 60% to 50% is 10 points."
     )
-    parts = [sentences.title(review), _steps_table(review), _wrapped(key)]
+    parts = [sentences.title(review), _steps_table(review), wrapped(key)]
     if not review.won:
         parts.append("\n".join(_hindsight(review)))
     summary = [*sentences.overview(review), *(text for _, text in sentences.turning_points(review))]
-    return "\n\n".join([*parts, "\n".join(map(_wrapped, summary))])
+    return "\n\n".join([*parts, "\n".join(map(wrapped, summary))])
 
 
-def _rate(share: Estimate) -> str:
+def rate_text(share: Estimate) -> str:
     if math.isnan(share.value):
-        return "–"
+        return _NO_FIGURE
     return f"{percent(share.value)} ({percent_range(share.low, share.high)})"
 
 
@@ -84,15 +89,15 @@ def _profile_cells(game: Game, profile: Profile) -> list[tuple[str, str]]:
 
     return [
         (gettext("games"), number(profile.games)),
-        (gettext("win rate"), _rate(profile.win_rate)),
-        (gettext("with the luck taken out"), _rate(profile.adjusted)),
-        (gettext("error rate"), _rate(losses.share)),
+        (gettext("win rate"), rate_text(profile.win_rate)),
+        (gettext("with the luck taken out"), rate_text(profile.adjusted)),
+        (gettext("error rate"), rate_text(losses.share)),
         (gettext("points lost a game"), _points_with_range(losses.total)),
-        (gettext("by stage"), ""),
+        (_indented(deferred("of those, by giving up")), _points_lost(losses.left)),
+        (gettext("lost by moves, by stage"), ""),
         *((_indented(labels.STAGES[s]), _points_lost(losses.by_stage[s])) for s in Stage),
-        (gettext("by kind of mistake"), ""),
+        (gettext("lost by moves, by kind of mistake"), ""),
         *((_indented(labels.MISTAKES[m]), _points_lost(losses.by_kind[m])) for m in kinds),
-        (gettext("points left by giving up"), _points_lost(losses.left)),
         (gettext("habits"), ""),
         *((_indented(labels.HABITS[h]), percent(profile.habits[h].value)) for h in Habit),
     ]
@@ -101,21 +106,19 @@ def _profile_cells(game: Game, profile: Profile) -> list[tuple[str, str]]:
 def _group_table(group: Group) -> str:
     columns = [_profile_cells(group.game, profile) for profile in group.profiles]
     rows = [[cells[0][0], *(figure for _, figure in cells)] for cells in zip(*columns, strict=True)]
+    rows = [row for row in rows if set(row[1:]) != {_NO_FIGURE}]
     names = [player_label(profile.player, profile.mode) for profile in group.profiles]
     return text_table([game_title(group.game), *names], rows)
 
 
 def players_text(reviews: Reviews) -> str:
     notes = [
+        gettext("The players of one table had the same deals, and ranges are 95% intervals."),
+        gettext(ERROR_RATE),
         gettext(
-            "The players of one table had the same deals, and ranges are 95% intervals. A point is "
-            "one chance in a hundred of a win. The error rate is the share of that chance given "
-            "away between one new card and the next."
-        ),
-        gettext(
-            "The rate with the luck taken out holds only for unpicked, fair shuffles, and only if "
-            "no game was left out for going badly."
+            "A move that takes the chance from 60% to 50% costs 10 points. Good cards bring the "
+            "chance back, so the losses of one game can add up to more than 100."
         ),
         *[gettext(sentences.ROUGH)] * bool(reviews.rough_games),
     ]
-    return "\n\n".join([*map(_group_table, reviews.groups), "\n".join(map(_wrapped, notes))])
+    return "\n\n".join([*map(_group_table, reviews.groups), "\n".join(map(wrapped, notes))])

@@ -103,7 +103,8 @@ def test_weaker_players_lose_more_and_have_worse_habits():
     assert losses[0].share.value > losses[1].share.value > losses[2].share.value
     for each in losses:
         for parts in (each.by_stage, each.by_kind):
-            assert sum(part.value for part in parts.values()) == pytest.approx(each.total.value)
+            by_moves = sum(part.value for part in parts.values())
+            assert by_moves + each.left.value == pytest.approx(each.total.value)
     assert habits_of(counted) == habits_of(rows[0])
     assert habits_of(rows[0])[Habit.EARLY_DEAL].low > habits_of(rows[1])[Habit.EARLY_DEAL].high
 
@@ -115,7 +116,7 @@ def test_a_log_is_stored_resumed_and_compared_with_the_bots(cli, tmp_path):
     write_log(tmp_path / "log.jsonl", games)
     command = f"review --games log.jsonl --player greedy --out out {SMALL}"
     result = cli(command)
-    assert "line 4" in result.err
+    assert "in 1 game a person plays a deal again" in result.err
     assert "<b>ann (with undo)" in result.out
     assert "points lost a game" in result.out
 
@@ -134,6 +135,55 @@ def test_a_log_is_stored_resumed_and_compared_with_the_bots(cli, tmp_path):
 
     write_log(tmp_path / "log.jsonl", [("<b>ann", 1, first[:3])])
     assert "other moves" in cli.error(command)
+
+
+def figures(text, label):
+    lines = text.splitlines()
+    return [line.removeprefix(label).split() for line in lines if line.startswith(label)]
+
+
+def test_a_try_after_one_with_undo_is_no_honest_first_try(cli, tmp_path):
+    write_log(tmp_path / "log.jsonl", [("ann", 1, ["deal", "undo"]), ("ann", 1, ["deal"])])
+    text = cli(f"review --games log.jsonl --out out {SMALL}").out
+    assert figures(text, "games") == [["1"]]
+    assert pauchok.load("out")["mode"].tolist() == ["undo"]
+
+
+def test_someone_who_quits_at_once_has_the_worst_error_rate(cli, tmp_path):
+    write_log(tmp_path / "log.jsonl", [("ann", deal, []) for deal in (1, 2, 3)])
+    text = cli(f"review --games log.jsonl --player greedy {SMALL}").out
+    ((quitter, span, greedy, _),) = figures(text, "error rate")
+    assert (quitter, span) == ("100.0%", "(43.9–100.0%)")
+    assert float(greedy.removesuffix("%")) < 50
+
+
+def test_luck_is_taken_out_only_of_deals_known_to_be_fair(cli, tmp_path):
+    write_log(tmp_path / "log.jsonl", [("ann", 1, ["deal"])])
+    (tmp_path / "pack.txt").write_text("1\n2")
+    sources = ["--games log.jsonl", "--deals-from pack.txt"]
+    sources += ["--games log.jsonl --fair-shuffles", "--deals 2"]
+    texts = [cli(f"review --player greedy {source} {SMALL}").out for source in sources]
+    assert ["luck taken out" in text for text in texts] == [False, False, True, True]
+
+
+def test_a_page_names_a_person_only_if_asked(cli, tmp_path):
+    write_log(tmp_path / "log.jsonl", [("Marguerite", 1, ["deal"])])
+    command = f"review --games log.jsonl --format html {SMALL}"
+    assert "Marguerite" not in cli(command).out
+    assert "Marguerite" in cli(command, "--player Marguerite").out
+
+
+def test_games_with_moves_are_judged_but_give_no_win_rate_while_others_lack_them(cli, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "player,deal,won,moves\nann,1,1,\nann,2,0,deal\nbob,2,0,deal\nbob,2,1,"
+    )
+    games = cli(f"review --games log.csv --format json {SMALL}").json
+    assert [game["won"] for game in games] == [True, False, False, True]
+    assert [game["start"] is None for game in games] == [True, False, False, True]
+    assert list(games[0]) == KEYS
+    text = cli(f"review --games log.csv --player greedy --out out {SMALL}").out
+    assert ("2 of 4" in text, len(figures(text, "win rate"))) == (True, 1)
+    assert set(pauchok.load("out")["player"]) == {"bob", "greedy"}
 
 
 def test_an_illegal_game_is_named_and_may_be_skipped(cli, tmp_path):
@@ -178,6 +228,9 @@ def test_a_chunk_of_a_log_travels_with_only_its_own_moves():
         ("--games log.jsonl --deals 5", "its own deals"),
         ("--player greedy --format html", "one game"),
         ("--player greedy --skip-bad", "belongs to --games"),
+        ("--player greedy --by all", "Add --games"),
+        ("--games log.jsonl --by all --out out", "stores nothing"),
+        ("--games log.jsonl --by players", "Did you mean player"),
     ],
 )
 def test_flags_that_do_not_go_together_are_refused(cli, arguments, cause):

@@ -1,83 +1,89 @@
-"""A log's games as requests: one for each person, game and mode."""
+"""A log's games with moves, as requests: one for each person, game and mode."""
 
 import collections
-import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.formats.logs import LoggedGame
-from pauchok.engine.game.deals import OwnDeals
-from pauchok.engine.game.notation import encode_move
+from pauchok.engine.game.deals import Origin, OwnDeals
+from pauchok.engine.game.notation import Move, encode_move
 from pauchok.engine.game.terms import HONEST, UNDO
 from pauchok.engine.game.variants import Game
+from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.running.frames import records
 from pauchok.engine.studies.review.tasks import LoggedDeals, Replay
 
 NAMELESS = "you"  # the player of a game that comes without a log
 
-_log = logging.getLogger("pauchok")
+
+class LoggedGame(NamedTuple):
+    """A row of a log that has moves. The fields are named as its columns."""
+
+    player: str
+    game: Game
+    deal: int | None
+    label: str | None
+    mode: str
+    deck: bytes
+    moves: list[Move]
+    repeat: bool = False
+    partial: bool = False  # some of the person's games have no moves, so these give no win rate
+
+    @property
+    def key(self) -> str:
+        return self.label or str(self.deal)
+
+    @property
+    def source(self) -> Replay:
+        """A stored name has one mode, so games with undo go under a name of their own."""
+        name = self.player if self.mode == HONEST else f"{self.player}:{UNDO}"
+        return Replay(self.game, name, self.mode)
 
 
-class Attempt(NamedTuple):
-    logged: LoggedGame
-    label: str  # among the stored rows
-    is_repeat: bool  # the person had played this deal before, and so knew its cards
-
-
-def label_of(logged: LoggedGame) -> str:
-    return logged.label or str(logged.number)
-
-
-def _source_of(logged: LoggedGame) -> Replay:
-    """A stored name has one mode, so games with undo go under a name of their own."""
-    if logged.used_undo:
-        return Replay(logged.game, f"{logged.player}:{UNDO}", UNDO)
-    return Replay(logged.game, logged.player, HONEST)
-
-
-def _check_labels(games: Sequence[LoggedGame]) -> None:
-    first_with: dict[tuple[Game, str], LoggedGame] = {}
+def _check_keys(games: Sequence[LoggedGame]) -> None:
+    decks: dict[tuple[Game, str], bytes] = {}
     for logged in games:
-        first = first_with.setdefault((logged.game, label_of(logged)), logged)
-        if (first.deck != logged.deck).any():
+        if decks.setdefault((logged.game, logged.key), logged.deck) != logged.deck:
             raise InputError(
-                f"{quote(label_of(logged))} is a deal's number on one of lines {first.line} and "
-                f"{logged.line}, and the id of other cards on the other. Rename the id."
+                f"{quote(logged.key)} is a deal's number in one row of the log, and the id of "
+                "other cards in another. Rename the id."
             )
 
 
-def attempts_by_source(games: Sequence[LoggedGame]) -> dict[Replay, list[Attempt]]:
-    _check_labels(games)
-    found: dict[Replay, list[Attempt]] = {}
-    tries = collections.Counter[tuple[Replay, str]]()
+def games_with_moves(log: pd.DataFrame) -> list[LoggedGame]:
+    bare = log["moves"].isna()
+    people = [log["player"], log["game"], log["mode"]]
+    partial = (bare & ~log["repeat"]).groupby(people, observed=True).transform("any")
+    rows = log.assign(partial=partial).loc[~bare, list(LoggedGame._fields)]
+    games = [LoggedGame(**row) for row in records(rows)]
+    _check_keys(games)
+    return games
+
+
+def _decks(games: Sequence[LoggedGame]) -> Bytes:
+    return np.array([np.frombuffer(logged.deck, np.uint8) for logged in games])
+
+
+def logged_deals(games: Sequence[LoggedGame], origin: Origin) -> LoggedDeals:
+    """One source's games. Each further try at a deal is stored under a label of its own."""
+    tries, labels = collections.Counter[str](), []
+    for key in (logged.key for logged in games):
+        tries[key] += 1
+        labels.append(key if tries[key] == 1 else f"{key} (try {tries[key]})")
+    moves = [list(map(encode_move, logged.moves)) for logged in games]
+    return LoggedDeals(labels, _decks(games), origin=origin, moves=moves)
+
+
+def honest_deals(games: Sequence[LoggedGame], origin: Origin) -> dict[Game, OwnDeals]:
+    """Each deal that someone first met without undo, once."""
+    found = collections.defaultdict[Game, dict[str, LoggedGame]](dict)
     for logged in games:
-        source, label = _source_of(logged), label_of(logged)
-        tries[source, label] += 1
-        count = tries[source, label]
-        attempt = Attempt(logged, label if count == 1 else f"{label} (try {count})", count > 1)
-        found.setdefault(source, []).append(attempt)
-    if repeats := [each.logged.line for own in found.values() for each in own if each.is_repeat]:
-        _log.warning(
-            f"Note: a player repeats a deal on line {min(repeats)} ({len(repeats):,} such in all). "
-            "Repeats are reviewed, but only a first try counts in a player's figures."
-        )
-    return found
-
-
-def logged_deals(attempts: Sequence[Attempt]) -> LoggedDeals:
-    return LoggedDeals(
-        [each.label for each in attempts],
-        np.array([each.logged.deck for each in attempts]),
-        moves=[list(map(encode_move, each.logged.moves)) for each in attempts],
-    )
-
-
-def honest_deals(games: Sequence[LoggedGame]) -> dict[Game, OwnDeals]:
-    """Each deal that someone played without undo, once."""
-    decks = collections.defaultdict[Game, dict[str, object]](dict)
-    for logged in games:
-        if not logged.used_undo:
-            decks[logged.game][label_of(logged)] = logged.deck
-    return {game: OwnDeals(list(own), np.array(list(own.values()))) for game, own in decks.items()}
+        if logged.mode == HONEST and not logged.repeat:
+            found[logged.game][logged.key] = logged
+    return {
+        game: OwnDeals(list(own), _decks(list(own.values())), origin=origin)
+        for game, own in found.items()
+    }

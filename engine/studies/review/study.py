@@ -1,11 +1,12 @@
 """`review`: one game, a log of games, or a player to watch."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,17 +14,15 @@ import pyarrow.compute as pc
 from pauchok.engine.analysis.calibration import is_calibrated
 from pauchok.engine.analysis.chances import Effort, Judge
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.formats.logs import LoggedGame
-from pauchok.engine.game.deals import Deals
+from pauchok.engine.game.deals import Deals, NumberedDeals, Origin, OwnDeals
 from pauchok.engine.game.decks import decks_of, opening_position
 from pauchok.engine.game.notation import Move, encode_move
 from pauchok.engine.game.position import Position, game_of, numbered_position, table_of
-from pauchok.engine.game.shuffles import LAST_RANGE_DEAL
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game, GameId
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.plugins.specs import AnyPlayer
-from pauchok.engine.running.frames import by_game_id, game_id_of, records, to_frame
+from pauchok.engine.running.frames import DEAL, SERIES, game_id_of, records, to_frame
 from pauchok.engine.running.plans import solver_budget
 from pauchok.engine.running.play_with_luck import PlayWithLuck
 from pauchok.engine.running.runner import Runner, in_order
@@ -33,24 +32,23 @@ from pauchok.engine.storage.store import Storable
 from pauchok.engine.storage.tables import GAMES
 from pauchok.engine.studies.review.games import GameReview
 from pauchok.engine.studies.review.people import (
-    Attempt,
-    attempts_by_source,
+    LoggedGame,
     honest_deals,
     logged_deals,
 )
-from pauchok.engine.studies.review.profiles import Profile, profile_of
+from pauchok.engine.studies.review.profiles import BLANK, Profile, profile_of
 from pauchok.engine.studies.review.tasks import (
     REVIEWS,
     LoggedDeals,
+    Replay,
     Review,
     move_texts,
     review_row,
 )
+from pauchok.engine.studies.review.totals import published, with_plain_deals
 
-REVIEW_COLUMNS = [
-    *("variant", "suits", "rules", "player", "mode", "deal", "label"),
-    *("won", "start", "luck", "error", "lost_at", "steps"),
-]
+_GAME_COLUMNS = [*SERIES, *DEAL, "won"]
+_JUDGED_COLUMNS = ["start", "luck", "error", "lost_at", "steps"]
 BULK_BUDGET = 1_000_000
 
 Row = dict[str, Any]
@@ -78,21 +76,25 @@ class Reviews:
     games: Mapping[GameId, Game]
     groups: Sequence[Group] = ()
     board: Position | None = None  # the start of a game that has no deal
+    log: pd.DataFrame | None = None  # `rows` are then of its games that have moves
 
     @property
     def rough_games(self) -> list[Game]:
         return [game for game in self.games.values() if not is_calibrated(game)]
 
-    def records(self) -> list[Row]:
-        full = (row | {"steps": _steps(row)} for row in self.rows)
-        return [{name: row[name] for name in REVIEW_COLUMNS} for row in full]
+    @property
+    def is_one_game(self) -> bool:
+        return len(self.rows) == 1 and (self.log is None or len(self.log) == 1)
 
     def frame(self) -> pd.DataFrame:
-        """Deal numbers of more than 64 bits stay Python's integers."""
-        frame = pd.DataFrame(self.records(), dtype=object)
-        fits = all((row["deal"] or 0) <= LAST_RANGE_DEAL for row in self.rows)
-        counts = ["lost_at", "deal"] if fits else ["lost_at"]
-        return frame.astype(dict.fromkeys(counts, "Int64")).infer_objects()
+        """A row for each game. One without moves has only its result."""
+        full = [row | {"steps": _steps(row)} for row in self.rows]
+        frame = pd.DataFrame(full, columns=[*_GAME_COLUMNS, *_JUDGED_COLUMNS], dtype=object)
+        if self.log is not None:
+            judged = frame[_JUDGED_COLUMNS].set_axis(self.log.index[self.log["moves"].notna()])
+            frame = published(self.log)[_GAME_COLUMNS].join(judged).reset_index(drop=True)
+        types = {"start": float, "luck": float, "error": float, "lost_at": "Int64"}
+        return with_plain_deals(frame).astype(types).infer_objects()
 
     def only_game(self) -> GameReview:
         (row,) = self.rows
@@ -165,7 +167,7 @@ def _run(
         runner.run(requests, take)
         tables = [in_order(own, each.deals) for own, each in zip(found, requests, strict=True)]
         games = zip(map(_as_games, requests, tables), counted, strict=True)
-        runner.keep([(task, deals, rows) for (task, rows), deals in games])
+        runner.keep([(task, deals, rows) for (task, rows), deals in games if len(deals)])
     return [to_frame(REVIEWS, [table]) for table in tables]
 
 
@@ -174,70 +176,95 @@ def _rows_of(frame: pd.DataFrame) -> list[Row]:
     return records(frame.astype(counts))
 
 
-def review_plays(runner: Runner, plays: Sequence[Request[Play]], budget: object) -> Reviews:
+def review_plays(
+    runner: Runner, plays: Sequence[Request[Play]], budget: object, fair: bool = False
+) -> Reviews:
+    """`fair` is the user's word that listed deals were not picked. A range never is."""
     count = sum(len(deals) for _, deals in plays)
     requests = [
         Request(Review(play, budget=_hindsight_budget(budget, count)), deals)
         for play, deals in plays
     ]
-    reviews = pd.concat(_run(runner, requests, [deals for _, deals in plays]))
-    games = {play.game.id: play.game for play, _ in plays}
-    groups = [
-        Group(games[game], [profile_of(own) for _, own in rows.groupby("player", sort=False)])
-        for game, rows in by_game_id(reviews)
-    ]
-    return Reviews(_rows_of(reviews), games, groups)
+    frames = _run(runner, requests, [deals for _, deals in plays])
+    groups: dict[Game, Group] = {}
+    for (play, deals), rows in zip(plays, frames, strict=True):
+        profile = profile_of(rows, fair or isinstance(deals, NumberedDeals))
+        groups.setdefault(play.game, Group(play.game, [])).profiles.append(profile)
+    games = {game.id: game for game in groups}
+    return Reviews(_rows_of(pd.concat(frames)), games, list(groups.values()))
 
 
-def _bot_requests(
-    games: Sequence[LoggedGame], bots: Sequence[AnyPlayer], seed: int
-) -> list[Request[Review]]:
-    taken = {logged.player for logged in games}
-    for name in taken.intersection(bot.name for bot in bots):
+class Subject(NamedTuple):
+    """People's games to review, and what to set beside them."""
+
+    games: Sequence[LoggedGame]
+    origin: Origin
+    log: pd.DataFrame | None = None
+    bots: Sequence[AnyPlayer] = ()  # they play the same deals
+    seed: int = 0
+    fair: bool = False  # the user's word that the deals were not picked
+
+
+def _bot_requests(subject: Subject) -> list[Request[Review]]:
+    taken = {logged.player for logged in subject.games}
+    for name in taken.intersection(bot.name for bot in subject.bots):
         logging.getLogger("pauchok").info(f"The log has its own {name}, so ours does not play.")
     return [
-        Request(Review(Play(game, bot, seed)), deals)
-        for game, deals in honest_deals(games).items()
-        for bot in bots
+        Request(Review(Play(game, bot, subject.seed)), deals)
+        for game, deals in honest_deals(subject.games, subject.origin).items()
+        for bot in subject.bots
         if bot.name not in taken
     ]
 
 
-def _as_logged(attempts: Sequence[Attempt], reviews: pd.DataFrame) -> Iterator[tuple[int, Row]]:
-    """Each row with its line in the log."""
-    for (logged, _, _), row in zip(attempts, _rows_of(reviews), strict=True):
-        names = {"player": logged.player, "deal": logged.number, "label": logged.label}
-        yield logged.line, row | names
+def _counted(games: Sequence[LoggedGame], deals: Deals) -> Deals:
+    """Those of one source's games that may give a win rate."""
+    assert isinstance(deals, OwnDeals)
+    return deals.pick([n for n, each in enumerate(games) if not (each.repeat or each.partial)])
 
 
-def _group(attempts: Sequence[Attempt], own: pd.DataFrame, bots: Sequence[pd.DataFrame]) -> Group:
-    person, first_tries = attempts[0].logged, own[[not each.is_repeat for each in attempts]]
-    profiles = [profile_of(first_tries)._replace(player=person.player)]
-    for rows in bots:
-        if not person.used_undo and game_id_of(rows.iloc[0]) == person.game.id:
-            profiles.append(profile_of(rows[rows["label"].isin(first_tries["label"])]))
+def _group(
+    games: Sequence[LoggedGame], own: pd.DataFrame, bots: Sequence[pd.DataFrame], fair: bool
+) -> Group:
+    person, first_tries = games[0], own[[not logged.repeat for logged in games]]
+    same_deals = [
+        rows[rows["label"].isin(first_tries["label"])]
+        for rows in bots
+        if person.mode == HONEST and game_id_of(rows.iloc[0]) == person.game.id
+    ]
+    profiles = [profile_of(rows, fair) for rows in (first_tries, *same_deals)]
+    profiles[0] = profiles[0]._replace(player=person.player)
+    if person.partial:
+        profiles = [each._replace(win_rate=BLANK, adjusted=BLANK) for each in profiles]
     return Group(person.game, profiles)
 
 
-def review_log(
-    runner: Runner,
-    games: Sequence[LoggedGame],
-    bots: Sequence[AnyPlayer],
-    seed: int,
-    budget: object,
-) -> Reviews:
-    """`bots` play the same deals, to be set beside each person."""
-    people = attempts_by_source(games)
-    requests, counted = list[Request[Review]](), list[Deals]()
-    for source, attempts in people.items():
-        task = Review(source, budget=_hindsight_budget(budget, len(games)))
-        requests.append(Request(task, logged_deals(attempts)))
-        counted.append(logged_deals([each for each in attempts if not each.is_repeat]))
-    beside = _bot_requests(games, bots, seed)
+def review_people(runner: Runner, subject: Subject, budget: object) -> Reviews:
+    games, positions = subject.games, _hindsight_budget(budget, len(subject.games))
+    if not games:
+        if runner.out:
+            raise InputError("--out stores judged games, and this log has no moves. Leave it out.")
+        return Reviews([], {}, log=subject.log)
+    places: dict[Replay, list[int]] = {}
+    for place, logged in enumerate(games):
+        places.setdefault(logged.source, []).append(place)
+    people = [[games[place] for place in own] for own in places.values()]
+    requests = [
+        Request(Review(own[0].source, budget=positions), logged_deals(own, subject.origin))
+        for own in people
+    ]
+    counted = [_counted(own, deals) for own, (_, deals) in zip(people, requests, strict=True)]
+    beside = _bot_requests(subject)
     frames = _run(runner, requests + beside, counted + [deals for _, deals in beside])
-    numbered, groups = list[tuple[int, Row]](), []
-    for attempts, own in zip(people.values(), frames, strict=False):
-        numbered += _as_logged(attempts, own)
-        groups.append(_group(attempts, own, frames[len(people) :]))
-    rows = [row for _, row in sorted(numbered, key=lambda pair: pair[0])]
-    return Reviews(rows, {logged.game.id: logged.game for logged in games}, groups)
+    own_frames, bot_frames = frames[: len(people)], frames[len(people) :]
+    groups = [
+        _group(own, rows, bot_frames, subject.fair)
+        for own, rows in zip(people, own_frames, strict=True)
+        if not all(logged.repeat for logged in own)
+    ]
+    in_log_order = pd.concat(own_frames).iloc[np.argsort(np.concatenate(list(places.values())))]
+    rows = [
+        row | {"player": logged.player, "deal": logged.deal, "label": logged.label}
+        for row, logged in zip(_rows_of(in_log_order), games, strict=True)
+    ]
+    return Reviews(rows, {each.game.id: each.game for each in games}, groups, log=subject.log)

@@ -6,21 +6,29 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.formats.logs import BadRow, LoggedGame, read_log
+from pauchok.engine.formats.deals.reading import deal_files
+from pauchok.engine.formats.logs import read_log
 from pauchok.engine.formats.moves import Played, parse_moves, read_moves
+from pauchok.engine.formats.sources import counted
 from pauchok.engine.formats.starts import Start, find_deal
+from pauchok.engine.game.deals import Origin
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import game_of
+from pauchok.engine.game.terms import HONEST, UNDO
 from pauchok.engine.players.referee import MOVE_LIMIT
-from pauchok.engine.plugins.specs import AnyPlayer
+from pauchok.engine.plugins.specs import PlayerSpec
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.tasks import Play, Request
-from pauchok.engine.studies.review.people import NAMELESS, label_of
+from pauchok.engine.studies.review.people import NAMELESS, LoggedGame, games_with_moves
+from pauchok.engine.studies.review.study import Subject
+from pauchok.engine.studies.review.totals import checked_by, totals
+from pauchok.engine.textfiles import display_name
 
 WATCHED_DEALS = 100
 USUAL_BOTS = ("greedy", "planner", "expert")
-_TOO_LONG = f"a review takes at most {MOVE_LIMIT:,} moves a game. Cut it short."
 
 
 def check_choice(plan: Plan, one_start: bool, moves: bool, log: bool, skip_bad: bool) -> None:
@@ -39,62 +47,84 @@ def check_choice(plan: Plan, one_start: bool, moves: bool, log: bool, skip_bad: 
         raise InputError("--deals and --first-deal are for a range. Leave them out for one deal.")
 
 
-def _legal_games(path: str | Path, plan: Plan, skip_bad: bool) -> list[LoggedGame]:
-    log, games = read_log(path, plan.games, plan.encoding), list[LoggedGame]()
-    for logged in log.games:
-        if len(logged.moves) <= MOVE_LIMIT:
-            games.append(logged)
-        else:
-            log.bad_rows.append(BadRow(logged.line, f"{path}, line {logged.line}: {_TOO_LONG}"))
-    if log.bad_rows and not (skip_bad and games):
-        advice = " To go on without such games, add --skip-bad." if games else ""
-        raise InputError(min(log.bad_rows).message + advice)
-    for row in sorted(log.bad_rows):
-        logging.getLogger("pauchok").warning(f"Skipped: {row.message}")
-    return games
+def check_totals(log: bool, judging: bool) -> None:
+    """`judging` says that a flag was given which only a review of moves can use."""
+    if not log:
+        raise InputError("--by sums up a log. Add --games FILE.")
+    if judging:
+        raise InputError("--by judges no move and stores nothing. Leave out --out and --budget.")
 
 
-def _on_deal(games: Sequence[LoggedGame], key: str) -> list[LoggedGame]:
-    if not (chosen := [each for each in games if label_of(each) in (key, key.removeprefix("#"))]):
+def log_files(games: str | Path | Iterable[str | Path] | None) -> list[str | Path]:
+    return [] if games is None else deal_files(games)
+
+
+def _on_deal(log: pd.DataFrame, key: str) -> pd.DataFrame:
+    keys = log["label"].where(log["label"].notna(), log["deal"]).map(str)
+    if (chosen := log[keys.isin([key, key.removeprefix("#")])]).empty:
         raise InputError(f"the log has no such game on deal {quote(key)}. Check the number or id.")
     return chosen
 
 
-def read_games(
-    path: str | Path, plan: Plan, key: str | None, skip_bad: bool
-) -> tuple[list[LoggedGame], list[AnyPlayer]]:
-    """A log's games, and the bots to set beside them. A plan's players may name either."""
-    games = _legal_games(path, plan, skip_bad)
-    people = list({logged.player for logged in games})  # a spec need not be hashable
-    bots = tuple(spec for spec in plan.players if spec not in people) or USUAL_BOTS
-    games = [logged for logged in games if logged.player in plan.players] or games
-    chosen = games if key is None else _on_deal(games, key)
-    return chosen, replace(plan, players=bots).load_players()
+def _chosen_games(
+    log: pd.DataFrame, plan: Plan, key: str | None
+) -> tuple[pd.DataFrame, tuple[PlayerSpec, ...]]:
+    """A plan's players pick people from the log. Those that are no people are given back."""
+    names = set(log["player"].unique())
+    people = [spec for spec in plan.players if isinstance(spec, str) and spec in names]
+    chosen = log[log["player"].isin(people)] if people else log
+    others = tuple(spec for spec in plan.players if spec not in people)
+    chosen = chosen if key is None else _on_deal(chosen, key)
+    if repeats := int(chosen["repeat"].sum()):
+        logging.getLogger("pauchok").warning(
+            f"Note: in {counted(repeats, 'game')} a person plays a deal again, and so knows its "
+            "cards. Only first tries count in the figures."
+        )
+    return chosen, others
+
+
+def log_totals(
+    files: Sequence[str | Path], plan: Plan, key: str | None, skip_bad: bool, by: object
+) -> pd.DataFrame:
+    grouping = checked_by(by)
+    whole = read_log(files, plan.games, plan.encoding, skip_bad)
+    log, others = _chosen_games(whole, plan, key)
+    if others:
+        raise InputError(f"the log has no player {quote(others[0])}. Check the name.")
+    return totals(log, grouping)
+
+
+def logged_subject(
+    files: Sequence[str | Path], plan: Plan, key: str | None, skip_bad: bool
+) -> Subject:
+    whole = read_log(files, plan.games, plan.encoding, skip_bad, MOVE_LIMIT)
+    log, others = _chosen_games(whole, plan, key)
+    games = games_with_moves(log)
+    if others and not games:
+        raise InputError(
+            f"the log has no player {quote(others[0])}, and no moves to set a bot beside. Check "
+            "the name."
+        )
+    bots = replace(plan, players=others or USUAL_BOTS).load_players() if games else []
+    origin = Origin(" + ".join(Path(display_name(file)).name for file in files))
+    return Subject(games, origin, log, bots, plan.seed)
 
 
 def start_of(plan: Plan, key: str) -> Start:
     return find_deal(key, plan.games, plan.deals_from, plan.encoding)
 
 
-def as_logged(start: Start, played: Played) -> LoggedGame:
+def as_logged(start: Start, played: Played) -> Subject:
     """One game, as a log of one."""
     if len(played.moves) > MOVE_LIMIT:
-        raise InputError(_TOO_LONG)
-    game = game_of(start.position)
-    return LoggedGame(
-        line=1,
-        player=NAMELESS,
-        game=game,
-        number=start.number,
-        label=start.label,
-        deck=start.deals.decks(game)[0],
-        moves=played.moves,
-        used_undo=bool(played.undos),
-        won=played.end.won,
-    )
+        raise InputError(f"a game has at most {MOVE_LIMIT:,} moves. Cut it short.")
+    game, mode = game_of(start.position), UNDO if played.undos else HONEST
+    deck = start.deals.decks(game)[0].tobytes()
+    logged = LoggedGame(NAMELESS, game, start.number, start.label, mode, deck, played.moves)
+    return Subject([logged], Origin())
 
 
-def given_game(plan: Plan, key: str, moves: str | Path | Iterable[Move | str]) -> LoggedGame:
+def given_game(plan: Plan, key: str, moves: str | Path | Iterable[Move | str]) -> Subject:
     """`moves` are a file, or the moves themselves."""
     start = start_of(plan, key)
     if isinstance(moves, str | Path):

@@ -22,7 +22,7 @@ from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.records import PlayerRecord
-from pauchok.engine.players.replays import result_of
+from pauchok.engine.players.referee import play_moves
 from pauchok.engine.running.tasks import Columns, Play, PlayedGames, result_columns
 from pauchok.engine.storage.tables import (
     DEAL_FIELDS,
@@ -71,12 +71,12 @@ class LoggedDeals(OwnDeals):
     moves: Sequence[list[int]] = field(kw_only=True)
 
     def __getitem__(self, part: slice) -> "LoggedDeals":
-        return LoggedDeals(self.labels[part], self.cards[part], moves=self.moves[part])
+        return self.pick(range(len(self))[part])
 
     def pick(self, indices: Sequence[int]) -> "LoggedDeals":
         labels = [self.labels[index] for index in indices]
         moves = [self.moves[index] for index in indices]
-        return LoggedDeals(labels, self.cards[list(indices)], moves=moves)
+        return LoggedDeals(labels, self.cards[list(indices)], origin=self.origin, moves=moves)
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,8 @@ class Replay:
         assert isinstance(deals, LoggedDeals)
         openings = list(map(unpacked, lay_out(self.game, deals.cards)))
         games = zip(openings, deals.moves, strict=True)
-        results = np.concatenate([result_of(self.game.rules, *each) for each in games])
-        return PlayedGames(results, openings, list(deals.moves))
+        results = [play_moves(self.game.rules, opening.copy(), moves) for opening, moves in games]
+        return PlayedGames(np.concatenate(results), openings, list(deals.moves))
 
     def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
         return np.zeros(len(rows), bool)
