@@ -41,6 +41,8 @@ def _text(start: "Start", form: str, first: bool) -> str:
     game, key = game_of(start.position), start.number or start.label
     if form == "json":
         named = {"variant": game.variant.name, "suits": game.suits, "deal": start.number}
+        if game.labels:
+            named["rules"] = game.rules_label
         label = {} if start.label is None else {"label": start.label}
         return json.dumps(named | label | describe(start.position))
     if form == "solvitaire":

@@ -11,7 +11,7 @@ from pauchok.cli.language import lang
 
 @click.command(short_help="Check a list of moves against the rules.")
 @click.argument("number", required=False, metavar="[N]")
-@click.option("--moves", required=True, metavar="FILE", help="The moves; - is standard input.")
+@options.once("--moves", required=True, metavar="FILE", help="The moves; - is standard input.")
 @options.one_game
 @options.board
 @options.deals_from

@@ -1,7 +1,5 @@
 """Reading the files that users type, paste or save, whatever saved them."""
 
-import itertools
-import json
 import logging
 import re
 import sys
@@ -13,13 +11,14 @@ from typing import Any
 from pauchok.engine.errors import InputError, quote
 
 STANDARD_INPUT = "-"
-ZIP_START = b"PK\x03\x04"
 KILOBYTE = 1024
 TYPED_FILE_LIMIT = 256 * KILOBYTE
 
-_USUAL_ENCODINGS = ("utf-8", "cp1251", "cp1252")
-_NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
-_SAMPLE_LINES = 1000
+# Given Windows-1252 as its only Latin page, chardet takes a name such as Núñez for Cyrillic.
+CODE_PAGES = ("cp1251", "cp1252", "cp1254")
+RUSSIAN_CODE_PAGE = ("cp1251",)
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii")
 _LARGEST_NUMBER = 10**100
 _FENCE = re.compile("^```.*", re.MULTILINE)  # around text pasted from a chat or a page
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\ufe0e\ufe0f\x1a"))
@@ -33,19 +32,6 @@ def is_one_line(text: str, longest: int) -> bool:
 
 def display_name(path: str | Path) -> str:
     return "standard input" if str(path) == STANDARD_INPUT else str(path)
-
-
-def _encoding_of(data: bytes) -> str:
-    """Cards are in no language, so chardet is shown only the words that are not plain ASCII."""
-    unicode_form = json.detect_encoding(data)  # unlike chardet, right about unmarked UTF-16
-    if unicode_form != "utf-8" or data.isascii():
-        return unicode_form
-    import chardet
-
-    lines = itertools.islice(itertools.filterfalse(bytes.isascii, data.splitlines()), _SAMPLE_LINES)
-    words = b" ".join(_NON_ASCII_WORD.findall(b" ".join(lines)))
-    found = chardet.detect(words, include_encodings=_USUAL_ENCODINGS, compat_names=False)
-    return found["encoding"] or unicode_form
 
 
 def read_bytes(path: str | Path, limit: int) -> bytes:
@@ -68,9 +54,35 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """A file's bytes as text with plain line ends."""
-    chosen = encoding or _encoding_of(data)
+def _detected_encoding(data: bytes, code_pages: tuple[str, ...]) -> str | None:
+    import chardet
+
+    candidates = (*_UNICODE, *code_pages)
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=candidates, compat_names=False
+    )
+    return found["encoding"]
+
+
+def plain_text(text: str) -> str:
+    """With plain line ends, and without what pasting from a page or a chat brings along."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
+
+
+def decode(
+    data: bytes, name: str, encoding: str | None = None, code_pages: tuple[str, ...] = CODE_PAGES
+) -> str:
+    """A few letters cannot settle a code page, so a note names the one that was chosen."""
+    chosen = encoding or _detected_encoding(data, code_pages)
+    not_text = InputError(
+        f"{name} is not a text file{f' in {chosen}' if chosen else ''}. Save it as plain text or "
+        "CSV, or name its encoding with --encoding."
+    )
+    if chosen is None:
+        raise not_text
     try:
         text = data.decode(chosen)
     except LookupError:
@@ -78,18 +90,14 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
             f"unknown encoding {quote(chosen)}. Name one such as utf-8, cp1251 or koi8-r."
         ) from None
     except ValueError:
-        text = "\0"
-    if "\0" in text or data.startswith(ZIP_START):
-        raise InputError(
-            f"{name} is not a text file in {chosen}. Save it as plain text or CSV, or name its "
-            "encoding with --encoding."
+        raise not_text from None
+    if "\0" in text:
+        raise not_text
+    if not encoding and chosen not in _UNICODE:
+        logging.getLogger("pauchok").warning(
+            f"Note: {name}: read as {chosen}. If its letters come out wrong, give --encoding."
         )
-    if not encoding and not chosen.startswith("utf"):
-        logging.getLogger("pauchok").info(f"Reading {name} as {chosen}; --encoding names another.")
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
+    return plain_text(text)
 
 
 def read_text(path: str | Path, limit: int = TYPED_FILE_LIMIT, encoding: str | None = None) -> str:

@@ -2,11 +2,11 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.formats.tables import DEAL_HEADINGS, heading_key
+from pauchok.engine.formats.tables import DEAL_HEADINGS, Header, Row, heading_key
 from pauchok.engine.game.catalogue import built_in
 from pauchok.engine.game.variants import GameChoice, find_variant, parse_suits, split_names
 
@@ -116,3 +116,21 @@ def named_game(row: Mapping[str, object], columns: Mapping[str, str] | None = No
                     "Keep one."
                 )
     return NamedGame(**said)  # type: ignore[arg-type]
+
+
+class GameColumns(NamedTuple):
+    """A table's columns that name the game, as its first row shows them."""
+
+    fields: dict[str, str]
+    places: dict[str, int]
+
+    @classmethod
+    def under(cls, header: Header | None, first_rows: Sequence[Row]) -> "GameColumns":
+        if not header or not first_rows:
+            return cls({}, {})
+        fields = game_columns(header.named(first_rows[0]))
+        return cls(fields, {heading: header.names.index(heading) for heading in fields})
+
+    def game_of(self, row: Row) -> NamedGame:
+        cells = {heading: row.cell(place) for heading, place in self.places.items()}
+        return named_game(cells, self.fields)

@@ -6,9 +6,16 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError
+from pauchok.engine.formats.cards import NUMBERED_CARDS
 from pauchok.engine.formats.sources import OPENING_LINES, Source, on_line
 
-_START = re.compile(r'[ \t]*(?:\{|\[\s*(?:[{"]|\[\s*"|\]\s*\Z|[0-9]+\s*(?:,|\]\s*\Z)))')
+_START = re.compile(
+    r"""[ \t]*(?:
+        \{ \s* (?: ["'}] | \w+\s*: | \Z )  # a key comes next, unlike in {3F25-…}, a GUID
+      | \[ \s* (?: \{\s*["'}] | " | \[\s*["0-9] | \]\s*\Z | [0-9]+\s*(?:,|\]\s*\Z) )
+    )""",
+    re.VERBOSE,
+)
 _BETWEEN = re.compile(r"(?:[\s,]|(?:#|//).*)*")
 _DECODER = json.JSONDecoder()
 
@@ -75,6 +82,8 @@ def keyed(value: Any) -> dict[str, Any]:
 
 
 def texts(value: Any, what: str) -> list[str]:
+    if isinstance(value, list) and set(map(type, value)) == {int}:
+        raise InputError(NUMBERED_CARDS)
     if not isinstance(value, list) or not set(map(type, value)) <= {str}:
         raise InputError(f'{what} must be a list of cards, such as ["9H", "TS"].')
     return value

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError, whole_number
 from pauchok.engine.formats.cards import Spelling, read_card
+from pauchok.engine.formats.game_columns import NamedGame, named_game
 from pauchok.engine.formats.json_values import texts
 from pauchok.engine.game.position import Position, describe
 from pauchok.engine.game.table import MAX_CARDS
 
 SOLVITAIRE_COLUMNS = "tableau piles"
+LAYOUT_KEYS = ("columns", "face_down", "stock", "foundations", SOLVITAIRE_COLUMNS)
+LABEL_KEYS = ("label", "id", "deal")
 _SOLVITAIRE_RANKS = {"1": "A", "11": "J", "12": "Q", "13": "K"}
 
 
@@ -23,8 +26,7 @@ class Layout(NamedTuple):
     face_down: tuple[int, ...] | None
     stock: list[str]  # in dealing order
     foundations: list[str]  # each one's top card
-    variant: str | None = None
-    suits: str | None = None
+    game: NamedGame = NamedGame()
     label: str | None = None
 
     @property
@@ -52,24 +54,19 @@ def _face_down(value: Any, columns: list[list[str]]) -> tuple[int, ...] | None:
     return tuple(map(_count, map(str, value)))
 
 
-def _given(row: dict[str, Any], *keys: str) -> str | None:
-    for key in keys:
-        if row.get(key) is not None:
-            return str(row[key])
-    return None
+def label_in(row: dict[str, Any]) -> str | None:
+    return next((str(row[key]) for key in LABEL_KEYS if row.get(key) not in (None, "")), None)
 
 
 def _own_layout(row: dict[str, Any]) -> Layout:
     columns = _columns(row["columns"])
-    suits = _given(row, "suits")
     return Layout(
         columns,
         _face_down(row.get("face_down"), columns),
         texts(row.get("stock", []), "the stock"),
         texts(row.get("foundations", []), "foundations"),
-        _given(row, "variant"),
-        suits and suits.strip().removesuffix(".0"),
-        _given(row, "label", "id", "deal"),
+        named_game(row),
+        label_in(row),
     )
 
 

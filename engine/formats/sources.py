@@ -11,8 +11,15 @@ from typing import NamedTuple, Self
 
 from pauchok.engine.errors import InputError, in_source, quote
 from pauchok.engine.formats.cards import holds_a_card
-from pauchok.engine.formats.workbooks import workbook_text
-from pauchok.engine.textfiles import TYPED_FILE_LIMIT, ZIP_START, decode, display_name, read_bytes
+from pauchok.engine.formats.workbooks import ZIP_START, workbook_text
+from pauchok.engine.textfiles import (
+    CODE_PAGES,
+    TYPED_FILE_LIMIT,
+    decode,
+    display_name,
+    plain_text,
+    read_bytes,
+)
 
 OPENING_LINES = 200  # a file shows its form within so many
 DATE = re.compile(
@@ -70,7 +77,7 @@ def is_title(text: str, holds_data: Callable[[str], object] = lambda _: False) -
     return not holds_a_card(text) and not holds_data(DATE.sub(" ", text))
 
 
-def _spans(numbers: Iterable[int]) -> str:
+def number_spans(numbers: Iterable[int]) -> str:
     spans: list[list[int]] = []
     for number in numbers:
         if spans and spans[-1][1] == number - 1:
@@ -91,16 +98,22 @@ class Source:
     _skipped: dict[str, list[Line]] = field(default_factory=dict)
 
     @classmethod
-    def open(cls, path: str | Path, encoding: str | None, limit: int = TYPED_FILE_LIMIT) -> Self:
+    def open(
+        cls,
+        path: str | Path,
+        encoding: str | None,
+        limit: int = TYPED_FILE_LIMIT,
+        code_pages: tuple[str, ...] = CODE_PAGES,
+    ) -> Self:
         """A workbook becomes tab-separated text, with a line for each row."""
         name = display_name(path)
         data = read_bytes(path, limit)
         if not data.startswith(ZIP_START):
-            return cls(name, decode(data, name, encoding))
+            return cls(name, decode(data, name, encoding, code_pages))
         text, other_sheets = workbook_text(data, name, limit)
-        source = cls(name, decode(text.encode(), name, "utf-8"))
+        source = cls(name, plain_text(text))
         for sheet in other_sheets:
-            source.warn(f"skipped the sheet {quote(sheet)}. Only the longest is read.")
+            source.warn(f"skipped the sheet {quote(sheet)}. Only the longest visible one is read.")
         return source
 
     @cached_property
@@ -146,7 +159,8 @@ class Source:
     def _notes(self) -> Iterator[str]:
         for reason, lines in self._skipped.items():
             if len(lines) > _MOST_QUOTED:
-                yield f"skipped lines {_spans(line.number for line in lines)}, each as {reason}."
+                numbers = number_spans(line.number for line in lines)
+                yield f"skipped lines {numbers}, each as {reason}."
                 continue
             for line in lines:
                 text = quote(" ".join(line.text.split()))

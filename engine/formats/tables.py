@@ -17,20 +17,23 @@ from pauchok.engine.formats.sources import (
 )
 
 ALIGNED = "  "  # stands for two spaces or more
-DELIMITERS = ("\t", ";", "|", ",", ALIGNED, " ")
+_DELIMITERS = ("\t", ";", "|", ",", ALIGNED, " ")
 
 # The headings of a column of deal numbers, as `heading_key` gives them, the surest first.
-_NUMBER_HEADINGS = (
+NUMBER_HEADINGS = (
     *("deal", "deals", "dealnumber", "dealnumbers", "dealno", "dealnum", "gamenumber"),
     *("gamenumbers", "gameno", "gamenum", "номеррасклада", "номеригры", "noрасклада", "расклад"),
     *("расклады", "seed", "seeds", "randomseed", "dealseed", "gameseed", "сид"),
 )
-_ID_HEADINGS = (
+ID_HEADINGS = (
     *("dealid", "number", "numbers", "номер", "game", "games", "gameid", "игра", "партия"),
     *("id", "label"),
 )
-DEAL_HEADINGS = (*_NUMBER_HEADINGS, *_ID_HEADINGS)
-_OTHER_HEADINGS = ("cards", "moves", "player", "result", "won", "status", "time", "score", "level")
+DEAL_HEADINGS = (*NUMBER_HEADINGS, *ID_HEADINGS)
+_OTHER_HEADINGS = (
+    *("cards", "moves", "player", "result", "won", "status", "time", "score", "level"),
+    *("variant", "suits", "rules"),
+)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _LONGEST_HEADER = 4000
 
@@ -60,6 +63,16 @@ class Header(NamedTuple):
             raise on_line(self.line, f"two columns are headed `{present[0]}`. Rename one.")
         return [keys.index(heading) for heading in present]
 
+    def named(self, row: Row) -> dict[str, str]:
+        return {name: row.cell(index) for index, name in enumerate(self.names)}
+
+    def without(self, names: Collection[str]) -> "Header":
+        """With these columns left unnamed."""
+        return self._replace(names=["" if name in names else name for name in self.names])
+
+    def others(self, used: Collection[int | None]) -> list[str]:
+        return [name for index, name in enumerate(self.names) if index not in used]
+
     def column(self, *headings: str) -> int | None:
         return next(iter(self.columns(headings)), None)
 
@@ -71,7 +84,7 @@ def heading_key(name: str) -> str:
 
 def note_ids_as_numbers(source: Source, heading: str) -> None:
     """A site's own ids look just like deal numbers, and would give other cards."""
-    if heading_key(heading) in _ID_HEADINGS:
+    if heading_key(heading) in ID_HEADINGS:
         source.warn(
             f"the column `{heading}` is taken for deal numbers, as PySolFC deals them. If these "
             "are ids of your own, add each deal's `cards`."
@@ -115,13 +128,19 @@ def split_cells(text: str, delimiter: str) -> list[str]:
         return []
 
 
+def ways_to_split(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Each delimiter that cuts this line apart, the likeliest first, with the cells."""
+    for delimiter in _DELIMITERS:
+        if delimiter in text and len(cells := split_cells(text, delimiter)) > 1:
+            yield delimiter, [cell.strip() for cell in cells]
+
+
 def _as_header(line: Line, below: str, headings: Collection[str]) -> Header | None:
     """Words between spaces, or after a #, are a header only if the next line has as many cells."""
-    for delimiter in DELIMITERS:
-        names = split_cells(line.text[:_LONGEST_HEADER], delimiter)
-        header = Header(line.number, delimiter, [name.strip() for name in names])
+    for delimiter, names in ways_to_split(line.text[:_LONGEST_HEADER]):
+        header = Header(line.number, delimiter, names)
         keys = set(header.keys)
-        if len(names) < 2 or keys.isdisjoint(headings):
+        if keys.isdisjoint(headings):
             continue
         fits = len(split_cells(below, delimiter)) == len(names)
         if delimiter == " " and keys <= {*headings, *DEAL_HEADINGS, *_OTHER_HEADINGS}:

@@ -2,13 +2,14 @@
 
 import csv
 import io
-import itertools
 import warnings
 import zipfile
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError
+
+ZIP_START = b"PK\x03\x04"
 
 _FIRST_ROUNDED = 10**15  # a numeric cell keeps fifteen digits
 _XML_PER_TEXT = 16  # bytes of a workbook's XML allowed for each byte of text
@@ -19,10 +20,24 @@ def _cell_text(value: object) -> str:
         return f"{value:.14E}"
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value in (None, '=""') else " ".join(str(value).split())
 
 
-def _sheets(data: bytes, computed: bool) -> dict[str, list[Any]]:
+class _Sheet(NamedTuple):
+    visible: bool
+    rows: list[list[Any]]
+
+    @property
+    def length(self) -> int:
+        return sum(map(any, self.rows))
+
+
+def _value(cell: Any) -> Any:
+    """A formula that gave an empty text has the type `str`. One never computed has none."""
+    return "" if cell.value is None and cell.data_type == "str" else cell.value
+
+
+def _sheets(data: bytes, computed: bool) -> dict[str, _Sheet]:
     import openpyxl
 
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
@@ -30,26 +45,29 @@ def _sheets(data: bytes, computed: bool) -> dict[str, list[Any]]:
         sheets = {}
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # type: ignore[union-attr, unused-ignore]
-            sheets[sheet.title] = list(sheet.iter_rows(values_only=True))
-    return {title: rows for title, rows in sheets.items() if any(map(any, rows))}
+            rows = [list(map(_value, row)) for row in sheet.iter_rows()]
+            sheets[sheet.title] = _Sheet(sheet.sheet_state == "visible", rows)
+    return sheets
 
 
-def _is_formula(value: object) -> bool:
-    return isinstance(value, str) and value.startswith("=")
-
-
-def _fullest_sheet(data: bytes) -> tuple[list[Any], list[str]]:
+def _filled_sheets(data: bytes) -> dict[str, _Sheet]:
     """A formula gives its saved value, or else its own text."""
     sheets = _sheets(data, computed=False)
-    title = max(sheets, key=lambda each: sum(map(any, sheets[each])), default="")
-    others = [each for each in sheets if each != title]
-    rows = sheets.get(title, [])
-    if any(map(_is_formula, itertools.chain(*rows))):
-        computed = _sheets(data, computed=True).get(title, [])
-        for index, values in enumerate(computed):
-            pairs = zip(rows[index], values, strict=True)
-            rows[index] = [typed if value is None else value for typed, value in pairs]
-    return rows, others
+    cells = (cell for sheet in sheets.values() for row in sheet.rows for cell in row)
+    if any(isinstance(cell, str) and cell.startswith("=") for cell in cells):
+        for title, computed in _sheets(data, computed=True).items():
+            for row, values in zip(sheets[title].rows, computed.rows, strict=True):
+                pairs = zip(row, values, strict=True)
+                row[:] = [typed if value is None else value for typed, value in pairs]
+    return {title: sheet for title, sheet in sheets.items() if sheet.length}
+
+
+def _main_sheet(data: bytes) -> tuple[list[list[Any]], list[str]]:
+    sheets = _filled_sheets(data)
+    if not sheets:
+        return [], []
+    title = max(sheets, key=lambda each: (sheets[each].visible, sheets[each].length))
+    return sheets.pop(title).rows, list(sheets)
 
 
 def _text(rows: Iterable[Iterable[object]]) -> str:
@@ -60,11 +78,11 @@ def _text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def workbook_text(data: bytes, name: str, limit: int) -> tuple[str, list[str]]:
-    """The sheet with the most rows, and the names of the others that hold anything."""
+    """The visible sheet with the most rows, and the names of the others that hold anything."""
     try:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked <= limit * _XML_PER_TEXT:
-            rows, others = _fullest_sheet(data)
+            rows, others = _main_sheet(data)
             return _text(rows), others
     except Exception:  # openpyxl passes on whatever its zip and XML parsers raise
         raise InputError(

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import pauchok
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.formats.layouts import solvitaire_record
-from pauchok.engine.game.variants import FIRST_VARIANTS, Game
+from pauchok.engine.game.variants import Game
 from tests import naive
 from tests.formats.fuzzing import NOISE, spoilt_lines, valid_or_refused, words_said
 from tests.helpers import legal
@@ -86,7 +86,9 @@ def test_a_huge_board_file_is_refused(cli):
     assert "limit" in cli.error("deal --board -", stdin="#" * 300_000)
 
 
-@pytest.mark.parametrize("variant", FIRST_VARIANTS)
+@pytest.mark.parametrize(
+    "variant", ["spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider"]
+)
 def test_a_game_in_progress_reads_back(variant):
     position = pauchok.Position.deal(5, variant, 1)
     for _ in range(12):
@@ -207,6 +209,48 @@ def counted_unseen(count):
 def test_unseen_cards_are_read_however_they_are_marked(text):
     board = parse_board(text, GAME, unseen=True)
     assert str(board) == str(parse_board(UNSEEN, GAME, unseen=True))
+
+
+def seen(position):
+    return re.sub(r"<\?\?>", "??", str(position.view()))
+
+
+@pytest.mark.parametrize("style", DRAWN)
+@pytest.mark.parametrize("variant", ["spiderette", "spider", "yukon"])
+def test_dashes_above_a_card_are_face_down_cards(style, variant):
+    position = pauchok.Position.deal(8, variant, 4)
+    text = drawn(seen(position), style)
+    board = parse_board(text.replace("??", "--"), Game.of(variant, 4), unseen=True)
+    assert str(board) == str(position.view())
+
+
+def test_dashes_before_a_column_s_cards_are_face_down_cards():
+    board = parse_board(UNSEEN.replace("??", "--"), GAME, unseen=True)
+    assert board == parse_board(UNSEEN, GAME, unseen=True)
+
+
+@pytest.mark.parametrize("style", [style for style in DRAWN if style != "dashes"])
+@pytest.mark.parametrize("corner", ["", "row"])
+def test_numbered_rows_under_numbered_columns_are_read(style, corner):
+    position = pauchok.Position.deal(8, "yukon", 4)
+    columns = [line.replace("T", "10").split() for line in seen(position).split("\n")]
+    rows = itertools.zip_longest(*columns, fillvalue="")
+    cells = [[corner, *"1234567"], *([str(n), *row] for n, row in enumerate(rows, 1))]
+    board = parse_board("\n".join(map(DRAWN[style], cells)), Game.of("yukon", 4), unseen=True)
+    assert str(board) == str(position.view())
+
+
+@pytest.mark.parametrize("style", ["tabs", "left-aligned", "commas"])
+@pytest.mark.parametrize("pile", ["{top} F{n}", "F{n}: {top}"])
+def test_foundations_at_the_right_of_the_rows_are_read(style, pile):
+    position = pauchok.Position.deal(1, "spidike", 4)
+    for move in ("1>f", "2>f", "deal"):
+        position.push(move)
+    *rows, stock, _ = drawn(position, style, headed=True).split("\n")
+    gap = {"tabs": "\t\t", "left-aligned": "    ", "commas": ",,"}[style]
+    for n, top in enumerate(["AS", "[]", "AH", "[]"], 1):
+        rows[n] += gap + pile.format(top=top, n=n)
+    assert parse_board("\n".join([*rows, stock]), Game.of("spidike", 4)) == position
 
 
 ENDGAME = "-\nKC QC JC TC 9C\n-\n8C 7C 6C 5C 4C 3C 2C AC\n" + "-\n" * 6 + "foundations: KS KH KD"

@@ -1,4 +1,6 @@
 import json
+import random
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -7,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pauchok
-from pauchok.engine.formats.deals.reading import deals_in
+from pauchok.engine.formats.deals.reading import deals_in, read_deals
 from pauchok.engine.formats.sources import Source
 from pauchok.engine.game.decks import deck_texts
 from pauchok.engine.game.shuffles import shuffled_decks
@@ -251,6 +253,7 @@ def test_a_workbook_reads_like_a_csv(cli, tmp_path, decks):
 
 
 IDS = ["-5", "=1+1", "'=1", "# 1", "//4", "a,b", 'say "hi"', "a;=b", "@x", "007", "id", "AS", "'7"]
+IDS += ["None", "NA", "null", "nan", "{3F2504E0-4F89-11D3-9A0C-0305E82C3301}"]
 
 
 @pytest.mark.parametrize("form", ["csv", "json", "table"])
@@ -295,6 +298,154 @@ VALID = [
     "\n".join(DECKS),
     "\n".join(json.dumps({"id": n, "cards": deck}) for n, deck in enumerate(DECKS)),
 ]
+
+
+def games_in(text, *flags):
+    found = deals_in(Source("deals", text), GameChoice(*flags), narrow=True)
+    return {game.title: list(deals.labels) for game, deals in found.items()}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "variant,suits,deal\nspidike,1,5",
+        "Game;Suit count;Seed\nSpidike;1.0;5",
+        "Расклад\tИгра\tМасти\n5\tПауклонд\tодна",
+        "game,id\nSpidike (1 suit),5",
+        "deal,game type,difficulty\n5,spidike,One Suit",
+        f"game,suits,id,cards\nspidike,1,5,{DECKS[0]}",
+        json.dumps({"id": 5, "Game": "Spidike", "suit_count": 1, "cards": DECKS[0]}),
+        "Spidike (1 suit)   5   2026-03-02  09:15  Lost",
+    ],
+)
+def test_a_column_that_names_the_game_is_used(text):
+    assert games_in(text) == {"Spidike, 1 suit": ["5"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("game,deal\nFreeCell,5", "line 2: no built-in game is called 'FreeCell'"),
+        ("deal,suits\n5,3", "line 2: a game has 1, 2 or 4 suits"),
+        ("deal,variant\n5,yukon\n6,", "line 3: other deals name their variant"),
+        ("deal,variant,game\n5,yukon,spider", "line 2: this row gives its variant as"),
+        ("deal,rules\n5,vegas", "line 2: unknown rule"),
+    ],
+)
+def test_a_game_that_cannot_be_used_is_refused(text, message):
+    with pytest.raises(pauchok.InputError, match=message):
+        games_in(text)
+
+
+def test_a_flag_picks_among_a_file_s_games_or_replaces_its_only_one():
+    mixed = "variant,suits,deal\nspiderette,2,5\nspidike,4,5\nspidike,4,6"
+    assert games_in(mixed) == {"Spiderette, 2 suits": ["5"], "Spidike, 4 suits": ["5", "6"]}
+    assert games_in(mixed, "spidike") == {"Spidike, 4 suits": ["5", "6"]}
+    with words_said() as said:
+        assert games_in("variant,deal\nspidike,5", "yukon") == {"Yukon, 4 suits": ["5"]}
+    assert "its deals are for Spidike" in said[0]
+
+
+@pytest.mark.parametrize("form", ["csv", "json"])
+@pytest.mark.parametrize("picking", ["--pack 1 --levels easy", "--calendar 2027-01-04 --days 1"])
+def test_our_packs_and_calendars_read_back_as_their_own_game(cli, picking, form):
+    game = "--variant spidike --suits 1 --rule no-kings-only"
+    written = cli("grade", game, picking, f"--deals 4 --format {form}").out
+    assert list(games_in(written)) == ["Spidike, 1 suit (no-kings-only)"]
+
+
+@pytest.mark.parametrize("form", ["table", "json"])
+def test_printed_deals_read_back_as_their_own_game(cli, form):
+    written = cli(f"deal --deals 2 --variant baby-spiderette --rule kings-only --format {form}").out
+    assert games_in(written) == {"Baby Spiderette, 4 suits (kings-only)": ["1", "2"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("deal,score,variant,who\n5,7,yukon,Ann", "did not use the columns 'score', 'who'."),
+        (f"id,cards,score\n5,{DECKS[0]},7", "did not use the column 'score'."),
+        (json.dumps({"id": 5, "cards": DECKS[0], "score": 7}), "did not use the column 'score'."),
+        ("id\n501", "`id` is taken for deal numbers"),
+        ("ID,suits\n501,2", "`ID` is taken for deal numbers"),
+    ],
+)
+def test_unused_columns_and_ids_taken_for_deal_numbers_are_named(text, note):
+    with words_said() as said:
+        games_in(text)
+    assert len(said) == 1
+    assert note in said[0]
+
+
+def test_only_a_last_row_is_one_of_totals():
+    assert labels("player,deal\nMean,5\nAnn,6\nTotal,11") == ["5", "6"]
+
+
+def test_a_row_that_starts_with_a_brace_is_not_json():
+    assert labels("guid,deal\n{3F2504E0-4F89},5") == ["5"]
+    assert labels(f"{{3F2504E0-4F89}},{DECKS[0]}") == ["{3F2504E0-4F89}"]
+
+
+def test_several_files_are_all_read_and_ids_that_clash_take_the_file_s_name(cli, tmp_path):
+    texts = {"a": "\n".join(DECKS[:2]), "b": DECKS[2], "c": "7\n8", "d": "8\n9"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    (deals,) = read_deals([tmp_path / name for name in texts], GameChoice("spidike", 4)).values()
+    assert deals.labels == ["1", "2", "b:1", "7", "8", "9"]
+    assert deck_texts(deals.cards[:3]) == DECKS
+    assert DECKS[2] in cli("deal b:1 --deals-from a --deals-from b --format csv").out
+
+
+@pytest.mark.parametrize("variant", ["spiderette", "yukon", "spider"])
+def test_a_deck_may_have_a_card_a_line(variant):
+    game = Game.of(variant, 4)
+    decks = deck_texts(shuffled_decks(game, [7, 8]))
+    for text, count in [(decks[0], 1), (f"card {decks[0]}  {decks[1]}", 2)]:
+        with words_said() as said:
+            found = deals_in(Source("deck", text.replace(" ", "\n")), GameChoice(variant, 4))
+        assert deck_texts(found[game].cards) == decks[:count]
+        assert f"{game.variant.title}'s dealing order" in said[-1]
+
+
+@pytest.mark.parametrize("lowest", [0, 1])
+@pytest.mark.parametrize("form", ["{}", "id,cards\n7,{}", '{{"cards": [{}]}}'])
+def test_cards_written_as_numbers_are_called_ambiguous(lowest, form):
+    cards = random.Random(1).sample(range(lowest, lowest + 52), 52)
+    with pytest.raises(pauchok.InputError, match="ambiguous"):
+        labels(form.format(", ".join(map(str, cards))))
+    assert len(labels(" ".join(map(str, range(1, 53))))) == 52
+
+
+def workbook_labels(path):
+    (deals,) = read_deals(path, GameChoice(), narrow=True).values()
+    return deals.labels
+
+
+def test_a_visible_sheet_is_read_before_a_longer_hidden_one(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([5])
+    hidden = book.create_sheet("lookup")
+    hidden.sheet_state = "hidden"
+    for number in (1, 2, 3):
+        hidden.append([number])
+    book.save(tmp_path / "deals.xlsx")
+    assert workbook_labels(tmp_path / "deals.xlsx") == ["5"]
+
+
+def test_a_formula_whose_value_is_empty_is_an_empty_cell(tmp_path):
+    book = openpyxl.Workbook()
+    for cell in ("deal", 5, '=IF(B3="","",B3)', 6):
+        book.active.append([cell])
+    book.save(tmp_path / "typed.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "typed.xlsx") as typed,
+        zipfile.ZipFile(tmp_path / "computed.xlsx", "w") as computed,
+    ):
+        for name in typed.namelist():  # as a spreadsheet saves it
+            computed.writestr(name, typed.read(name).replace(b'r="A3"', b'r="A3" t="str"'))
+    assert workbook_labels(tmp_path / "computed.xlsx") == ["5", "6"]
+    with pytest.raises(pauchok.InputError, match="line 3"):
+        workbook_labels(tmp_path / "typed.xlsx")
 
 
 @given(NOISE)

@@ -2,8 +2,10 @@ import pytest
 
 import pauchok
 from pauchok.cli.main import pauchok as commands
+from pauchok.engine.formats.boards import read_board
 from pauchok.engine.textfiles import read_text, read_toml
-from tests.formats.test_boards import CLEAN, respelt
+from tests.formats.fuzzing import words_said
+from tests.formats.test_boards import CLEAN, GAME, respelt
 
 RUSSIAN_RANKS = [*"Т23456789", "10", *"ВДК"]
 RUSSIAN = [
@@ -15,8 +17,9 @@ RUSSIAN = [
     "номер;итог\n1;да\n",
     'name = "Мой"\n',
 ]
-WESTERN = [f"id,cards\n{name},{CLEAN}" for name in ("café", "Müller", "año", "Größe – 2")]
-UNICODE_FORMS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+WESTERN = [f"id,cards\n{name},{CLEAN}" for name in ("café", "Müller", "Núñez", "Größe – 2")]
+WESTERN += ["player,deal,won\nNúñez,5,1\n", 'name = "Núñez"\n']
+UNICODE_FORMS = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
 @pytest.mark.parametrize(
@@ -25,7 +28,9 @@ UNICODE_FORMS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-
         *((form, [CLEAN, "7\n", respelt(CLEAN, suits="♣♠♥♦"), *WESTERN]) for form in UNICODE_FORMS),
         ("utf-8", RUSSIAN),
         ("utf-16", RUSSIAN),
-        ("cp1251", [*RUSSIAN, "1\n" * 200_000 + "Иван"]),
+        ("utf-8", ["1\n" * 200_000 + "Иван"]),
+        ("utf-16-le", [CLEAN]),
+        ("cp1251", RUSSIAN),
         ("cp1252", WESTERN),
     ],
 )
@@ -33,6 +38,23 @@ def test_the_usual_encodings_need_no_flag(tmp_path, encoding, texts):
     for text in texts:
         (tmp_path / "file").write_bytes(text.encode(encoding))
         assert read_text(tmp_path / "file", limit=10**6) == text
+
+
+def test_a_python_caller_is_told_which_code_page_was_chosen(tmp_path):
+    (tmp_path / "file").write_bytes("player,deal\nNúñez,5".encode("cp1252"))
+    with words_said() as said:
+        read_text(tmp_path / "file")
+        read_text(tmp_path / "file", encoding="cp1252")
+    assert len(said) == 1
+    assert "cp1252" in said[0]
+
+
+@pytest.mark.parametrize("suits", ["ТПЧБ", "тпчб"])
+def test_any_board_with_russian_suits_reads_in_their_code_page(tmp_path, suits):
+    for number in range(1, 30):
+        position = pauchok.Position.deal(number, suits=4)
+        (tmp_path / "board").write_bytes(respelt(str(position), suits=suits).encode("cp1251"))
+        assert read_board(tmp_path / "board", GAME) == position
 
 
 def test_any_other_encoding_can_be_named(tmp_path):

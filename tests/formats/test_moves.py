@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -58,7 +60,7 @@ def test_freecell_solver_counts_columns_from_zero_and_sends_runs_up_itself():
 
 @pytest.mark.parametrize(
     "first",
-    ["deal dael", "dael", "dael dael", "mvoe 4 5 1", "4 ot 5", "4-5", "4C onto 5C", "then deal"],
+    ["deal dael", "dael", "dael dael", "mvoe 4 5 1", "4 ot 5", "4-5", "4C unto 5C", "then deal"],
 )
 def test_a_near_miss_on_the_first_line_is_no_title(cli, first):
     assert "line 1" in cli.error("replay 1 --moves -", stdin=f"{first}\ndeal")
@@ -93,6 +95,91 @@ def test_a_mixed_sequence_goes_through_empty_columns_only_if_there_are_enough():
     one_empty = board(crowded.format("9H/8H/7H 6H 5H/-"), "simple-simon")
     with pytest.raises(pauchok.IllegalMoveError, match="move 1: 1>5x4"):
         parse_moves("1>5x4", one_empty)
+
+
+def test_a_whole_run_of_changing_suits_goes_through_four_empty_columns():
+    ranks = "KQJT98765432A"
+    first, second = (
+        [rank + suits[n % 2] for n, rank in enumerate(ranks)] for suits in ("CH", "HC")
+    )
+    others = [" ".join(second[start::4]) for start in range(4)]
+    start = board(
+        "/".join([" ".join(first), *others, *"-----", "foundations: KS KD"]), "simple-simon"
+    )
+    end = parse_moves("1>6x13", start).end
+    assert list(map(str, end.face_up[5])) == first
+
+
+def suit_first(card):
+    return f"{card.suit}{card.rank:02}"
+
+
+def column_name(column):
+    return "F1" if column is None else f"C{column + 1}"
+
+
+def onto(position, move, spelt):
+    if move.to_foundation or not position.face_up[move.target]:
+        return "foundation" if move.to_foundation else f"column {move.target + 1}"
+    return spelt(position.face_up[move.target][-1])
+
+
+SPELLINGS = {
+    "named head": lambda at, move, head: f"C{move.source + 1}:{head}->{column_name(move.target)}",
+    "card onto card": lambda at, move, head: f"{head} -> {onto(at, move, str)}",
+    "in words": lambda at, move, head: f"Move {head} onto {onto(at, move, str)}.",
+    "suit first": lambda at, move, head: f"{suit_first(head)} -> {onto(at, move, suit_first)}",
+    "no count": lambda at, move, head: (
+        str(move)
+        if move.to_foundation or not at.face_up[move.target]
+        else f"{move.source + 1} to {move.target + 1}"
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("variant", "spelling"),
+    [
+        *(("scorpion", spelling) for spelling in SPELLINGS),
+        *((variant, "named head") for variant in ("yukon", "spidike")),
+        *((variant, "suit first") for variant in ("yukon", "simple-simon")),
+        ("simple-simon", "no count"),
+    ],
+)
+def test_a_move_written_by_its_cards_or_with_no_count_is_that_move(variant, spelling):
+    for number in range(1, 5):
+        start, rng = pauchok.Position.deal(number, variant, 4), random.Random(number)
+        position, moves, lines = start.copy(), [], []
+        while len(moves) < 25 and position.legal_moves():
+            move = rng.choice(position.legal_moves())
+            head = move.is_deal or position.face_up[move.source][-move.cards]
+            lines.append("DEAL" if move.is_deal else SPELLINGS[spelling](position, move, head))
+            moves.append(move)
+            position.push(move)
+        assert parse_moves("\n".join(lines), start).moves == moves
+
+
+def test_where_several_groups_fit_the_message_lists_them():
+    for number in range(1, 60):
+        start = pauchok.Position.deal(number, "yukon", 4)
+        fits = {}
+        for move in start.legal_moves():
+            fits.setdefault(move[:2], []).append(move)
+        several = [each for each in fits.values() if len(each) > 1 and min(each).cards > 1]
+        if several:
+            break
+    first, second = sorted(several[0])
+    with pytest.raises(pauchok.IllegalMoveError, match=f"could be {first} or {second}"):
+        parse_moves(f"{first.source + 1} to {first.target + 1}", start)
+
+
+def test_our_own_notation_with_no_count_is_one_card():
+    start = board(
+        "KC QC JC TC 9C/8C 7C 6C/5C/4C/3C/2C/AC/-/-/-/foundations: KS KH KD", "simple-simon"
+    )
+    assert str(parse_moves("2 to 1", start).moves[0]) == "2>1x3"
+    with pytest.raises(pauchok.IllegalMoveError, match="Did you mean 2>1x3"):
+        parse_moves("2>1", start)
 
 
 @pytest.mark.parametrize("form", ["csv", "json"])

@@ -12,6 +12,7 @@ from pauchok.engine.formats.layouts import SOLVITAIRE_COLUMNS, read_layout
 from pauchok.engine.formats.sources import Source, on_line
 from pauchok.engine.game.position import Position, has_unknown_cards
 from pauchok.engine.game.variants import Game, GameChoice
+from pauchok.engine.textfiles import RUSSIAN_CODE_PAGE
 
 __all__ = ["parse_board", "read_board"]
 
@@ -49,8 +50,12 @@ def _from_json(source: Source, start: int, choice: Game | GameChoice) -> tuple[W
         piles = [pile_of(column, line) for column in layout.columns]
         board = WrittenBoard(piles, pile_of(layout.stock, line), pile_of(layout.foundations, line))
         if isinstance(choice, GameChoice):
-            named = GameChoice(choice.variants or layout.variant, choice.suits or layout.suits)
-            choice = named._replace(rules=choice.rules).one_game()
+            named = layout.game
+            choice = GameChoice(
+                choice.variants or named.variant,
+                choice.suits or named.suits,
+                choice.rules or named.rules,
+            ).one_game()
     except InputError as error:
         raise on_line(line, error) from None
     variant = choice.variant
@@ -95,4 +100,5 @@ def read_board(
 ) -> Position:
     if isinstance(game, GameChoice):
         game.one_game()  # a wrong name is not the file's fault
-    return _read(Source.open(path, encoding), game, unseen)
+    # Cards are in no language for chardet to know, and only Russian ones need a code page.
+    return _read(Source.open(path, encoding, code_pages=RUSSIAN_CODE_PAGE), game, unseen)

@@ -6,6 +6,8 @@ from pauchok.engine.errors import InputError
 from pauchok.engine.formats.boards.written import Pile, WrittenCard
 from pauchok.engine.formats.cards import Spelling, card_in, join_signs, read_card
 
+DASHES = ("--", "---", "––", "—")  # a face-down card, if a card lies on it
+
 _TOKEN = re.compile(r"[<>]|[^\s,;|\"<>]+")
 _JOINING_HYPHEN = re.compile(r"(?<=[\w?>♣♠♥♦♧♤♡♢]) ?[-–] ?(?=[\w?<])")
 _EMPTY_BRACKETS = re.compile(r"\[[ ?]?\]")
@@ -52,6 +54,9 @@ def read_pile(text: str, line: int) -> Pile:
     words = tokens(text)
     if len(words) == 1 and _EMPTY.fullmatch(words[0]):
         return cards
+    while len(words) > 1 and words[0] in DASHES:
+        cards += _unseen(1, line)
+        words.pop(0)
     face_down = False
     for token in words:
         if token in "<>":

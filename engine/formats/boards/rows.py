@@ -6,32 +6,59 @@ import re
 from collections.abc import Sequence
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.formats.boards.piles import read_pile
+from pauchok.engine.formats.boards.piles import DASHES, read_pile
 from pauchok.engine.formats.boards.written import Pile, WrittenBoard
-from pauchok.engine.formats.sources import Line, Source
-from pauchok.engine.formats.tables import split_cells
+from pauchok.engine.formats.sources import Line, Source, is_blank
+from pauchok.engine.formats.tables import split_cells, ways_to_split
 from pauchok.engine.game.variants import Variant
 
 Grid = list[list[str]]  # a row of cells for each line; a blank cell is ""
 
-_DELIMITERS = "\t|;,"
 _WORD = re.compile(r"\[ \]|\S+(?: [♣♠♥♦♧♤♡♢](?!\w))?")
 _HEADING = re.compile(r"(?:column|col|pile|столбец|c)? ?([0-9]{1,2})", re.IGNORECASE)
-BLANK_CELLS = ("", "-", "--", "–", "—", ".", "..", "_", "__")
+_CORNER = re.compile(r"^[\s|]*(rows?|ряд|№)(?!\w)", re.IGNORECASE)  # above the rows' numbers
+_ROW_NUMBER = re.compile(r"([\s|]*)((?:row ?|r)?([0-9]{1,2})[:.)]?)(?![^\s,;|])", re.IGNORECASE)
+BLANK_CELLS = ("", "-", "–", *DASHES, ".", "..", "_", "__")
 _HOW_TO_TELL = "Head rows with a line 1 2 3 …, or start each column's line with 1:, 2: and so on."
 
 
 def is_row_header(text: str) -> bool:
     numbers = [int(number) for number in _HEADING.findall(text)]
-    only_numbers = not _HEADING.sub("", text).strip(f" {_DELIMITERS}")
+    only_numbers = is_blank(_HEADING.sub("", _CORNER.sub("", text)))
     return only_numbers and len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
+
+
+def _blanked(line: Line, start: int, end: int) -> Line:
+    return line._replace(text=line.text[:start] + " " * (end - start) + line.text[end:])
+
+
+def _without_row_numbers(header: Line, rows: Sequence[Line]) -> list[Line]:
+    """Spaces take the numbers' place, so the cards stay under their columns."""
+    lines = [
+        _blanked(header, *corner.span(1)) if (corner := _CORNER.match(header.text)) else header
+    ]
+    for count, row in enumerate(rows, 1):
+        number = _ROW_NUMBER.match(row.text)
+        if not number or int(number[3]) != count:
+            return [header, *rows]
+        lines.append(_blanked(row, *number.span(2)))
+    return lines
+
+
+def _mark_dashes_unseen(grid: Grid) -> None:
+    """Dashes from a column's top down to a card are face-down cards. Elsewhere they are blanks."""
+    for index, column in enumerate(itertools.zip_longest(*grid, fillvalue="")):
+        depth = len(list(itertools.takewhile(DASHES.__contains__, column)))
+        if depth < len(column) and column[depth] not in BLANK_CELLS:
+            for row in grid[:depth]:
+                row[index] = "??"
 
 
 def _delimited_grid(lines: Sequence[Line], delimiter: str, columns: int) -> Grid:
     grid = [[cell.strip() for cell in split_cells(line.text, delimiter)] for line in lines]
     if delimiter == "|" and len(grid[0]) > columns and all(row[:1] == [""] for row in grid):
-        return [row[1:] for row in grid]  # the left side of a box
-    margin = min(min(_filled(row), default=0) for row in grid)
+        grid = [row[1:] for row in grid]  # the left side of a box
+    margin = min(min(_filled(row), default=columns) for row in grid)
     overhang = max(max(_filled(row), default=0) for row in grid) + 1 - columns
     return [row[max(0, min(margin, overhang)) :] for row in grid]
 
@@ -123,7 +150,9 @@ def _is_in_rows(lines: Sequence[Line], grid: Grid, delimited: bool, variant: Var
 def find_rows(lines: Sequence[Line], variant: Variant) -> list[tuple[Line, list[str]]] | None:
     """Each line with its cells, or None if the lines are not rows."""
     headed = is_row_header(lines[0].text)
-    delimiter = next((sign for sign in _DELIMITERS if sign in lines[0].text), None)
+    if headed:
+        lines = _without_row_numbers(lines[0], lines[1:])
+    delimiter = next((sign for sign, _ in ways_to_split(lines[0].text) if sign.strip(" ")), None)
     if delimiter:
         grid = _delimited_grid(lines, delimiter, variant.columns)
     else:
@@ -137,6 +166,7 @@ def find_rows(lines: Sequence[Line], variant: Variant) -> list[tuple[Line, list[
                     "a card is not under any one column. Align it, or put tabs between the cells."
                 )
             return None
+    _mark_dashes_unseen(grid[headed:])
     if not headed and not _is_in_rows(lines, grid, bool(delimiter), variant):
         return None
     return list(zip(lines, grid, strict=True))[headed:]

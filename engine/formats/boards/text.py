@@ -35,6 +35,11 @@ _LABELLED = {
 }
 _STOCK_AFTER_COUNT = re.compile(r"([0-9]+) cards? (?:left )?in (?:the )?stock", re.IGNORECASE)
 _LONGEST_CARD = 3
+_TOP_CARD = r"(?:\[ ?\]|--|\[?(?:10|\w)[cshdтпчб♣♠♥♦]\]?)"
+_SIDE_FOUNDATION = re.compile(
+    rf"(?:^|(?<=[\t,;|])|(?<=  ))(?:({_TOP_CARD}) ?F[1-8]|F[1-8]:? ?({_TOP_CARD})?)[\s,;|]*$",
+    re.IGNORECASE,
+)
 _HASH_MARK = re.compile(r"(?<![^\s,;|<:])##(?![^\s,;|>])")
 
 
@@ -82,9 +87,22 @@ def _read_labelled(found: SortedLines, name: str, text: str, line: int) -> None:
     if name == "stock":
         found.board.stock = piles.read_stock(text, line)
     elif name == "foundations":
-        found.board.foundations = piles.read_foundations(text, line)
+        found.board.foundations += piles.read_foundations(text, line)
     elif text.strip(" -"):
         raise InputError("none of our games has free cells. Is this a board of another game?")
+
+
+def _take_side_foundation(found: SortedLines, line: Line) -> Line:
+    """The row without a foundation that is drawn at its right, as `[] F1` or `3H F2`."""
+    side = _SIDE_FOUNDATION.search(line.text)
+    if not side:
+        return line
+    if top := (side[1] or side[2] or "").strip("[] -"):
+        try:
+            found.board.foundations += piles.read_pile(top, line.number)
+        except InputError as error:
+            raise line.error(error) from None
+    return line._replace(text=line.text[: side.start()].rstrip(" "))
 
 
 def _check_first(line: Line) -> None:
@@ -106,6 +124,7 @@ def sort_lines(source: Source, lines: Sequence[Line]) -> SortedLines:
     for number, typed in lines:
         raw = typed.replace("\u00a0", " ")
         line = Line(number, "" if raw.startswith("```") else _uncommented(raw))
+        line = _take_side_foundation(found, line)
         name, rest = _labelled(line.text)
         if name:
             try:

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.formats.cards import Spelling
-from pauchok.engine.formats.deck_check import SuitMap, check_deck
+from pauchok.engine.formats.cards import Spelling, SuitMap, check_deck
 from pauchok.engine.game.cards import FACE_DOWN, KING, UNSEEN, make_card, suit_of
 from pauchok.engine.game.rules import Rules, empty_foundation, foundation_count, settle
 from pauchok.engine.game.table import STOCK, Table, new_table, put_card, set_foundation_top

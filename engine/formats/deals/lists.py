@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from pauchok.engine.errors import InputError, quote
+from pauchok.engine.formats.deals.games import WrittenDeals
 from pauchok.engine.formats.deals.numbers import (
     bare,
     number_tokens,
@@ -13,9 +14,14 @@ from pauchok.engine.formats.deals.numbers import (
     starts_with_a_deal,
     without_counts_and_dates,
 )
-from pauchok.engine.formats.deals.written import FORMS, WrittenNumbers
+from pauchok.engine.formats.deals.written import FORMS
 from pauchok.engine.formats.sources import Line, Source, is_blank, is_title
-from pauchok.engine.formats.tables import DEAL_HEADINGS, heading_key
+from pauchok.engine.formats.tables import (
+    DEAL_HEADINGS,
+    heading_key,
+    note_ids_as_numbers,
+    ways_to_split,
+)
 
 _GROUPED = re.compile(r"#?[1-9][0-9]{0,2}([, ])[0-9]{3}(?:\1[0-9]{3})*")
 _MISSING_VALUE = re.compile(r"#.*|nan|inf(inity)?|n/?a|null|none", re.IGNORECASE)
@@ -39,7 +45,8 @@ class _List:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._numbers = WrittenNumbers()
+        self._deals = WrittenDeals(source, "a list of numbers")
+        self._numbers: list[int] = []
         self._one_a_line = False  # a heading such as `deal` says so
         self._title: Line | None = None
         self._widths: set[int] = set()
@@ -50,7 +57,8 @@ class _List:
         key = heading_key(text)
         if key in DEAL_HEADINGS:
             self._one_a_line = not key.endswith(("s", "ы"))
-            self._numbers.origin = f"the column `{text}`"
+            self._deals.origin = f"the column `{text}`"
+            note_ids_as_numbers(self._source, text)
         elif is_title(text, _holds_a_number):
             self._title = line
             self._source.skip(line)
@@ -84,10 +92,12 @@ class _List:
                 f"{quote(self._doubtful.text.strip())} could be one deal or several. Write one a "
                 "line in digits alone, or put the heading `deal` above them."
             )
-        (width, *other_widths), numbers = self._widths, self._numbers.numbers
+        width, *other_widths = self._widths
+        numbers = self._numbers
         if other_widths or not self._several or not 1 < width <= _WIDEST_GUESSED_TABLE:
             return
-        headed = self._title and len(re.split(r"[\t,;|]", self._title.text.strip())) == width
+        splits = ways_to_split(self._title.text.strip()) if self._title else ()
+        headed = any(sign.strip(" ") and len(cells) == width for sign, cells in splits)
         ascending = all(left < right for left, right in itertools.pairwise(numbers))
         if headed or (len(numbers) > width and not ascending):
             raise self._several.error(
@@ -95,14 +105,15 @@ class _List:
                 "deals' column `deal`, or write one deal a line."
             )
 
-    def read(self) -> WrittenNumbers:
+    def read(self) -> WrittenDeals:
         for line in self._source.lines:
             text = line.text if line.text.isdigit() else bare(line.text)
             if is_blank(text) or (not self._numbers and self._read_top(line, text)):
                 continue
             try:
                 for number in self._numbers_in(line, text):
-                    self._numbers.add(number, line.number)
+                    self._deals.add_number(number, line.number)
+                    self._numbers.append(number)
             except InputError as error:
                 foreign = not self._numbers and not starts_with_a_deal(text)
                 raise line.error(
@@ -110,8 +121,8 @@ class _List:
                 ) from None
         if self._numbers:
             self._check_doubts()
-        return self._numbers
+        return self._deals
 
 
-def read_list(source: Source) -> WrittenNumbers:
+def read_list(source: Source) -> WrittenDeals:
     return _List(source).read()

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.formats.deals import lists, number_tables, printed, pysol_logs, records, sheets
-from pauchok.engine.formats.deals.written import FORMS, WrittenNumbers
+from pauchok.engine.formats.deals import lists, number_tables, records, sheets
+from pauchok.engine.formats.deals.games import WrittenDeals
+from pauchok.engine.formats.deals.written import FORMS
 from pauchok.engine.formats.json_values import json_start
-from pauchok.engine.formats.sources import Source, counted
+from pauchok.engine.formats.sources import Source, counted, number_spans
 from pauchok.engine.game.deals import OwnDeals
-from pauchok.engine.game.variants import Game, GameChoice
+from pauchok.engine.game.variants import Game, GameChoice, Variant
 from pauchok.engine.textfiles import KILOBYTE, display_name
 
 DEAL_FILE_LIMIT = 256 * KILOBYTE * KILOBYTE
@@ -22,21 +23,24 @@ DealFiles = str | Path | Iterable[str | Path]
 _log = logging.getLogger("pauchok")
 
 
-def _written_deals(source: Source, choice: GameChoice) -> records.Written:
+def _written_deals(source: Source, choice: GameChoice) -> WrittenDeals:
+    sheets.refuse_numbered_cards(source)
     if (start := json_start(source)) is not None:
         return records.read_json(source, start)
-    if printed.is_printed(source):
-        return printed.read_printed(source)
+    if records.is_printed(source):
+        return records.read_printed(source)
     if (start := sheets.first_deck(source)) is not None:
         return sheets.read_sheet(source, start)
-    if (start := pysol_logs.first_row(source)) is not None:
-        return pysol_logs.read_log(source, start, choice)
+    if (start := sheets.first_lone_card(source)) is not None:
+        return sheets.read_card_lines(source, start)
+    if (start := number_tables.first_log_row(source)) is not None:
+        return number_tables.read_pysol_log(source, start, choice)
     if header := number_tables.number_header(source):
         return number_tables.read_table(source, header)
     return lists.read_list(source)
 
 
-def _checked_deals(source: Source, choice: GameChoice) -> records.Written:
+def _checked_deals(source: Source, choice: GameChoice) -> WrittenDeals:
     written = _written_deals(source, choice)
     if not written:
         raise source.refusal(f"it holds no deals. {FORMS}")
@@ -44,9 +48,29 @@ def _checked_deals(source: Source, choice: GameChoice) -> records.Written:
     return written
 
 
+def _order_note(variant: Variant) -> str:
+    """A bare list of cards may come from a program that deals them in another order."""
+    rounds: list[list[int]] = []
+    for column in variant.dealing_order:
+        if not rounds or column < rounds[-1][-1]:
+            rounds.append([])
+        rounds[-1].append(column + 1)
+    stock = ", and the rest are the stock" if variant.stock else ""
+    return (
+        f"the cards are taken in {variant.title}'s dealing order: a card each to columns "
+        f"{'; '.join(map(number_spans, rounds))}{stock}. For another order, give `rounds` in a "
+        "game file."
+    )
+
+
 def deals_in(source: Source, choice: GameChoice, narrow: bool = False) -> dict[Game, OwnDeals]:
     with source:
-        return _checked_deals(source, choice).for_games(choice, narrow)
+        written = _checked_deals(source, choice)
+        found = written.for_games(choice, narrow)
+        if written.origin == sheets.CARD_LINES:
+            for variant in dict.fromkeys(game.variant for game in found):
+                source.warn(_order_note(variant))
+        return found
 
 
 def deal_files(paths: DealFiles) -> list[str | Path]:
@@ -96,7 +120,7 @@ def read_decks(paths: DealFiles, choice: GameChoice, encoding: str | None = None
     def read(source: Source) -> dict[Game, OwnDeals]:
         with source:
             written = _checked_deals(source, choice)
-            suits = choice.suits or (4 if isinstance(written, WrittenNumbers) else None)
+            suits = choice.suits or (4 if written.leaves_suits_open else None)
             return written.for_games(choice._replace(suits=suits), narrow=True)
 
     choice.games()

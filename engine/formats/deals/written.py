@@ -7,8 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.formats.cards import Spelling, check_tens_and_aces, read_card
-from pauchok.engine.formats.deck_check import check_deck, full_deck, suit_map
+from pauchok.engine.formats.cards import (
+    Spelling,
+    check_deck,
+    check_tens_and_aces,
+    full_deck,
+    read_card,
+    suit_map,
+)
 from pauchok.engine.game.cards import SUIT_STEP, make_card
 from pauchok.engine.game.deals import OwnDeals
 from pauchok.engine.game.variants import Game, GameChoice
@@ -18,8 +24,8 @@ from pauchok.engine.textfiles import is_one_line
 MOST_OWN_DEALS = 1_000_000
 LONGEST_LABEL = 200
 FORMS = (
-    "Deals are numbers in a list or a table, PySolFC's log, a table of ids and cards, or our JSON "
-    "or Solvitaire's."
+    "Deals are numbers in a list or a table, PySolFC's log, a table of ids and cards, a deck with "
+    "a card a line, or our JSON or Solvitaire's."
 )
 
 _NO_SUIT = 4
@@ -61,7 +67,6 @@ class Labels:
 
 @dataclass
 class WrittenNumbers:
-    origin: str = "a list of numbers"
     labels: Labels = field(default_factory=Labels)
     numbers: list[int] = field(default_factory=list)
 
@@ -72,14 +77,15 @@ class WrittenNumbers:
         self.labels.add(str(number), line)
         self.numbers.append(number)
 
-    def for_games(self, choice: GameChoice, narrow: bool) -> dict[Game, OwnDeals]:
-        games = (choice.for_one_game() if narrow else choice).games()
-        return {game: OwnDeals.numbered(game, self.numbers) for game in games}
+    def games(self, choice: GameChoice, narrow: bool) -> list[Game]:
+        return (choice.for_one_game() if narrow else choice).games()
+
+    def for_game(self, game: Game) -> OwnDeals:
+        return OwnDeals.numbered(game, self.numbers)
 
 
 @dataclass
 class WrittenDecks:
-    origin: str = "rows of ids and cards"
     labels: Labels = field(default_factory=Labels)
     _decks: list[bytes] = field(default_factory=list)
     _codes: _Codes = field(default_factory=_Codes)
@@ -136,11 +142,14 @@ class WrittenDecks:
             raise self._explain(game, int(whole.argmin()))
         return OwnDeals(list(self.labels.lines), decks.take(places, axis=1) if places else decks)
 
-    def for_games(self, choice: GameChoice, narrow: bool) -> dict[Game, OwnDeals]:
+    def games(self, choice: GameChoice, narrow: bool) -> list[Game]:
         """Where no game is named, the decks' size and suits choose among the usual ones."""
         if not choice.variants and self.usual_size > _MOST_IN_ONE_DECK:
             choice = choice._replace(variants="spider")
         used = self.suits_used()
         if not choice.suits and (narrow or used < 4):
             choice = choice._replace(variants=choice.variants or "spiderette", suits=used)
-        return {game: self.for_game(game) for game in choice.games()}
+        return choice.games()
+
+    def for_games(self, choice: GameChoice, narrow: bool) -> dict[Game, OwnDeals]:
+        return {game: self.for_game(game) for game in self.games(choice, narrow)}

@@ -70,7 +70,8 @@ def read_table(source: Source, header: Header) -> list[WrittenMove]:
     for row in rows_under(source, header):
         text = row.cell(column)
         if origin is not None and target is not None and row.cell(target):
-            text = f"{row.cell(origin)}>{row.cell(target)}x{row.cell(count) or 1}"
+            text = f"{row.cell(origin)} to {row.cell(target)}"
+            text += f" x{row.cell(count)}" if row.cell(count) else ""
         elif origin is not None and column is None:
             text = row.cell(origin)
         try:
@@ -82,5 +83,6 @@ def read_table(source: Source, header: Header) -> list[WrittenMove]:
         if sum(">" in cell for cell in row.cells) > 1:
             raise on_line(row.line, "this row has moves in two columns. Keep them in one.")
         moves += found
+    source.note_unused(header.others((origin, target, column, count, header.column("step"))))
     source.summary = f"Read {counted(len(moves), 'move')} from a table."
     return moves

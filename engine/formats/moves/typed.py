@@ -4,23 +4,35 @@ import difflib
 import re
 
 from pauchok.engine.errors import InputError
+from pauchok.engine.formats.moves.described import CARD, EMPTY, FOUNDATION, DescribedMove
 from pauchok.engine.formats.moves.written import WrittenMove
 from pauchok.engine.formats.sources import Source, counted, is_blank, is_title, without_comment
 from pauchok.engine.game.notation import Move
 
-FORMS = "Moves may also be `3 to 5`, `move 3 5 2`, Freecell Solver's lines, a table or JSON."
+FORMS = (
+    "Moves may also be `3 to 5`, `move 3 5 2`, `9S -> TS`, Freecell Solver's lines, a table or "
+    "JSON."
+)
 
 _COLUMN = r"(?:(?:column|col|pile|столбца|столбец) )?"
 _FROM = rf"{_COLUMN}(?P<source>[0-9]{{1,2}})"
-_TO = rf"(?:the )?{_COLUMN}(?P<target>[0-9]{{1,2}}|f|foundations?|дом)\b"
+_PLACE = r"[0-9]{1,2}|f[1-8]?|foundations?|дом"
+_TO = rf"(?:the )?{_COLUMN}(?P<target>{_PLACE})\b"
 _ONTO = r"(?:to|onto|на|в)"
+_ARROW = rf"(?: ?(?:[-=]{{1,2}}>|→) ?| (?:{_ONTO}|on) )"
+_COUNT = r"(?: ?[x×*х] ?(?P<count>[0-9]{1,3})|,? \(?(?P<cards>[0-9]{1,3}) cards?\)?)"
+_ANY_TARGET = rf"(?:the |an )?{_COLUMN}(?P<target>{CARD}|c[0-9]{{1,2}}|{_PLACE}|{EMPTY})(?!\w)"
+_ANY_ARROW = rf"(?:{_ARROW}| ?> ?)"  # between two numbers, > is our own notation
 _IN_WORDS = [
     re.compile(rf"(?<![\w>]){pattern}\.?")
     for pattern in (
         rf"(?:move )?(?P<count>[0-9]{{1,3}}|a|one) cards? from {_FROM} {_ONTO} {_TO}",
         rf"move {_FROM} {_TO}(?: (?P<count>[0-9]{{1,3}})(?![\w.):]| ?[->→]| {_ONTO} ))?",
-        rf"(?:move )?(?:from |из |с )?{_FROM} {_ONTO} {_TO}"
-        r"(?: ?[x×*х] ?(?P<count>[0-9]{1,3})|,? \(?(?P<cards>[0-9]{1,3}) cards?\)?)?",
+        rf"(?:move )?(?:from |из |с )?{_COLUMN}c?(?P<source>[0-9]{{1,2}}){_ARROW}(?:the )?"
+        rf"{_COLUMN}c?(?P<target>{_PLACE}){_COUNT}",
+        rf"(?:move )?(?P<source>c[0-9]{{1,2}}) ?: ?(?P<head>{CARD}){_ANY_ARROW}{_ANY_TARGET}",
+        rf"(?:move )?(?P<source>{CARD}|c[0-9]{{1,2}}){_ANY_ARROW}{_ANY_TARGET}",
+        rf"(?:move )?(?:from |из |с )?{_FROM}{_ARROW}{_ANY_TARGET}",
     )
 ]
 _STEP_NUMBER = re.compile(r"(?<![0-9>x])(?:move |step )?[0-9]+[.):]")
@@ -28,7 +40,7 @@ _SYNONYMS = {"раздача": "deal", "сдача": "deal", "отмена": "un
 _TITLE_WORDS = ("move", "moves", "solution", "решение", "ходы")
 _LIKE_A_MOVE = re.compile(
     r"""
-    [0-9] \s? -? [>→]
+    [0-9] \s? -? [>→] | [-=]> | →
     | \b[0-9]{1,2} (?: \s?-\s? | \s ) (?:[0-9]{1,2}|f)\b (?!\ssuit)     # 4-5, mvoe 4 5
     | \b[0-9]{1,2} \s (?!of)\w{1,4} \s (?:[0-9]{1,2}|f)\b (?!\s[a-z])  # 4 ot 5
     | \b(?:stack|column) \s [0-9]
@@ -39,23 +51,33 @@ _LIKE_A_MOVE = re.compile(
 )
 
 
-def _as_notation(match: re.Match[str]) -> str:
+def _move_in(match: re.Match[str]) -> Move | DescribedMove:
     parts = match.groupdict()
-    count = parts["count"] or parts.get("cards") or ""
-    target = parts["target"] if parts["target"].isdigit() else "f"
-    return f" {parts['source']}>{target}{f'x{count}' if count.isdigit() else ''} "
+    target = parts["target"]
+    if target.startswith(("f", "дом")):
+        target = FOUNDATION
+    if count := parts.get("count") or parts.get("cards"):
+        return Move.parse(f"{parts['source']}>{target}x{count if count.isdigit() else 1}")
+    return DescribedMove(parts["source"], target, parts.get("head", ""))
 
 
 def parse_move_list(text: str, line: int) -> list[WrittenMove]:
     """Moves between spaces or commas, perhaps numbered."""
+    known: dict[str, Move | DescribedMove | None] = {"undo": None}
+
+    def as_one_word(match: re.Match[str]) -> str:
+        word = f"M{len(known)}M"  # the text is in lower case, so no word of its own looks so
+        known[word] = _move_in(match)
+        return f" {word} "
+
     plain = " ".join(text.lower().split())
     for pattern in _IN_WORDS:
-        plain = pattern.sub(_as_notation, plain)
-    plain = re.sub(r" ?(->|[>→]) ?", r"\1", plain)
+        plain = pattern.sub(as_one_word, plain)
+    plain = re.sub(r"(?<!M) ?> ?(?!M)", ">", plain)
     plain = re.sub(r"(?<=[0-9]) ?([x×*х]) ?(?=[0-9])", r"\1", plain)
     words = re.findall(r"[^\s,;|\"'\[\]]+", _STEP_NUMBER.sub(" ", plain))
     words = [_SYNONYMS.get(word, word) for word in words]
-    return [WrittenMove(line, None if word == "undo" else Move.parse(word)) for word in words]
+    return [WrittenMove(line, known[word] if word in known else Move.parse(word)) for word in words]
 
 
 def holds_a_move(text: str) -> bool:
@@ -83,6 +105,6 @@ def read_typed(source: Source) -> list[WrittenMove]:
         moves += found
     if not moves and any(source.content()):
         raise source.refusal(f"this is no move. Write 3>5, 3>5x2, 3>f or deal. {FORMS}")
-    if any(each.move and not each.move.is_deal for each in moves) and ">" not in source.text:
+    if any(each.move and str(each.move) != "deal" for each in moves) and ">" not in source.text:
         source.summary = f"Read {counted(len(moves), 'move')}, with columns from 1."
     return moves

@@ -1,17 +1,20 @@
 """Moves as they were written, and playing them out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from pauchok.engine.errors import IllegalMoveError
-from pauchok.engine.formats.moves.supermoves import spell_out
-from pauchok.engine.game.notation import Move
-from pauchok.engine.game.position import Position
+from pauchok.engine.formats.moves.described import DescribedMove, resolve, writes_suits_first
+from pauchok.engine.game.notation import Move, decode_move, encode_move
+from pauchok.engine.game.position import Position, table_of
+from pauchok.engine.search.compound_moves import split_compound_move
 
 
 class WrittenMove(NamedTuple):
     line: int
-    move: Move | None  # None takes the last move back
+    move: Move | DescribedMove | None  # None takes the last move back
 
 
 class Played(NamedTuple):
@@ -20,10 +23,48 @@ class Played(NamedTuple):
     end: Position
 
 
+def _can_split(position: Position, move: Move) -> bool:
+    """Are these several face-up cards, with an empty column to park some in?"""
+    columns = dict(enumerate(position.face_up))
+    if move.source == move.target or move.source not in columns or move.target not in columns:
+        return False
+    has_spare = any(not cards for column, cards in columns.items() if column != move.target)
+    return has_spare and 1 < move.cards <= len(columns[move.source])
+
+
+def _push_supermove(position: Position, move: Move) -> list[Move]:
+    """Other programs count it as one move to carry a mixed sequence through empty columns."""
+    try:
+        position.push(move)
+        return [move]
+    except IllegalMoveError as error:
+        if not _can_split(position, move):
+            raise
+        line = np.array([encode_move(move), 0, 0], np.int16)
+        split_compound_move(position.rules, table_of(position), line, 0, 1)
+        parts = [decode_move(code) for code in line.tolist()]
+        try:
+            if parts[0].cards < move.cards:
+                return [step for part in parts for step in _push_supermove(position, part)]
+        except IllegalMoveError:
+            pass
+        raise error from None
+
+
+def _count_advice(position: Position, move: Move | DescribedMove) -> str:
+    """In our notation `5>3` is one card, though its writer may have meant a group."""
+    if not isinstance(move, Move) or move.cards != 1:
+        return ""
+    groups = [str(each) for each in position.legal_moves() if each[:2] == move[:2]]
+    return f" Did you mean {' or '.join(groups)}?" if groups else ""
+
+
 def play_out(
-    start: Position, written: Iterable[WrittenMove], warn: Callable[[str], None]
+    start: Position, written: Sequence[WrittenMove], warn: Callable[[str], None]
 ) -> Played:
     position = start.copy()
+    described = (move for _, move in written if isinstance(move, DescribedMove))
+    suits_first = writes_suits_first(described, start.rules.columns)
     made: list[list[Move]] = []  # one written move may be several
     undos = 0
     for step, (line, move) in enumerate(written, 1):
@@ -36,16 +77,13 @@ def play_out(
             undos += 1
             continue
         try:
-            position.push(move)
-            made.append([move])
+            meant = move if isinstance(move, Move) else resolve(move, position, suits_first)
+            made.append(_push_supermove(position, meant))
         except IllegalMoveError as error:
-            if not (steps := spell_out(position, move)):
-                raise IllegalMoveError(f"{place}: {error}") from None
-            for each in steps:
-                position.push(each)
-            made.append(steps)
+            raise IllegalMoveError(f"{place}: {error}{_count_advice(position, move)}") from None
+        if len(made[-1]) > 1:
             warn(
-                f"{place}: {move} carries a mixed sequence through empty columns, and is played "
-                f"as {' '.join(map(str, steps))}."
+                f"{place}: {meant} carries a mixed sequence through empty columns, and is played "
+                f"as {' '.join(map(str, made[-1]))}."
             )
     return Played([move for steps in made for move in steps], undos, position)
