@@ -46,8 +46,9 @@ def _label(pair: Pair, side: str) -> str:
 
 
 def _in_points(margin: float) -> str:
-    """Always with a decimal, so that one form of the noun fits it in every language."""
-    return str(round(100 * margin, 3)).translate(current().number_signs)
+    if margin == A_POINT:
+        return gettext("1 point")
+    return gettext("{number} points", number=f"{100 * margin:g}".translate(current().number_signs))
 
 
 def _undecided(pair: Pair, margin: float | None) -> str:
@@ -55,7 +56,7 @@ def _undecided(pair: Pair, margin: float | None) -> str:
     within = A_POINT if margin is None else margin
     if -within <= pair["ci_low"] and pair["ci_high"] <= within:
         return gettext(
-            "No clear difference between {players}: it is shown to be within {margin} points.",
+            "No clear difference between {players}: it is shown to be within {margin}.",
             players=names,
             margin=_in_points(within),
         )
@@ -125,7 +126,7 @@ def _adjusted_sentence(pair: Pair, margin: float | None) -> str:
     if -margin <= low and high <= margin:
         return gettext(
             "With the luck taken out, the difference between {players} is shown to be within "
-            "{margin} points.",
+            "{margin}.",
             players=names,
             margin=_in_points(margin),
         )
@@ -234,14 +235,3 @@ def comparison_text(comparison: Comparison, command: PlayCommand) -> str:
             ]
             lines += [*_verdicts(pair, comparison.design), *(f"  {line}" for line in details), ""]
     return "\n".join([*lines, _method(comparison.design)])
-
-
-def gain_text(comparison: Comparison) -> str:
-    (pair,) = records(comparison.pairs)
-    game = comparison.legend.games[game_id_of(pair)]
-    return (
-        f"{game.title}, deals 1–{pair['games']:,}, none of them trained on: "
-        f"{percent(pair['second_win_rate'])} before tuning and {percent(pair['first_win_rate'])} "
-        f"after.\nThe gain is {points(pair['difference'])} points (95% interval "
-        f"{points_range(pair['ci_low'], pair['ci_high'])})."
-    )

@@ -14,7 +14,7 @@ from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve
 
 _MOST_NAMED = 3
 _FEWEST_LOST = 10  # to lose fewer deals than this is no surprise
-_STAGES = (5, 30)  # the deals to solve: the first few, and the rest unless one was winnable
+_STAGES = (5, 20)  # the deals to solve: the first few, and the rest unless one was winnable
 _SOLVER_BUDGET = 100_000
 
 Verdicts = collections.Counter[str]
@@ -51,7 +51,7 @@ def _unwon_note(game: Game, verdicts: Verdicts) -> str:
     elif verdicts[UNWINNABLE] > verdicts[UNKNOWN]:
         meaning = "So the game is seldom or never winnable: check its rules, or the deals."
     else:
-        meaning = f"To look further: pauchok solve {game.flags} --deals {verdicts.total()}"
+        meaning = "It found no win either, so the rules may allow none. `solve` searches longer."
     return (
         f"Note: no deal of {game.title} was won. The solver, which knows every card, tried the "
         f"first {verdicts.total()}: {verdicts[WINNABLE]} winnable, {verdicts[UNWINNABLE]} proved "
@@ -82,8 +82,10 @@ class Caveats:
             if len(deals) >= _FEWEST_LOST:
                 verdicts = _verdicts(solve, game, deals)
                 note(_unwon_note(game, verdicts))
-                if not verdicts[WINNABLE] and verdicts[UNWINNABLE] > verdicts[UNKNOWN]:
-                    plays = [play for play in plays if play.game != game]  # fitting cannot help
+                if not verdicts[WINNABLE]:
+                    plays = [
+                        play for play in plays if play.game != game
+                    ]  # fitting is not the trouble
         unfitted = [
             play
             for play in plays

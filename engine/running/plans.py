@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pauchok.engine.errors import InputError, quote, whole_number
-from pauchok.engine.formats.deals.reading import read_deals
 from pauchok.engine.game.deal_numbers import parse_deal_number
 from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS, Deals, deal_range
 from pauchok.engine.game.shuffles import LAST_RANGE_DEAL
@@ -179,6 +178,8 @@ class Plan:
             found = deals_given(self.given, choice, narrow)
             return {game: with_origin(deals, LISTED) for game, deals in found.items()}
         if self.deals_from:
+            from pauchok.engine.formats.deals.reading import read_deals  # slow to import
+
             found = read_deals(self.deals_from, choice, narrow, self.encoding)
             name = " + ".join(path.name for path in self.deals_from)
             return {game: with_origin(deals, name)[: self.deals] for game, deals in found.items()}

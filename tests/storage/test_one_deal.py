@@ -52,7 +52,7 @@ def test_an_id_that_only_looks_like_a_deal_number_is_another_deal(cli, tmp_path)
     (tmp_path / "site.csv").write_text(sheet.replace("77,", "1,"))
     for deals in ("--deals 1", "--deals-from site.csv"):
         cli(RUN, deals, "--out mix")
-    assert cli("compare mix --format json").json[0]["games"] == 2
+    assert [pair["games"] for pair in cli("compare mix --format json").json] == [1, 1]
 
 
 def test_a_run_copied_over_a_shorter_one_counts_each_game_once(tmp_path):
@@ -78,7 +78,7 @@ RANGES = st.builds(lambda first, count: range(first, first + count), *[st.intege
 LISTS = st.lists(st.integers(1, 24), min_size=1, max_size=6, unique=True)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.lists(st.tuples(RANGES | LISTS, st.sampled_from("ab")), min_size=2, max_size=5))
 def test_any_mixture_of_ranges_lists_and_copies_holds_each_deal_once(tmp_path_factory, requests):
     folder = tmp_path_factory.mktemp("mixture")

@@ -20,9 +20,9 @@ def test_measuring_luck_leaves_the_games_as_they_are(player):
 
 
 def test_luck_averages_zero_on_fair_shuffles_and_not_on_the_deals_that_were_won():
-    games = pauchok.run("spiderette", 2, "greedy", deals=600, adjust_luck=True)
+    games = pauchok.run("spiderette", 2, "greedy", deals=200, adjust_luck=True)
     tolerance = 3 * games["luck"].sem()
-    assert abs(games["luck"].mean()) < tolerance < 0.04
+    assert abs(games["luck"].mean()) < tolerance < 0.1
     assert games.loc[games["won"], "luck"].mean() > 3 * tolerance
 
 

@@ -75,7 +75,7 @@ def _describe_pair(game: GameId, first: pd.DataFrame, second: pd.DataFrame) -> d
 def _shared_deals(
     first: pd.DataFrame, second: pd.DataFrame
 ) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
-    """Two players' paired rows, in each population.
+    """Two players' paired rows, in each population. The same deals under two names come once.
 
     Deals that only one of them played as part of a list, or that each took from another list, are
     still picked deals.
@@ -85,8 +85,9 @@ def _shared_deals(
     paired: list[pd.Index[Any]] = []
     for name in common:
         rows = paired_rows(sides[0][name], sides[1][name])
-        paired.append(rows[0].index)
-        yield str(name), *rows
+        if not any(rows[0].index.symmetric_difference(deals).empty for deals in paired):
+            paired.append(rows[0].index)
+            yield str(name), *rows
     for name in {**sides[0], **sides[1]}:
         if name != FAIR and name not in common:
             own = sides[0].get(name, first), sides[1].get(name, second)
