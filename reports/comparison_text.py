@@ -48,7 +48,8 @@ def _label(pair: Pair, side: str) -> str:
 def _in_points(margin: float) -> str:
     if margin == A_POINT:
         return gettext("1 point")
-    return gettext("{number} points", number=f"{100 * margin:g}".translate(current().number_signs))
+    digits = f"{100 * margin:g}".translate(current().number_signs)
+    return gettext("{number} points", number=digits)
 
 
 def _undecided(pair: Pair, margin: float | None) -> str:

@@ -83,9 +83,7 @@ class Caveats:
                 verdicts = _verdicts(solve, game, deals)
                 note(_unwon_note(game, verdicts))
                 if not verdicts[WINNABLE]:
-                    plays = [
-                        play for play in plays if play.game != game
-                    ]  # fitting is not the trouble
+                    plays = [play for play in plays if play.game != game]  # fitting will not help
         unfitted = [
             play
             for play in plays

@@ -94,7 +94,8 @@ def find_game(folder: str, key: str, choice: GameChoice, specs: tuple[str, ...])
     if len(specs or records) != 1:
         names = ", ".join(records) or "there are none"
         raise InputError(f"name one stored player with --player: {names}.")
-    if not specs and not is_rebuildable(only := next(iter(records.values()))):
+    only = next(iter(records.values()), None)
+    if not specs and only and only.kind != PERSON and not is_rebuildable(only):
         raise InputError(f"stored results cannot rebuild {only.name}. Give it to --player.")
     player = _player_for(next(iter(specs or records)), records)
     entry = _entry_for([e for e in played if e.series.key.player == player.name], choice)

@@ -122,7 +122,7 @@ class Lineup(msgspec.Struct, frozen=True):
     population: str
     span: Span | None  # of the deals that were tested, if they are a range
     labels: tuple[str, ...]  # or else their ids
-    held: int  # the deals that the folder had for these players by then
+    held: int  # the deals that the folder had for these players when it ended; 0 if it did not end
 
 
 class ComparisonDesign(msgspec.Struct, frozen=True):
@@ -133,3 +133,14 @@ class ComparisonDesign(msgspec.Struct, frozen=True):
     margin: float | None = None  # at which a sequential test stops
     adjust_luck: bool = False
     ablated: dict[str, str] = {}  # the feature taken away, by the name of the player without it
+
+    def renaming(self, game: GameId, old: str, new: str) -> "ComparisonDesign":
+        """It follows a player's games in one game to another name."""
+
+        def renamed(lineup: Lineup) -> Lineup:
+            players = tuple(new if name == old else name for name in lineup.players)
+            return msgspec.structs.replace(lineup, players=players)
+
+        lineups = tuple(renamed(each) if each.game == game else each for each in self.lineups)
+        ablated = self.ablated | ({new: self.ablated[old]} if old in self.ablated else {})
+        return msgspec.structs.replace(self, lineups=lineups, ablated=ablated)

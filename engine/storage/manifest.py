@@ -18,7 +18,7 @@ from pauchok.engine.storage.changes import changes, check_same_game, check_same_
 from pauchok.engine.storage.entries import ComparisonDesign, DealList, Entry, WrittenEntry
 from pauchok.engine.storage.old_formats import format_1_entries, without_source
 from pauchok.engine.storage.populations import FAIR, LISTED, find_list, list_with
-from pauchok.engine.storage.tables import Series, SeriesKey
+from pauchok.engine.storage.tables import GAMES, Series, SeriesKey
 from pauchok.engine.textfiles import check_format_version
 from pauchok.engine.writing import write_text
 
@@ -121,6 +121,10 @@ class Manifest:
         entry, name = self.entries.pop(key), self._retired_name(key, player)
         series = replace(entry.series, player=replace(player, name=name, retired_from=player.name))
         self.entries[series.key] = entry.redefined(series)
+        if key.table == GAMES.name:
+            self.comparisons = tuple(
+                design.renaming(key.game, player.name, name) for design in self.comparisons
+            )
         logging.getLogger("pauchok").warning(
             f"Note: this pauchok's {player.name} plays {series.game.title} differently. "
             f"Its stored games are kept as {name}."

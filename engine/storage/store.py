@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -18,12 +18,20 @@ from pauchok.engine.kernels.jit import Longs
 from pauchok.engine.storage.changes import changes
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder, deal_numbers
 from pauchok.engine.storage.entries import ComparisonDesign, Entry
-from pauchok.engine.storage.folders import lock_folder
 from pauchok.engine.storage.manifest import MANIFEST, Manifest
 from pauchok.engine.storage.merging import distinct_rows, tidy
 from pauchok.engine.storage.parts import Part, PartList, PartWriter
 from pauchok.engine.storage.tables import DEAL_FIELDS, MAIN_TABLES, RowKind, Series
-from pauchok.engine.writing import PARTIAL_FILES
+from pauchok.engine.writing import PARTIAL_FILES, check_writable
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_LOCK = ".lock"
+_OUR_LEFTOVERS = {_LOCK, PARTIAL_FILES.replace("*", MANIFEST)}
+# File managers, notebooks and git leave these in a folder that its user sees as empty.
+_LITTER = {".ds_store", "thumbs.db", "desktop.ini", ".directory", ".localized"}
+_LITTER |= {".ipynb_checkpoints", ".gitkeep", ".gitignore"}
 
 
 class Storable(Protocol):
@@ -42,6 +50,39 @@ class Storable(Protocol):
 class Missing(NamedTuple):
     deals: list[Deals]
     replaces_rows: bool = False
+
+
+def _check_folder(folder: Path) -> None:
+    """Refuse a folder that is someone else's, or that cannot be written."""
+    try:
+        names = {path.name.lower() for path in folder.iterdir()}
+    except OSError:
+        names = set()
+    if MANIFEST in names:
+        Manifest.read(folder)
+    elif names - _OUR_LEFTOVERS - _LITTER:
+        raise InputError(
+            f"{folder} has other files in it and no {MANIFEST}. Choose a new or empty folder."
+        )
+    check_writable(folder)
+
+
+def _lock_folder(folder: Path) -> "BaseFileLock":
+    import filelock
+
+    _check_folder(folder)
+    lock = filelock.FileLock(folder / _LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(
+            f"another pauchok is writing to {folder}. Wait for it, or use another folder."
+        ) from None
+    except OSError as error:
+        raise InputError(
+            f"cannot write in {folder}: {error.strerror}. Choose another folder."
+        ) from None
+    return lock
 
 
 def _runs(places: Longs) -> list[range]:
@@ -70,7 +111,7 @@ def _deck_of(game: Game) -> tuple[str, int, int]:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._lock = lock_folder(folder)
+        self._lock = _lock_folder(folder)
         self._kinds = dict(MAIN_TABLES)
         try:
             self._open()

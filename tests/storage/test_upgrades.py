@@ -87,3 +87,14 @@ def test_a_larger_budget_writes_a_few_parts_and_not_one_a_deal(tmp_path, monkeyp
     pauchok.solve("spidike", deals=300, budget=4, out=tmp_path)
     assert len(written) < 30
     assert pd.read_parquet(tmp_path / "verdicts")["budget"].tolist() == [4] * 300
+
+
+def test_a_comparison_keeps_its_design_when_a_player_is_set_aside(cli, monkeypatch):
+    command = RUN.replace("run", "compare random")
+    (first,) = cli(command, "--until-decided --format json").json
+    monkeypatch.setitem(KINDS, "greedy", dataclasses.replace(KINDS["greedy"], revision=2))
+    cli(RUN, "--deals 1")
+    assert cli("compare results --format json").json[0] == first | {
+        "second": "greedy@1",
+        "better": "greedy@1",
+    }

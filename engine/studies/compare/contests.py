@@ -64,17 +64,20 @@ def _without_each_feature(whole: Request[Play]) -> Iterator[tuple[str, Request[P
         yield feature, Request(without, whole.deals)
 
 
-def _lineups(requests: Sequence[Request[Play]], manifest: Manifest) -> Iterator[Lineup]:
+def _lineups(
+    requests: Sequence[Request[Play]], manifest: Manifest, finished: bool
+) -> Iterator[Lineup]:
     for game, group in itertools.groupby(requests, lambda request: request.task.game):
         plays, (deals, *_) = zip(*group, strict=True)
         population, numbered = manifest.population_of(game, deals), isinstance(deals, NumberedDeals)
+        held = min(manifest.deals_held(play.series, population) for play in plays)
         yield Lineup(
             game.id,
             players=tuple(play.player.name for play in plays),
             population=population,
             span=(deals.numbers[0], deals.numbers[-1]) if numbered else None,
             labels=() if numbered else tuple(deals.labels),
-            held=min(manifest.deals_held(play.series, population) for play in plays),
+            held=held if finished else 0,
         )
 
 
@@ -106,9 +109,9 @@ class Contest(NamedTuple):
                 ablated[without.task.player.name] = feature
         return cls(requests, ComparisonDesign(adjust_luck=plan.adjust_luck, ablated=ablated))
 
-    def _record(self, runner: Runner, played: Sequence[Request[Play]]) -> None:
+    def _record(self, runner: Runner, played: Sequence[Request[Play]], finished: bool) -> None:
         if store := runner.store:
-            lineups = tuple(_lineups(played, store.manifest))
+            lineups = tuple(_lineups(played, store.manifest, finished))
             store.record(msgspec.structs.replace(self.design, lineups=lineups))
 
     def play(self, runner: Runner) -> Comparison:
@@ -117,10 +120,11 @@ class Contest(NamedTuple):
         else:  # recorded first too, so that an interrupted run is not read as of fixed length
             first_deals = [Request(task, deals[:1]) for task, deals in self.requests]
             runner.admit(first_deals)
-            self._record(runner, first_deals)
+            self._record(runner, first_deals, finished=False)
             tables = until_decided(runner, self.requests, self.design.margin)
-        played = zip(self.requests, tables, strict=True)
-        self._record(runner, [Request(task, deals[: len(rows)]) for (task, deals), rows in played])
+        pieces = zip(self.requests, tables, strict=True)
+        played = [Request(task, deals[: len(rows)]) for (task, deals), rows in pieces]
+        self._record(runner, played, finished=True)
         pairs = compare_games(to_frame(GAMES, tables), self.design)
         pairs[POPULATION] = population_of(self.requests[0].deals)
         return Comparison(pairs, legend_of(self.requests), self.design)
