@@ -1,4 +1,4 @@
-"""The columns of a table, or the keys of a JSON object, that say which game a row is of."""
+"""What a file says of its game: in a table's columns, a JSON object's keys or a heading."""
 
 import functools
 import re
@@ -27,6 +27,9 @@ _COUNT_WORDS = {"one": "1", "two": "2", "four": "4", "одна": "1", "две": 
 _SUITS_IN_TITLE = re.compile(
     rf"[(\s,]*\b([0-9]|{'|'.join(_COUNT_WORDS)})[- ]?(?:suits?|маст[иь])\b\)?", re.IGNORECASE
 )
+_PRINTED_HEADING = re.compile(
+    r"# (?P<game>.{1,200}?, [124] suits?)(?: \((?P<rules>.*?)\))?(?:, deal (?P<id>.+))?"
+)
 
 
 class NamedGame(NamedTuple):
@@ -35,6 +38,11 @@ class NamedGame(NamedTuple):
     variant: str | None = None
     suits: int | None = None
     rules: str | None = None
+
+    def overridden_by(self, flags: GameChoice) -> GameChoice:
+        return GameChoice(
+            flags.variants or self.variant, flags.suits or self.suits, flags.rules or self.rules
+        )
 
     def with_defaults(self, flags: GameChoice) -> GameChoice:
         """Flags give what the row does not say, and the file of a user's game that it names."""
@@ -56,6 +64,12 @@ def game_in_title(text: str) -> NamedGame:
     name = _SUITS_IN_TITLE.sub(" ", text).strip()
     known = built_in(name)
     return NamedGame(known.name if known else name or None, suits and _suit_count(suits[0]))
+
+
+def printed_heading(text: str) -> tuple[NamedGame, str | None] | None:
+    """The game and the deal's id in the line that `deal` prints above a board."""
+    match = _PRINTED_HEADING.fullmatch(text)
+    return match and (game_in_title(match["game"])._replace(rules=match["rules"]), match["id"])
 
 
 @functools.lru_cache(maxsize=1024)

@@ -287,9 +287,15 @@ def test_other_programs_forms_are_written_as_they_read_them(cli):
     assert "one board" in cli.error("deal --deals 2 --format pysol")
 
 
-def test_a_board_in_json_names_its_own_game(cli):
-    written = cli("deal 4 --variant spidike --format json").out
-    assert cli("deal --board -", stdin=written).out.startswith("# Spidike, 4 suits\n")
+@pytest.mark.parametrize("form", ["json", "table"])
+def test_a_board_that_we_wrote_names_its_own_game(cli, form):
+    written = cli(f"deal 4 --variant spidike --rule mixed-runs --format {form}").out
+    assert cli("deal --board -", stdin=written).out.startswith("# Spidike, 4 suits (mixed-runs)\n")
+
+
+def test_a_board_with_four_suits_keeps_them_unless_a_flag_merges_them(cli):
+    assert cli("deal --board -", stdin=CLEAN).out == f"# Spiderette, 4 suits\n{CLEAN}\n"
+    assert str(pauchok.Position.deal(1)) in cli("deal --board - --suits 2", stdin=CLEAN).out
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ LISTED = [
     "из 3 в 5; 3 на 5 х2; 3 в дом; раздача",
     "step,move,what\n1,3>5,4C onto 5C\n2,3>5x2,\n3,3>f,\n4,deal,7 cards",
     "from;to;count\n3;5;1\n3;5;2\n3;f;\ndeal;;",
+    "sep=,\nfrom,to,count\n3,5.0,1.0\n3,5.0,2.0\n3,f,\ndeal,,",
 ]
 SOLUTION = """-=-=-=-=-=-=-=-=-=-=-=-
 

@@ -7,9 +7,11 @@ from pauchok.engine.formats.boards import columns, rows
 from pauchok.engine.formats.boards.piles import pile_of
 from pauchok.engine.formats.boards.text import FORMS, sort_lines
 from pauchok.engine.formats.boards.written import WrittenBoard, checked_table
+from pauchok.engine.formats.game_columns import NamedGame, printed_heading
 from pauchok.engine.formats.json_values import json_start, json_values, keyed
 from pauchok.engine.formats.layouts import SOLVITAIRE_COLUMNS, read_layout
 from pauchok.engine.formats.sources import Source, on_line
+from pauchok.engine.game.catalogue import built_in
 from pauchok.engine.game.position import Position, has_unknown_cards
 from pauchok.engine.game.variants import Game, GameChoice
 from pauchok.engine.textfiles import RUSSIAN_CODE_PAGE
@@ -36,7 +38,19 @@ def _from_text(source: Source, game: Game) -> WrittenBoard:
     return board
 
 
-def _from_json(source: Source, start: int, choice: Game | GameChoice) -> tuple[WrittenBoard, Game]:
+def _game_of(choice: Game | GameChoice, named: NamedGame) -> Game:
+    return choice if isinstance(choice, Game) else named.overridden_by(choice).one_game()
+
+
+def _named_in_heading(source: Source) -> NamedGame:
+    """Above a typed board, a comment that names no game of ours is only a comment."""
+    heading = printed_heading(source.text.lstrip().partition("\n")[0].rstrip())
+    return heading[0] if heading and built_in(heading[0].variant) else NamedGame()
+
+
+def _from_json(
+    source: Source, start: int, choice: Game | GameChoice
+) -> tuple[WrittenBoard, NamedGame]:
     source.skip_titles(start, lambda _: False)
     values = list(json_values(source, start))
     records = [keyed(value.checked()) for value in values]
@@ -49,16 +63,9 @@ def _from_json(source: Source, start: int, choice: Game | GameChoice) -> tuple[W
         layout = read_layout(records[0])
         piles = [pile_of(column, line) for column in layout.columns]
         board = WrittenBoard(piles, pile_of(layout.stock, line), pile_of(layout.foundations, line))
-        if isinstance(choice, GameChoice):
-            named = layout.game
-            choice = GameChoice(
-                choice.variants or named.variant,
-                choice.suits or named.suits,
-                choice.rules or named.rules,
-            ).one_game()
+        variant = _game_of(choice, layout.game).variant
     except InputError as error:
         raise on_line(line, error) from None
-    variant = choice.variant
     if layout.face_down is not None:
         board.turn_down(layout.face_down)
     elif layout.heights == variant.heights and len(layout.stock) == variant.stock:
@@ -67,21 +74,22 @@ def _from_json(source: Source, start: int, choice: Game | GameChoice) -> tuple[W
             source.warn("it marks no face-down cards, so they are those of the game's opening.")
     if SOLVITAIRE_COLUMNS in records[0]:
         source.summary = "Read Solvitaire's board, whose stock is dealt from its last card."
-    return board, choice
+    return board, layout.game
 
 
 def _read(source: Source, choice: Game | GameChoice, unseen: bool) -> Position:
     with source:
         if (start := json_start(source)) is not None:
-            board, game = _from_json(source, start, choice)
+            board, named = _from_json(source, start, choice)
         else:
-            game = choice.one_game() if isinstance(choice, GameChoice) else choice
-            board = _from_text(source, game)
+            named = _named_in_heading(source)
+            board = _from_text(source, _game_of(choice, named))
+        if not named.suits and board.suits > 2:
+            named = named._replace(suits=4)
+        game = _game_of(choice, named)
         table = checked_table(board, game)
         if not unseen and has_unknown_cards(table):
             raise InputError("this needs every card named, with no ??. For advice, use `hint`.")
-        if isinstance(choice, GameChoice) and not choice.suits and game.suits < board.suits == 4:
-            source.warn(f"its suits are merged, for {game.title}. Give --suits 4 to keep them.")
     return Position(game, table)
 
 
@@ -90,7 +98,7 @@ def parse_board(
 ) -> Position:
     """`unseen` allows `??`; such a position can be shown and advised on, but not played.
 
-    Where a choice leaves the game open, a board in JSON may name it.
+    Where a choice leaves the game open, the board may name it, or show four suits.
     """
     return _read(Source(name, text), game, unseen)
 

@@ -10,12 +10,13 @@ from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.deals.written import WrittenDecks, WrittenNumbers
 from pauchok.engine.formats.game_columns import NamedGame
 from pauchok.engine.formats.layouts import Layout
-from pauchok.engine.formats.sources import Source, on_line
+from pauchok.engine.formats.sources import Source, counted, on_line
 from pauchok.engine.game.catalogue import built_in, is_called
 from pauchok.engine.game.deals import OwnDeals
 from pauchok.engine.game.variants import STANDARD, VARIANTS, Game, GameChoice, Variant
 
 UNNAMED = NamedGame()
+_MOST_NAMED = 10  # games in one message
 
 
 class DealsGame(NamedTuple):
@@ -31,8 +32,8 @@ class DealsGame(NamedTuple):
     def title(self) -> str:
         variant = self.variant()
         name = variant.title if variant else self.name and quote(self.name)
-        suits = self.suits and f"{self.suits} suit{'s' * (self.suits > 1)}"
-        rules = self.rules != STANDARD and self.rules
+        suits = counted(self.suits, "suit") if self.suits else None
+        rules = None if self.rules == STANDARD else self.rules
         return ", ".join(filter(None, (name, suits, rules))) or "another game"
 
     def fits(self, variant: Variant) -> bool:
@@ -99,8 +100,9 @@ class WrittenDeals:
     def __len__(self) -> int:
         return self._count
 
-    @property
+    @functools.cached_property
     def _groups(self) -> dict[DealsGame, WrittenNumbers | WrittenDecks]:
+        """Asked for only once the whole file is read."""
         return {**self._numbers, **self._decks}
 
     @property
@@ -134,17 +136,20 @@ class WrittenDeals:
         said = _in_full(DealsGame(*layout.game, layout.heights, layout.face_down))
         self._add_cards(said, layout.label, itertools.chain(*layout.columns, layout.stock), line)
 
-    def _varies(self, *fields: str) -> bool:
-        return len({tuple(getattr(said, name) for name in fields) for said in self._groups}) > 1
+    @functools.cached_property
+    def _varying(self) -> set[str]:
+        """The fields of `DealsGame` in which the file's deals differ."""
+        columns = zip(DealsGame._fields, zip(*self._groups, strict=True), strict=True)
+        return {name for name, values in columns if len(set(values)) > 1}
 
     def _games(self, said: DealsGame, flags: GameChoice, narrow: bool) -> list[Game]:
         """A flag picks among a file's variants, suit counts or rules, or replaces its only one."""
         own = said.variant(flags.named_variants())
-        mixed = self._varies("name", "heights", "face_down")
+        mixed = bool(self._varying & {"name", "heights", "face_down"})
         if not own and not flags.variants and (said.name or said.heights):
             raise InputError(said.refusal(None))
         no_variant = mixed and not said.name and not said.heights
-        if no_variant or (self._varies("suits") and not said.suits and not said.heights):
+        if no_variant or ("suits" in self._varying and not said.suits and not said.heights):
             raise InputError("other deals name their variant or suits, and this does not. Add it.")
         choice = GameChoice(
             flags.variants or own, flags.suits or said.suits, flags.rules or said.rules
@@ -157,15 +162,17 @@ class WrittenDeals:
         else:
             games = [game for game in chosen if said.heights in ((), game.variant.heights)]
             games = [game for game in games if not mixed or game.unchanged == own]
-        if said.suits and self._varies("suits"):
+        if said.suits and "suits" in self._varying:
             games = [game for game in games if game.suits == said.suits]
-        return list(filter(said.has_the_rules_of, games)) if self._varies("rules") else games
+        return list(filter(said.has_the_rules_of, games)) if "rules" in self._varying else games
 
     def _note_changed_game(self, said: DealsGame, game: Game) -> None:
         same_variant = not said.name or said.variant([game.unchanged]) == game.unchanged
         same_rules = not said.rules or said.has_the_rules_of(game)
         if not same_variant or not same_rules or said.suits not in (None, game.suits):
-            self.source.warn(f"its deals are for {said.title}, and were asked for as {game.title}.")
+            self.source.warn(
+                f"its deals are for {said.title}, and are taken as {game.title}, as asked."
+            )
 
     def _deals(self, said: DealsGame, game: Game) -> OwnDeals:
         if said.heights:
@@ -189,7 +196,7 @@ class WrittenDeals:
                 self.source.skip(self.source.line(line), "another game's deal")
         absent = set(flags.named_variants()) - {game.unchanged for game in found}
         if not found or absent:
-            held = "; ".join(said.title for said in self._groups)
+            held = "; ".join(said.title for said in itertools.islice(self._groups, _MOST_NAMED))
             raise InputError(
                 f"its deals are for {held}. Change --variant, --suits or --rule, or leave them out."
             )

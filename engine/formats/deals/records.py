@@ -12,7 +12,7 @@ from pauchok.engine.formats.boards.written import Pile
 from pauchok.engine.formats.cards import card_tokens
 from pauchok.engine.formats.deals.games import WrittenDeals
 from pauchok.engine.formats.deals.numbers import starts_with_a_deal
-from pauchok.engine.formats.game_columns import game_columns, game_in_title, named_game
+from pauchok.engine.formats.game_columns import game_columns, named_game, printed_heading
 from pauchok.engine.formats.json_values import json_values, keyed, texts
 from pauchok.engine.formats.layouts import LABEL_KEYS, LAYOUT_KEYS, Layout, label_in, read_layout
 from pauchok.engine.formats.sources import Source, on_line
@@ -20,9 +20,6 @@ from pauchok.engine.game.deal_numbers import parse_saved_deal_number
 
 _DECKS, _OPENINGS, _NUMBERS = "decks in JSON", "openings in JSON", "a list in JSON"
 _KNOWN_KEYS = {*LABEL_KEYS, *LAYOUT_KEYS, "cards"}
-_HEADING = re.compile(
-    r"# (?P<game>.{1,200}?, [124] suits?)(?: \((?P<rules>.*?)\))?, deal (?P<id>.+)"
-)
 
 
 def deck_tokens(cards: Any) -> Iterable[str]:
@@ -71,7 +68,7 @@ def is_printed(source: Source) -> bool:
     """A heading above a column. Above a list or a table, it is only a comment."""
     first, second, *_ = [*source.text[:4000].lstrip().split("\n"), ""]
     column = re.fullmatch(r"(?:<?[A2-9TJQK][CSHD]>? ?){1,40}", second.strip())
-    return bool(_HEADING.fullmatch(first) and column)
+    return bool(printed_heading(first) and column)
 
 
 def _names(pile: Pile) -> list[str]:
@@ -80,7 +77,7 @@ def _names(pile: Pile) -> list[str]:
 
 def read_printed(source: Source) -> WrittenDeals:
     openings = WrittenDeals(source, "boards")
-    headings = {line: match for line in source.lines if (match := _HEADING.fullmatch(line.text))}
+    headings = {line: match for line in source.lines if (match := printed_heading(line.text))}
     ends = [line.number - 1 for line in itertools.islice(headings, 1, None)]
     for (line, heading), end in itertools.zip_longest(headings.items(), ends):
         found = sort_lines(source, source.lines[line.number : end])
@@ -90,8 +87,7 @@ def read_printed(source: Source) -> WrittenDeals:
             tuple(sum(card.face_down for card in column) for column in columns),
             _names(found.board.stock),
             _names(found.board.foundations),
-            game_in_title(heading["game"])._replace(rules=heading["rules"]),
-            heading["id"],
+            *heading,
         )
         try:
             openings.add_opening(layout, line.number)

@@ -1,5 +1,6 @@
 """A move written without a count, or by its cards. The table shows which move it is."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -74,7 +75,7 @@ def _targets(move: DescribedMove, position: Position, suits_first: bool) -> list
     if move.target == FOUNDATION:
         return [None]
     if move.target == EMPTY:
-        return [column for column, cards in columns if not cards][:1]
+        return list(itertools.islice((column for column, cards in columns if not cards), 1))
     if (named := _column(move.target, suits_first and not move.head)) is not None:
         return [named]
     top = _card(move.target, position.rules.suits)

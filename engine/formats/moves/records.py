@@ -68,12 +68,14 @@ def read_table(source: Source, header: Header) -> list[WrittenMove]:
     count = header.column("count", "cards")
     moves: list[WrittenMove] = []
     for row in rows_under(source, header):
-        text = row.cell(column)
-        if origin is not None and target is not None and row.cell(target):
-            text = f"{row.cell(origin)} to {row.cell(target)}"
-            text += f" x{row.cell(count)}" if row.cell(count) else ""
+        # A column with blanks, as in the rows of deals, is saved with decimal points.
+        cell = row._replace(cells=[each.strip().removesuffix(".0") for each in row.cells]).cell
+        text = cell(column)
+        if origin is not None and target is not None and cell(target):
+            text = f"{cell(origin)} to {cell(target)}"
+            text += f" x{cell(count)}" if cell(count) else ""
         elif origin is not None and column is None:
-            text = row.cell(origin)
+            text = cell(origin)
         try:
             found = parse_move_list(text, row.line)
         except InputError as error:

@@ -37,7 +37,7 @@ _IN_WORDS = [
 ]
 _STEP_NUMBER = re.compile(r"(?<![0-9>x])(?:move |step )?[0-9]+[.):]")
 _SYNONYMS = {"раздача": "deal", "сдача": "deal", "отмена": "undo"}
-_TITLE_WORDS = ("move", "moves", "solution", "решение", "ходы")
+_TITLE_WORDS = ("move", "moves", "solution", "решение", "ходы", "sep")  # Excel's `sep=,`
 _LIKE_A_MOVE = re.compile(
     r"""
     [0-9] \s? -? [>→] | [-=]> | →
