@@ -26,16 +26,18 @@ _SHAPING = {
 
 def _command(flags: options.Flags) -> str:
     """The command again, without the flags that change only how fast it runs."""
+    from pauchok.reporting import without_folders
+
     words = ["pauchok", "report", *(["--thorough"] if flags["thorough"] else [])]
     for name, flag in _SHAPING.items():
         values = flags[name] if isinstance(flags[name], tuple) else [flags[name]]
-        words += [word for value in values if value is not None for word in (flag, value)]
+        for value in filter(None, values):
+            words += [flag, without_folders(value)]
     return shlex.join(words)
 
 
 @click.command(short_help="Write the difficulty report.")
 @click.argument("folder", required=False, metavar="[DIR]")
-@click.option("--from", "stored", metavar="DIR", help="The same as giving DIR.")
 @options.out
 @click.option("--thorough", is_flag=True, help="About ten times the deals, and the time.")
 @options.games
@@ -49,7 +51,7 @@ def report(folder: str | None, **flags: Any) -> None:
 
     With --out it plays what it needs and reuses what is stored there; --deals is the most that any
     section uses, and --player adds to the built-in players. Given DIR, it reports on the run
-    stored there and plays nothing.
+    stored there and plays nothing. It names a person from a log only if --player does.
 
     \b
     Examples:
@@ -60,9 +62,9 @@ def report(folder: str | None, **flags: Any) -> None:
     from pauchok.cli import output
     from pauchok.reporting import make_report
 
-    results, command = folder or flags["stored"], _command(flags)
-    flags["out"] = flags["out"] or results
+    command = _command(flags)
+    flags["out"] = flags["out"] or folder
     plan, runner = options.plan_from(flags), options.runner_from(flags)
-    page = make_report(runner, results, plan, flags["thorough"], flags["budget"], command)
+    page = make_report(runner, folder, plan, flags["thorough"], flags["budget"], command)
     output.save_summary(flags)
     click.echo(page)

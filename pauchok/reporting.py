@@ -1,7 +1,7 @@
 """`report`, as `pauchok` offers it. It joins the engine's study to the page that words it."""
 
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from pauchok.engine.api.arguments import (
     Names,
@@ -23,6 +23,16 @@ from pauchok.reports.language import ENGLISH, speaking
 from pauchok.reports.page.building import write_report
 
 
+def without_folders(value: Any) -> Any:
+    """An argument as a published page may show it: a full path is cut to its last part."""
+    if isinstance(value, list | tuple):
+        return [without_folders(each) for each in value]
+    if not isinstance(value, str | Path):
+        return value
+    parts = str(value).split(",")
+    return ",".join(Path(part).name if Path(part).is_absolute() else part for part in parts)
+
+
 def make_report(
     runner: Runner, results: Place, plan: Plan, thorough: bool, budget: object, command: str
 ) -> Path:
@@ -37,7 +47,7 @@ def make_report(
             )
         evidence = stored_evidence(Path(results), plan)
         with runner:
-            return write_report(study(evidence), folder)
+            return write_report(study(*evidence), folder)
     report_plan = ReportPlan(plan, thorough, solver_budget(budget, 0), folder)
     with runner:
         return write_report(study(report_plan.gather(runner, command)), folder)
@@ -64,7 +74,9 @@ def report(
     plan = plan_of(shared, **choices)
     given = {**choices, **shared, "budget": budget, "thorough": thorough}
     shaping = given.keys() - {"jobs", "scheduler", "progress"}
-    arguments = ", ".join(f"{key}={given[key]!r}" for key in given if key in shaping and given[key])
+    arguments = ", ".join(
+        f"{key}={without_folders(given[key])!r}" for key in given if key in shaping and given[key]
+    )
     runner = runner_of(shared, out=shared.get("out") or results)
     with speaking(lang):
         return make_report(runner, results, plan, thorough, budget, f"pauchok.report({arguments})")

@@ -31,13 +31,19 @@ def whole_percent(share: float) -> str:
     return gettext("{number}%", number=number(100 * share))
 
 
+def _no_range() -> str:
+    return gettext("too few games for an interval")
+
+
 def percent_range(low: float, high: float) -> str:
+    if not math.isfinite(high - low):
+        return _no_range()
     return f"{_percentage(low)}–{percent(high)}"
 
 
 def signed(value: float, digits: int = 1) -> str:
     if not math.isfinite(value):
-        return "?"
+        return "–"
     text = number(value, digits)
     return text if text.startswith("−") else f"+{text}"
 
@@ -52,7 +58,7 @@ def span(low: str, high: str) -> str:
 
 
 def points_range(low: float, high: float) -> str:
-    return span(points(low), points(high))
+    return span(points(low), points(high)) if math.isfinite(high - low) else _no_range()
 
 
 def counted(count: int, noun: str) -> str:
@@ -73,7 +79,10 @@ def listed(items: Sequence[str]) -> str:
 
 
 def player_label(name: str, mode: str) -> str:
-    return gettext("{player} (with undo)", player=name) if mode == UNDO else name
+    """A person's games with undo are stored under the name `NAME:undo`."""
+    if mode != UNDO:
+        return name
+    return gettext("{player} (with undo)", player=name.removesuffix(f":{UNDO}"))
 
 
 def variant_title(variant: "Variant") -> str:

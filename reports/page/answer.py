@@ -1,12 +1,13 @@
 """The first screen: how often each game is won."""
 
-import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from pauchok.engine.game.terms import PERSON
+from pauchok.engine.game.variants import Game
+from pauchok.engine.storage.populations import FAIR
 from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing
 from pauchok.engine.studies.difficulty.design import LADDER, RANDOM
+from pauchok.engine.studies.difficulty.evidence import PlayerScore, VerdictCounts
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import gettext, ngettext, number
 from pauchok.reports.page.names import (
@@ -15,13 +16,15 @@ from pauchok.reports.page.names import (
     game_in_prose,
     player_habit,
     player_name,
-    quoted,
+    population_name,
+    score_name,
     the_player,
 )
-from pauchok.reports.page.pieces import Picture, Section, Table, share_text
+from pauchok.reports.page.pieces import Picture, Section, Table, share_text, winnable_sentence
 from pauchok.reports.plots import style
 from pauchok.reports.plots.overview import KeyEntry, plot_overview
 from pauchok.reports.plots.sheet import Look
+from pauchok.reports.text import population_title
 from pauchok.reports.wording import game_title, listed, whole_percent
 
 _MOST_PLAYERS_DRAWN = 5
@@ -29,30 +32,43 @@ _ROUGH_BELOW = 100  # deals
 _OWN_COLOURS = (style.OWN_PLAYER, "#F0E442", "#555555", "#882255", "#BBBBBB")
 
 
-def drawn_players(standings: list[Standing]) -> dict[str, KeyEntry]:
-    """The honest players, by role. The random one is drawn only if it is alone."""
+def _drawn_colours(standings: list[Standing]) -> dict[str, str]:
+    """Of the honest players, by role. The random one is drawn only if it is alone."""
     honest = dict.fromkeys(r.role for each in standings for r in each.ladder if r.honest)
     best = {each.best.role for each in standings if each.best}
     roles = [role for role in honest if role != RANDOM or role in best]
     kept = sorted(roles, key=lambda role: (role not in best, role not in LADDER))
     kept = kept[:_MOST_PLAYERS_DRAWN]
     colours = {role: style.PLAYER_COLOURS[role] for role in LADDER if role in kept}
-    colours |= zip([r for r in roles if r in kept and r not in colours], _OWN_COLOURS, strict=False)
-    return {
-        role: KeyEntry(capitalised(player_name(role)), Look(colour))
-        for role, colour in colours.items()
-    }
+    others = [role for role in roles if role in kept and role not in colours]
+    return colours | dict(zip(others, _OWN_COLOURS, strict=False))
 
 
-def _ceiling_series() -> KeyEntry:
-    return KeyEntry(gettext("Proved winnable with every card known"), Look(style.ALL_KNOWN, "///"))
+def _winnable_label() -> str:
+    return gettext("Proved winnable with every card known")
 
 
-def bars_of(standing: Standing, players: dict[str, KeyEntry]) -> dict[KeyEntry, float]:
-    rates = {score.role: score.wins.estimate.value for score in standing.ladder}
-    bars = {entry: rates[role] for role, entry in players.items() if role in rates}
-    if standing.ceiling:
-        bars[_ceiling_series()] = standing.ceiling.estimate.value
+def _with_count(label: str, counts: Collection[int]) -> str:
+    fewest = min(counts)
+    if fewest < max(counts):
+        return ngettext(
+            "{label} ({count} deal or more)", "{label} ({count} deals or more)", fewest, label=label
+        )
+    return ngettext("{label} ({count} deal)", "{label} ({count} deals)", fewest, label=label)
+
+
+def bars_by_key(standings: list[Standing]) -> dict[KeyEntry, dict[Game, float]]:
+    """Each entry of the key says on how many deals its bars rest."""
+    bars = {}
+    for role, colour in _drawn_colours(standings).items():
+        own = {e.game: s for e in standings for s in e.ladder if s.honest and s.role == role}
+        scores = list(own.values())
+        label = _with_count(score_name(scores[0]), [score.wins.total for score in scores])
+        bars[KeyEntry(label, Look(colour))] = {g: s.wins.estimate.value for g, s in own.items()}
+    if solved := {each.game: each.solved for each in standings if each.solved}:
+        label = _with_count(_winnable_label(), [counts.deals for counts in solved.values()])
+        entry = KeyEntry(label, Look(style.ALL_KNOWN, "///"))
+        bars[entry] = {game: counts.estimate.value for game, counts in solved.items()}
     return bars
 
 
@@ -61,7 +77,9 @@ def _ranking(found: ShortAnswer) -> Iterator[str]:
     top, bottom = found.easiest[0], found.hardest[0]
     if bottom in found.easiest:
         yield gettext("On these deals we cannot say which game is the hardest.")
-        yield gettext("Our players win up to {share} of them.", share=whole_percent(scores[top]))
+        yield gettext(
+            "At best, our players win {share} of a game’s deals.", share=whole_percent(scores[top])
+        )
     elif set(found.easiest) & set(found.hardest):
         yield gettext(
             "{easier} is easier than {harder}, but these deals are too few to rank all the games.",
@@ -89,43 +107,88 @@ def _at_least(share: float) -> str:
     return whole_percent(math.floor(round(100 * share, 6)) / 100)
 
 
-def best_score_sentence(standing: Standing) -> str:
-    assert standing.best
-    if not standing.best.wins.part:
-        return gettext("No player of ours won a deal of {game}.", game=game_in_prose(standing.game))
-    return gettext(
-        "In {game}, the {player} wins {share} of deals.",
-        game=game_in_prose(standing.game),
-        player=player_name(standing.best.role),
-        share=whole_percent(standing.best.wins.estimate.value),
+def _score_sentence(game: Game, best: PlayerScore) -> str:
+    names = {"game": game_in_prose(game), "player": player_name(best.role)}
+    if not best.wins.part:
+        return ngettext(
+            "In {game}, the {player} played {count} deal and did not win.",
+            "In {game}, the {player} played {count} deals and won none.",
+            best.wins.total,
+            **names,
+        )
+    return ngettext(
+        "In {game}, the {player} won {share} of {count} deal.",
+        "In {game}, the {player} won {share} of {count} deals.",
+        best.wins.total,
+        share=whole_percent(best.wins.estimate.value),
+        **names,
     )
 
 
-def ceiling_sentence(standings: list[Standing]) -> str | None:
-    least = min(each.ceiling.estimate.value if each.ceiling else 0 for each in standings)
-    if least < 0.01:
-        return None
-    if len(standings) > 1:
-        return gettext(
-            "With every card known, {share} of the deals or more can be won in each game.",
+def _solver_sentences(game: Game, solved: VerdictCounts) -> Iterator[str]:
+    if solved.winnable:
+        yield winnable_sentence(solved.estimate, solved.deals)
+        return
+    yield ngettext(
+        "Even with every card known, the solver found no win in {count} deal of {game}.",
+        "Even with every card known, the solver found no win in {count} deals of {game}.",
+        solved.deals,
+        game=game_in_prose(game),
+    )
+    if not solved.unknown:
+        yield gettext("It proved that none of them can be won.")
+    elif solved.unwinnable:
+        yield gettext(
+            "It proved that {proved} of them cannot be won, and could not settle the rest.",
+            proved=number(solved.unwinnable),
+        )
+    else:
+        yield gettext("Nor could it prove that any of them cannot be won.")
+
+
+def game_sentences(standing: Standing) -> Iterator[str]:
+    """All that is known of how often one game is won."""
+    game, _, ladder, best, solved = standing
+    if best:
+        yield _score_sentence(game, best)
+    else:
+        for score in ladder:
+            yield ngettext(
+                "{player}: {wins} won out of {count} game of {game}.",
+                "{player}: {wins} won out of {count} games of {game}.",
+                score.wins.total,
+                player=score_name(score),
+                wins=number(score.wins.part),
+                game=game_in_prose(game),
+            )
+    if solved:
+        yield from _solver_sentences(game, solved)
+    elif not any(score.wins.part for score in ladder):
+        yield gettext("The solver has not tried these deals, so they may well be winnable.")
+
+
+def population_sentence(population: str) -> str:
+    if population == FAIR:
+        return gettext("The deals were fairly shuffled.")
+    return gettext(
+        "These figures hold only for the {deals}. Fair shuffles may be easier or harder.",
+        deals=population_title(population),
+    )
+
+
+def _side_by_side(found: ShortAnswer) -> Iterator[str]:
+    yield from _ranking(found)
+    for each in found.standings:
+        if not each.best or not each.best.wins.part or (each.solved and not each.solved.winnable):
+            yield from game_sentences(each)
+    least = min(each.solved.estimate.value if each.solved else 0 for each in found.standings)
+    if least >= 0.01:
+        yield gettext(
+            "With every card known, at least {share} of the deals that we tried in each game "
+            "can be won.",
             share=_at_least(least),
         )
-    return gettext(
-        "With every card known, {share} of the deals were proved winnable.", share=_at_least(least)
-    )
-
-
-def _sentences(found: ShortAnswer) -> Iterator[str]:
-    scored = [each for each in found.standings if each.best]
-    if len(scored) > 1:
-        yield from _ranking(found)
-    elif scored:
-        yield best_score_sentence(scored[0])
-    if ceiling := ceiling_sentence(found.standings):
-        yield ceiling
-    if found.most_losses_were_winnable:
-        yield gettext("Most of the lost games could have been won.")
-    fewest = min((each.best.wins.total for each in scored if each.best), default=_ROUGH_BELOW)
+    fewest = min(each.best.wins.total for each in found.standings if each.best)
     if fewest < _ROUGH_BELOW:
         yield ngettext(
             "These figures are rough: some rest on just {count} deal.",
@@ -134,58 +197,66 @@ def _sentences(found: ShortAnswer) -> Iterator[str]:
         )
 
 
+def _sentences(study: Difficulty) -> Iterator[str]:
+    found = study.answer
+    if found.easiest and sum(each.best is not None for each in found.standings) > 1:
+        yield from _side_by_side(found)
+    else:
+        for each in found.standings:
+            yield from game_sentences(each)
+    if found.most_losses_were_winnable:
+        yield gettext("Most of the lost games could have been won by someone who knew every card.")
+    yield population_sentence(study.population)
+
+
 def _rows(standing: Standing) -> list[list[str]]:
     rows = [
-        [
-            capitalised(player_name(score.role)),
-            share_text(score.wins.estimate),
-            number(score.wins.total),
-        ]
+        [score_name(score), share_text(score.wins.estimate), number(score.wins.total)]
         for score in standing.ladder
     ]
-    for row, score in zip(rows, standing.ladder, strict=True):
-        if not score.honest:
-            row[0] = gettext("{player} (with undo)", player=row[0])
-    if ceiling := standing.ceiling:
-        rows.append([_ceiling_series().label, share_text(ceiling.estimate), number(ceiling.deals)])
+    if solved := standing.solved:
+        rows.append([_winnable_label(), share_text(solved.estimate), number(solved.deals)])
     return rows
 
 
+def _table(standings: list[Standing]) -> Table:
+    groups = [
+        (f"{game_title(each.game)}. {population_name(each.population)}", _rows(each))
+        for each in standings
+    ]
+    return Table([gettext("Player"), gettext("Won"), gettext("Out of")], groups)
+
+
 def _unsettled(standings: list[Standing]) -> Iterator[str]:
-    for game, _, _, ceiling in standings:
-        if ceiling and ceiling.unknown:
+    for each in standings:
+        if each.solved and each.solved.unknown:
             yield ngettext(
                 "{game}: for {unknown} of the {count} deal we could not find out.",
                 "{game}: for {unknown} of the {count} deals we could not find out.",
-                ceiling.deals,
-                game=game_title(game),
-                unknown=number(ceiling.unknown),
+                each.solved.deals,
+                game=game_title(each.game),
+                unknown=number(each.solved.unknown),
             )
-
-
-def _people(standings: list[Standing]) -> list[str]:
-    scores = (score for standing in standings for score in standing.ladder)
-    return list(dict.fromkeys(score.role for score in scores if score.player.kind == PERSON))
 
 
 def answer(study: Difficulty) -> Section:
     standings = study.answer.standings
-    players = drawn_players(standings)
+    programs = {score.role for each in standings for score in each.ladder if not score.is_person}
+    drawn = [role for role in _drawn_colours(standings) if role in programs]
     section = Section("answer", gettext("The short answer"))
     section.details = {
-        "sentences": list(map(capitalised, _sentences(study.answer))),
-        "players": [
-            (the_player(role), player_habit(role)) for role in players if player_habit(role)
-        ],
-        "people": listed([quoted(name) for name in _people(standings)]),
+        "sentences": list(map(capitalised, _sentences(study))),
+        "players": [(the_player(role), habit) for role in drawn if (habit := player_habit(role))],
         "unsettled": list(_unsettled(standings)),
     }
-    games = [(game_heading(each.game), bars_of(each, players)) for each in standings]
-    drawn = set(itertools.chain.from_iterable(bars for _, bars in games))
-    if key := [entry for entry in (*players.values(), _ceiling_series()) if entry in drawn]:
+    if bars := bars_by_key(standings):
+        games = [
+            (game_heading(game), {entry: own[game] for entry, own in bars.items() if game in own})
+            for game in study.games
+        ]
         caption = gettext("How often each player wins each game")
-        section.pictures["overview"] = Picture(plot_overview(key, games), caption)
-    columns = [gettext("Player"), gettext("Won"), gettext("Deals")]
-    groups = [(game_title(each.game), _rows(each)) for each in standings]
-    section.tables["ladder"] = Table(columns, groups)
+        section.pictures["overview"] = Picture(plot_overview(list(bars), games), caption)
+    section.tables["ladder"] = _table(standings)
+    if study.on_other_deals:
+        section.tables["other_deals"] = _table(study.on_other_deals)
     return section

@@ -12,16 +12,16 @@ from pauchok.reports.page.answer import answer
 from pauchok.reports.page.cards import write_cards
 from pauchok.reports.page.changes import changes
 from pauchok.reports.page.claims import claims
-from pauchok.reports.page.data_tables import data_tables
+from pauchok.reports.page.data_tables import ceiling_frame, data_tables, ladder_frame
 from pauchok.reports.page.examples import examples
 from pauchok.reports.page.good_play import good_play
 from pauchok.reports.page.hardness import hardness
 from pauchok.reports.page.luck import luck
 from pauchok.reports.page.method import method
-from pauchok.reports.page.names import variant_in_prose
+from pauchok.reports.page.names import population_name, variant_in_prose
 from pauchok.reports.page.tips import tips
 from pauchok.reports.plots.rates import plot_ladder
-from pauchok.reports.plots.style import figure_bytes
+from pauchok.reports.plots.style import figure_files
 from pauchok.reports.stepper.page import TEMPLATES as STEPPER_TEMPLATES
 from pauchok.reports.tables import csv_text
 from pauchok.reports.templating import environment
@@ -34,9 +34,9 @@ _TEMPLATES = Path(__file__).parent / "templates"
 _MOST_GAMES_IN_TITLE = 4
 
 
-def _save_figure(figure: Figure, stem: Path) -> str:
+def _save_figure(figure: Figure, stem: Path, population: str) -> str:
     """Returns the figure as an address that holds it whole."""
-    files = {form: figure_bytes(figure, form) for form in ("png", "svg")}
+    files = figure_files(figure, ("png", "svg"), population_name(population))
     for form, data in files.items():
         with replacing(in_language(stem.with_suffix(f".{form}"))) as file:
             file.write(data)
@@ -52,17 +52,25 @@ def _title(study: Difficulty) -> str:
     return gettext("How hard is {game}?", game=names[0])
 
 
+def _write_tables(study: Difficulty, folder: Path) -> None:
+    """A table that an earlier report left there must not pass for one of this report's."""
+    for name, frame in data_tables(study).items():
+        if frame is None:
+            (folder / f"{name}.csv").unlink(missing_ok=True)
+        else:
+            write_text(folder / f"{name}.csv", csv_text(frame))
+
+
 def write_report(study: Difficulty, folder: Path) -> Path:
     """In the current language. Returns the page's path."""
-    tables = data_tables(study)
-    for name, frame in tables.items():
-        write_text(folder / "tables" / f"{name}.csv", csv_text(frame))
-    ladder = plot_ladder(tables["ladder"], tables["ceilings"], study.legend)
-    _save_figure(ladder, folder / "figures" / "ladder")
+    _write_tables(study, folder / "tables")
+    standings = study.answer.standings
+    ladder = plot_ladder(ladder_frame(standings), ceiling_frame(standings), study.legend)
+    _save_figure(ladder, folder / "figures" / "ladder", study.population)
     write_cards(study, folder / "cards")
     sections = [section for make in SECTIONS if (section := make(study))]
     images = {
-        name: _save_figure(picture.figure, folder / "figures" / name)
+        name: _save_figure(picture.figure, folder / "figures" / name, study.population)
         for section in sections
         for name, picture in section.pictures.items()
     }

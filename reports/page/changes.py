@@ -7,7 +7,7 @@ from pauchok.engine.studies.difficulty.contrasts import Ranking
 from pauchok.engine.studies.difficulty.effects import WinnableChange
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import gettext, ngettext, number
-from pauchok.reports.page.names import change_name, quoted
+from pauchok.reports.page.names import change_in_prose, change_name, quoted
 from pauchok.reports.page.pieces import (
     Finding,
     Section,
@@ -23,20 +23,23 @@ from pauchok.reports.wording import game_title, listed
 
 
 def _sentences(ranking: Ranking[Change]) -> Iterator[str]:
-    rising = sorted(ranking.effects, key=lambda change: ranking.effects[change].gain.value)
-    lowest, highest = ranking.effects[rising[0]], ranking.effects[rising[-1]]
-    if highest.helps:
-        say = best_sentence if ranking.best else gain_sentence
-        yield say(change_name(rising[-1]), highest.gain)
-    if lowest.harms:
-        say = worst_sentence if ranking.worst else gain_sentence
-        yield say(change_name(rising[0]), lowest.gain)
-    if not any(effect.clear for effect in ranking.effects.values()):
+    gains = {change: effect.gain for change, effect in ranking.effects.items() if effect.clear}
+    rising = sorted(gains, key=lambda change: gains[change].value)
+    if not rising:
         yield ngettext(
-            "On {count} deal, no change makes a clear difference.",
-            "On {count} deals, no change makes a clear difference.",
-            max(effect.deals for effect in ranking.effects.values()),
+            "No change made a clear difference. Each was tried on at least {count} deal.",
+            "No change made a clear difference. Each was tried on at least {count} deals.",
+            min(effect.deals for effect in ranking.effects.values()),
         )
+        return
+    if ranking.best:
+        yield best_sentence(change_in_prose(ranking.best), gains[ranking.best])
+    elif gains[rising[-1]].value > 0:
+        yield gain_sentence(change_in_prose(rising[-1]), gains[rising[-1]])
+    if ranking.worst:
+        yield worst_sentence(change_in_prose(ranking.worst), gains[ranking.worst])
+    elif gains[rising[0]].value < 0:
+        yield gain_sentence(change_in_prose(rising[0]), gains[rising[0]])
 
 
 def _ceilings(found: list[WinnableChange]) -> Table:

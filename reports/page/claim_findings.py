@@ -1,12 +1,25 @@
 """A claim's measurements in words: one plain sentence, and each in full for the fold-out."""
 
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.studies.difficulty.claims import ClaimPart, Measure
-from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
+from pauchok.engine.studies.difficulty.claims import ClaimPart, Measure, Side
+from pauchok.engine.studies.difficulty.contrasts import ClaimVerdict
 from pauchok.reports.language import deferred, gettext, ngettext, number
-from pauchok.reports.page.names import capitalised, change_name, game_in_prose, player_name, quoted
-from pauchok.reports.page.pieces import gain_sentence, gap_text, in_a_hundred, share_text
-from pauchok.reports.wording import signed, span, whole_percent
+from pauchok.reports.page.names import (
+    change_in_prose,
+    change_name,
+    game_in_prose,
+    player_name,
+    quoted,
+    the_player,
+)
+from pauchok.reports.page.pieces import (
+    gain_sentence,
+    gap_text,
+    in_a_hundred,
+    share_text,
+    winnable_sentence,
+)
+from pauchok.reports.wording import percent, signed, span, whole_percent
 
 _SUBJECTS = {
     Measure.WINNABLE: deferred("Deals of {game} that can be won with every card known"),
@@ -25,6 +38,7 @@ _SUBJECTS = {
     ),
     Measure.GAIN_OF_CHANGE: deferred("Wins in a hundred deals that {change} adds"),
 }
+_DIGITS_OF_MOVES = {Measure.LONGER_WINS: 0, Measure.MOVES_A_FACE_UP_CARD: 2}
 _SHARES = (Measure.WINNABLE, Measure.WINS, Measure.WINS_WITH_UNDO, Measure.UNWINNABLE)
 
 
@@ -36,33 +50,51 @@ def _names(part: ClaimPart) -> dict[str, str]:
     }
 
 
-def _moves_text(moves: Estimate) -> str:
-    return f"{number(moves.value)} ({number(moves.low)}–{number(moves.high)})"
+def _with_range(estimate: Estimate, digits: int) -> str:
+    value, low, high = (signed(each, digits) for each in estimate)
+    return f"{value} ({span(low, high)})"
 
 
-def _result(part: ClaimPart, estimate: Estimate) -> str:
-    if part.sides:
-        first, second = map(
-            _moves_text if part.measure is Measure.LONGER_WINS else share_text, part.sides
+def _side(measure: Measure, side: Side) -> str:
+    if measure is Measure.LONGER_WINS:
+        moves = number(side.estimate.value)
+        return ngettext(
+            "{moves} in {count} win", "{moves} in {count} wins", side.games, moves=moves
         )
-        return gettext("{first} against {second}", first=first, second=second)
-    if part.measure is Measure.MOVES_A_FACE_UP_CARD:
-        value, low, high = (signed(each, 2) for each in estimate)
-        return f"{value} ({span(low, high)})"
-    return share_text(estimate) if part.measure in _SHARES else gap_text(estimate)
+    share = percent(side.estimate.value)
+    return ngettext("{share} in {count} game", "{share} in {count} games", side.games, share=share)
+
+
+def _result(measure: Measure, estimate: Estimate) -> str:
+    if measure in _SHARES:
+        return share_text(estimate)
+    if measure in _DIGITS_OF_MOVES:
+        return _with_range(estimate, _DIGITS_OF_MOVES[measure])
+    return gap_text(estimate)
 
 
 def in_full(part: ClaimPart) -> str:
     subject = gettext(_SUBJECTS[part.measure], **_names(part))
     if part.estimate is None:
         return gettext("{subject}: not measured, or too few games.", subject=subject)
+    values = {
+        "subject": subject,
+        "result": _result(part.measure, part.estimate),
+        "player": the_player(part.player) if part.player else gettext("The solver"),
+    }
+    if part.sides:
+        first, second = (_side(part.measure, side) for side in part.sides)
+        return gettext(
+            "{subject}: {first} against {second}, a difference of {result}. {player}.",
+            first=first,
+            second=second,
+            **values,
+        )
     return ngettext(
-        "{subject}: {result}. The {player}, {count} deal.",
-        "{subject}: {result}. The {player}, {count} deals.",
+        "{subject}: {result}. {player}, {count} deal.",
+        "{subject}: {result}. {player}, {count} deals.",
         part.deals,
-        subject=subject,
-        result=_result(part, part.estimate),
-        player=player_name(part.player) if part.player else gettext("solver"),
+        **values,
     )
 
 
@@ -110,20 +142,30 @@ def _mixed_runs(part: ClaimPart, gap: Estimate) -> str:
 
 
 def _mobility(part: ClaimPart, slope: Estimate) -> str:
-    values = _names(part) | {"moves": number(10 * abs(slope.value), 1)}
+    moves = max(round(10 * abs(slope.value)), 1)
     if slope.value > 0:
-        return gettext("In {game}, ten more face-up cards give about {moves} more moves.", **values)
-    return gettext("In {game}, ten more face-up cards give about {moves} fewer moves.", **values)
+        return ngettext(
+            "In {game}, with ten more cards face up there is about {count} more legal move.",
+            "In {game}, with ten more cards face up there are about {count} more legal moves.",
+            moves,
+            **_names(part),
+        )
+    return ngettext(
+        "In {game}, with ten more cards face up there is about {count} legal move fewer.",
+        "In {game}, with ten more cards face up there are about {count} fewer legal moves.",
+        moves,
+        **_names(part),
+    )
 
 
 def _dealing_last(part: ClaimPart, gap: Estimate) -> str:
     if part.verdict is ClaimVerdict.HOLDS:
-        return gettext("Putting off each deal as long as possible did no harm.")
+        return gettext("Putting off each deal from the stock as long as possible did no harm.")
     return ngettext(
         "In {game}, putting off each deal as long as possible costs about {count} win in a "
-        "hundred games.",
+        "hundred deals.",
         "In {game}, putting off each deal as long as possible costs about {count} wins in a "
-        "hundred games.",
+        "hundred deals.",
         in_a_hundred(gap),
         **_names(part),
     )
@@ -132,7 +174,7 @@ def _dealing_last(part: ClaimPart, gap: Estimate) -> str:
 def _one_change(part: ClaimPart, gap: Estimate) -> str:
     if part.verdict is ClaimVerdict.FAILS or part.change is None:
         return gettext("No such change makes that much difference.")
-    return gain_sentence(change_name(part.change), gap)
+    return gain_sentence(change_in_prose(part.change), gap)
 
 
 def _lost_deal(part: ClaimPart) -> str:
@@ -161,28 +203,49 @@ _DECIDED = {
 }
 
 
+def _share_sentence(part: ClaimPart, share: Estimate) -> str:
+    if part.player is None:
+        sentence = winnable_sentence(share, part.deals)
+    else:
+        sentence = ngettext(
+            "The {player} won {share} of {count} deal.",
+            "The {player} won {share} of {count} deals.",
+            part.deals,
+            player=player_name(part.player),
+            share=whole_percent(share.value),
+        )
+    if part.verdict is not ClaimVerdict.OPEN:
+        return sentence
+    ends = {"low": whole_percent(share.low), "high": whole_percent(share.high)}
+    doubt = gettext("The true share may be anywhere from {low} to {high}.", **ends)
+    return f"{sentence} {doubt}"
+
+
+def _unsettled(part: ClaimPart) -> str:
+    if part.measure is Measure.MIXED_RUNS_AGAINST_CHANGE:
+        return ngettext(
+            "On {count} deal we cannot say which helps more: mixed runs, or the rule {change}.",
+            "On {count} deals we cannot say which helps more: mixed runs, or the rule {change}.",
+            part.deals,
+            **_names(part),
+        )
+    return ngettext(
+        "{count} deal is too few to settle it.",
+        "{count} deals are too few to settle it.",
+        part.deals,
+    )
+
+
 def in_short(part: ClaimPart, verdict: ClaimVerdict) -> str:
     """`verdict` is that of the whole claim."""
     if verdict is ClaimVerdict.NOT_MEASURED:
         return gettext("These results hold nothing that tests it.")
     if part.verdict is not verdict:
         return gettext("These results test only a part of it.")
-    share = whole_percent(part.estimate.value) if part.estimate else ""
-    if part.measure is Measure.WINNABLE:
-        return gettext(
-            "With every card known, {share} of the deals were proved winnable.", share=share
-        )
-    if part.measure is Measure.WINS and part.player:
-        sentence = gettext(
-            "The {player} wins {share} of deals.", player=player_name(part.player), share=share
-        )
-        return capitalised(sentence)
     if part.measure is Measure.UNWINNABLE:
         return _lost_deal(part)
+    if part.estimate and part.measure in _SHARES:
+        return _share_sentence(part, part.estimate)
     if verdict is ClaimVerdict.OPEN or part.estimate is None:
-        return ngettext(
-            "{count} deal is too few to settle it.",
-            "{count} deals are too few to settle it.",
-            part.deals,
-        )
+        return _unsettled(part)
     return _DECIDED[part.measure](part, part.estimate)

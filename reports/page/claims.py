@@ -3,9 +3,9 @@
 from typing import Any
 
 from pauchok.engine.studies.difficulty.claims import GameLength, Saying, TestedClaim
+from pauchok.engine.studies.difficulty.contrasts import ClaimVerdict
 from pauchok.engine.studies.difficulty.design import SPIDERETTES, SPIDIKE
 from pauchok.engine.studies.difficulty.study import Difficulty
-from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
 from pauchok.reports.language import deferred, gettext, ngettext
 from pauchok.reports.page.claim_findings import in_full, in_short
 from pauchok.reports.page.names import capitalised, game_in_prose, player_name
@@ -18,7 +18,7 @@ SAYINGS = {
     Saying.HALF_ARE_WINNABLE: deferred("About half of two-suit Spiderette deals can be won."),
     Saying.HALF_ARE_WON: deferred("A good player wins two-suit Spiderette about half the time."),
     Saying.FOUR_SUITS_ARE_HARDEST: deferred("Four suits is the hardest."),
-    Saying.FEWER_GROUP_MOVES: deferred("In four suits, groups are moved more seldom."),
+    Saying.FEWER_GROUP_MOVES: deferred("In four suits, groups are moved less often."),
     Saying.SPIDERETTE_CAN_BE_LOST: deferred("Not every Spiderette deal can be won."),
     Saying.SPIDIKE_CAN_BE_LOST: deferred("Not every Spidike deal can be won."),
     Saying.SHORTER_THAN_SPIDER: deferred("Spiderette is shorter than two-deck Spider."),
@@ -29,7 +29,7 @@ SAYINGS = {
     Saying.RUNS_MAKE_SPIDIKE_HARD: deferred(
         "Moving only one-suit runs is what makes Spidike hard."
     ),
-    Saying.FACE_UP_MEANS_MOVES: deferred("More face-up cards mean more moves."),
+    Saying.FACE_UP_MEANS_MOVES: deferred("More face-up cards mean more legal moves."),
     Saying.MOVE_BEATS_DEAL: deferred("A move on the table always beats a deal."),
     Saying.ONE_RULE_CHANGES_ALL: deferred(
         "In Spidike, changing one rule of movement makes quite another game."
@@ -66,7 +66,7 @@ CRITERIA = {
 VERDICTS = {
     ClaimVerdict.HOLDS: deferred("holds"),
     ClaimVerdict.FAILS: deferred("does not hold"),
-    ClaimVerdict.OPEN: deferred("too few deals to tell"),
+    ClaimVerdict.OPEN: deferred("not settled"),
     ClaimVerdict.NOT_MEASURED: deferred("not measured"),
 }
 SAID_TO_LAST = {
@@ -76,17 +76,24 @@ SAID_TO_LAST = {
 }
 
 
+def left_out(claim: TestedClaim) -> list[str]:
+    """Where a claim holds, a game that the report lacks might still have broken it."""
+    if not claim.left_out or claim.verdict is not ClaimVerdict.HOLDS:
+        return []
+    games = listed([game_in_prose(game) for game in claim.left_out])
+    return [gettext("This report leaves out {games}.", games=games)]
+
+
 def _shown(claim: TestedClaim) -> dict[str, Any]:
-    sentences = [in_short(claim.deciding_part, claim.verdict)]
-    if claim.left_out and claim.verdict is ClaimVerdict.HOLDS:
-        games = listed([game_in_prose(game) for game in claim.left_out])
-        sentences.append(gettext("This report leaves out {games}.", games=games))
+    lacking = left_out(claim)
     return {
         "number": claim.saying.value,
         "saying": gettext(SAYINGS[claim.saying]),
         "criterion": gettext(CRITERIA[claim.saying]),
         "verdict": claim.verdict,
-        "sentences": sentences,
+        "word": gettext("holds where tested") if lacking else gettext(VERDICTS[claim.verdict]),
+        "widened": claim.is_widened,
+        "sentences": [capitalised(in_short(claim.deciding_part, claim.verdict)), *lacking],
         "parts": [(part.verdict, in_full(part)) for part in claim.parts],
         "asides": list(map(in_full, claim.asides)),
     }

@@ -7,19 +7,27 @@ import pandas as pd
 
 from pauchok.engine.running.frames import CEILING_COLUMNS, SUMMARY_COLUMNS, ceiling_row, summary_row
 from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.storage.populations import FAIR, POPULATION
+from pauchok.engine.studies.difficulty.answer import Standing
 from pauchok.engine.studies.difficulty.changes import HOUSE_RULES, changed_games
+from pauchok.engine.studies.difficulty.contrasts import ClaimVerdict
 from pauchok.engine.studies.difficulty.good_play import GOOD, WEAK
 from pauchok.engine.studies.difficulty.hardness import BURIED_FEATURES, Feature
 from pauchok.engine.studies.difficulty.luck import DealKind
 from pauchok.engine.studies.difficulty.study import Difficulty
-from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
 from pauchok.reports.language import ENGLISH, speaking
 from pauchok.reports.page.claim_findings import in_full
-from pauchok.reports.page.claims import CRITERIA, SAID_TO_LAST, SAYINGS, VERDICTS
+from pauchok.reports.page.claims import CRITERIA, SAID_TO_LAST, SAYINGS, left_out
 from pauchok.reports.page.tips import how_taken_away, tip_name
 
 Rows = Iterator[dict[str, Any]]
 
+_VERDICTS = {
+    ClaimVerdict.HOLDS: "holds",
+    ClaimVerdict.FAILS: "does not hold",
+    ClaimVerdict.OPEN: "too few deals to tell",
+    ClaimVerdict.NOT_MEASURED: "too few deals to tell",
+}
 _KINDS = {
     DealKind.NEARLY_ANYONE_WINS: "nearly anyone wins",
     DealKind.SOME_PLAYER_WON: "only good play wins",
@@ -43,34 +51,33 @@ def interval_columns(name: str, estimate: Estimate) -> dict[str, float]:
     return {name: estimate.value, "ci_low": estimate.low, "ci_high": estimate.high}
 
 
-def ladder_frame(study: Difficulty) -> pd.DataFrame:
+def ladder_frame(standings: list[Standing]) -> pd.DataFrame:
     rows = [
-        summary_row(game.identity | {"player": player.name, "mode": player.mode}, games, wins)
-        for game, ladder, _, _ in study.answer.standings
-        for _, player, (wins, games) in ladder
+        summary_row(each.game.identity | {"player": player.name, "mode": player.mode}, games, wins)
+        for each in standings
+        for _, player, (wins, games) in each.ladder
     ]
     return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
 
 
-def ceiling_frame(study: Difficulty) -> pd.DataFrame:
+def ceiling_frame(standings: list[Standing]) -> pd.DataFrame:
     rows = [
-        ceiling_row(game.identity, ceiling._asdict())
-        for game, _, _, ceiling in study.answer.standings
-        if ceiling
+        ceiling_row(each.game.identity, each.solved._asdict()) for each in standings if each.solved
     ]
     return pd.DataFrame(rows, columns=CEILING_COLUMNS)
 
 
 def _claims(study: Difficulty) -> Rows:
     for claim in study.claims:
-        # The file has three verdicts, and its measurement tells when nothing was measured.
-        verdict = ClaimVerdict.OPEN if claim.verdict is ClaimVerdict.NOT_MEASURED else claim.verdict
         yield {
             "claim": claim.saying.value,
             "saying": SAYINGS[claim.saying],
             "criterion": CRITERIA[claim.saying],
-            "measurement": " ".join(map(in_full, [*claim.parts, *claim.asides])),
-            "verdict": VERDICTS[verdict],
+            "measurement": " ".join(
+                [*map(in_full, [*claim.parts, *claim.asides]), *left_out(claim)]
+            ),
+            "verdict": _VERDICTS[claim.verdict],
+            "measured": claim.verdict is not ClaimVerdict.NOT_MEASURED,
         }
 
 
@@ -118,7 +125,8 @@ def _budgets(study: Difficulty) -> Rows:
     for game, thinking in study.luck.thinking.items():
         for budget, wins in thinking.wins.items():
             counts = {"budget": budget, "games": wins.total}
-            yield game.identity | counts | interval_columns("win_rate", wins.estimate)
+            greedy = {"greedy_win_rate": thinking.greedy.estimate.value}
+            yield game.identity | counts | interval_columns("win_rate", wins.estimate) | greedy
 
 
 def _hardness(study: Difficulty) -> Rows:
@@ -190,8 +198,16 @@ _TABLES = {
 }
 
 
-def data_tables(study: Difficulty) -> dict[str, pd.DataFrame]:
+def data_tables(study: Difficulty) -> dict[str, pd.DataFrame | None]:
+    """None for one that has no rows. Unless all deals are fair, a column says which they are."""
+    standings = [*study.answer.standings, *study.on_other_deals]
+    rates, shares = ladder_frame(standings), ceiling_frame(standings)
     with speaking(ENGLISH):
-        found = {name: list(rows(study)) for name, rows in _TABLES.items()}
-    frames = {name: pd.DataFrame(rows) for name, rows in found.items() if rows}
-    return {"ladder": ladder_frame(study), "ceilings": ceiling_frame(study)} | frames
+        frames = {name: pd.DataFrame(list(rows(study))) for name, rows in _TABLES.items()}
+    if any(each.population != FAIR for each in standings):
+        rates[POPULATION] = [each.population for each in standings for _ in each.ladder]
+        shares[POPULATION] = [each.population for each in standings if each.solved]
+        for frame in frames.values():
+            frame[POPULATION] = study.population
+    found = {name: frame if len(frame) else None for name, frame in frames.items()}
+    return {"ladder": rates, "ceilings": shares, **found}

@@ -6,7 +6,7 @@ from pauchok.engine.studies.difficulty.examples import ExampleDeal
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext, number
 from pauchok.reports.page.pieces import Section
-from pauchok.reports.stepper.frames import drawing, frames
+from pauchok.reports.stepper.page import drawing, frames
 from pauchok.reports.wording import game_title
 
 _LEVELS = {

@@ -1,8 +1,9 @@
 """What good play does differently."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from pauchok.engine.game.variants import Game
+from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.studies.difficulty.good_play import GOOD, WEAK, Difference, GoodPlay, Key
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.engine.studies.review.measures import Habit, Mistake
@@ -22,22 +23,17 @@ from pauchok.reports.plots.sheet import Look
 from pauchok.reports.review.labels import HABITS, MISTAKES
 from pauchok.reports.wording import game_title, whole_percent
 
-_LESS_OFTEN = {
-    Habit.OFF_SUIT: deferred("Good play builds off suit less often: in {share} of its builds."),
+_HABIT_SENTENCES = {
+    Habit.OFF_SUIT: deferred(
+        "The careful player makes {good} of its builds off suit, and the hasty one {weak}."
+    ),
     Habit.EARLY_DEAL: deferred(
-        "Good play less often deals with a move in hand: in {share} of its deals."
+        "The careful player makes {good} of its deals from the stock with a move in hand, and the "
+        "hasty one {weak}."
     ),
     Habit.SPENT_COLUMN: deferred(
-        "Good play less often spends an empty column: in {share} of its turns with one."
-    ),
-}
-_MORE_OFTEN = {
-    Habit.OFF_SUIT: deferred("Good play builds off suit more often: in {share} of its builds."),
-    Habit.EARLY_DEAL: deferred(
-        "Good play more often deals with a move in hand: in {share} of its deals."
-    ),
-    Habit.SPENT_COLUMN: deferred(
-        "Good play more often spends an empty column: in {share} of its turns with one."
+        "With a column empty, the careful player spends it on {good} of its turns, and the hasty "
+        "one on {weak}."
     ),
 }
 
@@ -53,18 +49,21 @@ def _mistake_name(mistake: Mistake) -> str:
 def _sentences(found: GoodPlay) -> Iterator[str]:
     for habit, difference in found.habits.items():
         if difference.clear:
-            sentence = (_MORE_OFTEN if difference.gap.value > 0 else _LESS_OFTEN)[habit]
-            yield gettext(sentence, share=whole_percent(difference.good.value))
+            good, weak = whole_percent(difference.good.value), whole_percent(difference.weak.value)
+            yield gettext(_HABIT_SENTENCES[habit], good=good, weak=weak)
     avoided = {
         m: each.gap for m, each in found.mistakes.items() if each.clear and each.gap.value < 0
     }
     if avoided:
         mistake = min(avoided, key=lambda each: avoided[each].value)
+        name = quoted(gettext(MISTAKES[mistake]))
         yield ngettext(
-            "{mistake} costs the hasty player about {count} more win in a hundred deals.",
-            "{mistake} costs the hasty player about {count} more wins in a hundred deals.",
+            "By our estimate, {mistake} costs the hasty player about {count} more win in a hundred "
+            "deals than the careful one.",
+            "By our estimate, {mistake} costs the hasty player about {count} more wins in a "
+            "hundred deals than the careful one.",
             in_a_hundred(avoided[mistake]),
-            mistake=quoted(_mistake_name(mistake)),
+            mistake=name,
         )
 
 
@@ -94,8 +93,17 @@ def _picture(
     return Picture(plot_pairs(title, key, list(labels.values()), games), caption)
 
 
-def _rows(found: Mapping[Key, Difference], name: Callable[[Key], str]) -> list[list[str]]:
-    return [[name(key), share_text(d.weak), share_text(d.good)] for key, d in found.items()]
+def _wins_text(lost: Estimate) -> str:
+    value, low, high = (number(100 * each, 1) for each in lost)
+    return f"{value} ({low}–{high})"
+
+
+def _rows(found: GoodPlay) -> Iterator[list[str]]:
+    for habit, (weak, good, _, _) in found.habits.items():
+        yield [_habit_name(habit), share_text(weak), share_text(good)]
+    for mistake, (weak, good, _, _) in found.mistakes.items():
+        name = gettext("{mistake}: wins lost in a hundred deals", mistake=_mistake_name(mistake))
+        yield [name, _wins_text(weak), _wins_text(good)]
 
 
 def good_play(study: Difficulty) -> Section:
@@ -103,7 +111,7 @@ def good_play(study: Difficulty) -> Section:
     section.findings = [_finding(game, found) for game, found in study.good_play.items()]
     if habits := {game: each.habits for game, each in study.good_play.items() if each.habits}:
         section.pictures["habits"] = _picture(
-            gettext("Habits, in a hundred occasions"),
+            gettext("Habits: how often, in a hundred chances"),
             gettext(
                 "A move in hand is one that could not be taken back. An empty column is spent if "
                 "what fills it cannot simply be moved away again."
@@ -115,7 +123,7 @@ def good_play(study: Difficulty) -> Section:
         section.pictures["mistakes"] = _picture(
             gettext("Wins lost to mistakes, in a hundred deals"),
             gettext(
-                "A judge that sees only what the player saw sets each move against the best that "
+                "A program that sees only what the player saw sets each move against the best that "
                 "it can find. Its figures are estimates."
             ),
             mistakes,
@@ -126,9 +134,7 @@ def good_play(study: Difficulty) -> Section:
         heading = gettext(
             "{game}; deals: {deals}", game=game_title(game), deals=number(found.deals)
         )
-        groups.append(
-            (heading, _rows(found.habits, _habit_name) + _rows(found.mistakes, _mistake_name))
-        )
+        groups.append((heading, list(_rows(found))))
     players = [capitalised(player_name(role)) for role in (WEAK, GOOD)]
     section.tables["good_play"] = Table([gettext("Habit or mistake"), *players], groups)
     return section

@@ -57,13 +57,13 @@ def _sentences(found: Hardness) -> Iterator[str]:
         feature = max(found.confirmed, key=lambda each: abs(found.effects[each].value))
         yield _effect_sentence(feature, found.effects[feature])
     else:
-        yield gettext("No single feature of the opening clearly matters.")
+        yield gettext("On these deals, no single feature of the opening made a clear difference.")
     if found.told_apart:
         yield ngettext(
-            "The most promising openings are won about {count} more time in a hundred than the "
-            "least promising.",
-            "The most promising openings are won about {count} more times in a hundred than the "
-            "least promising.",
+            "The most promising quarter of the openings gives about {count} more win in a hundred "
+            "deals than the least promising.",
+            "The most promising quarter of the openings gives about {count} more wins in a hundred "
+            "deals than the least promising.",
             in_a_hundred(found.spread),
         )
     else:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pauchok.engine.game.variants import Game
+from pauchok.engine.studies.difficulty.design import GREEDY
 from pauchok.engine.studies.difficulty.luck import DealKind, Kinds, LostGames, Thinking
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext, number
@@ -19,7 +20,7 @@ from pauchok.reports.plots import style
 from pauchok.reports.plots.luck import plot_budgets, plot_kinds, plot_progress
 from pauchok.reports.plots.overview import KeyEntry
 from pauchok.reports.plots.sheet import Look
-from pauchok.reports.wording import game_title, listed, whole_percent
+from pauchok.reports.wording import game_title, whole_percent
 
 _KINDS = {
     DealKind.NEARLY_ANYONE_WINS: KeyEntry(
@@ -34,20 +35,21 @@ _KINDS = {
     DealKind.UNWINNABLE: KeyEntry(deferred("Cannot be won"), Look(style.IMPOSSIBLE)),
     DealKind.UNSETTLED: KeyEntry(deferred("We could not find out"), Look(style.FAINT)),
 }
+_KIND_SENTENCES = {
+    DealKind.NEARLY_ANYONE_WINS: deferred("Nearly anyone wins {share} of them."),
+    DealKind.NO_PLAYER_WON: deferred("In {share} there is a win that no player of ours found."),
+    DealKind.UNWINNABLE: deferred("In {share} there is no win at all."),
+}
 
 
 def _kinds_finding(game: Game, kinds: Kinds) -> Finding:
-    easy = whole_percent(kinds.share(DealKind.NEARLY_ANYONE_WINS).estimate.value)
-    beyond = whole_percent(kinds.share(DealKind.NO_PLAYER_WON).estimate.value)
-    sentences = []
-    if kinds.counts[DealKind.NEARLY_ANYONE_WINS]:
-        sentences.append(gettext("Nearly anyone wins {share} of the deals.", share=easy))
-    else:
-        sentences.append(gettext("No deal was one that nearly anyone wins."))
-    if kinds.counts[DealKind.NO_PLAYER_WON]:
-        sentences.append(
-            gettext("In {share} there is a win that no player of ours found.", share=beyond)
-        )
+    deals = sum(kinds.counts.values())
+    sentences = [ngettext("We sorted {count} deal.", "We sorted {count} deals.", deals)]
+    for kind, sentence in _KIND_SENTENCES.items():
+        if kinds.counts[kind]:
+            sentences.append(gettext(sentence, share=whole_percent(kinds.counts[kind] / deals)))
+        elif kind is DealKind.NEARLY_ANYONE_WINS:
+            sentences.append(gettext("None was one that nearly anyone wins."))
     return Finding(game_title(game), sentences)
 
 
@@ -62,11 +64,8 @@ def _add_kinds(section: Section, found: dict[Game, Kinds]) -> None:
     caption = gettext(
         "“Nearly anyone wins” means that a casual player won at least eight tries out of ten."
     )
-    if stand_ins := sorted({kinds.stand_in for kinds in found.values() if kinds.stand_in}):
-        caption = gettext(
-            "Where no casual player was tried, “nearly anyone” stands for the {players}.",
-            players=listed([player_name(role) for role in stand_ins]),
-        )
+    if any(kinds.by_greedy for kinds in found.values()):
+        caption += " " + gettext("Where it was not tried, it means that the hasty player won.")
     section.findings = [_kinds_finding(game, kinds) for game, kinds in found.items()]
     section.pictures["luck-and-skill"] = Picture(plot_kinds(list(key.values()), bars), caption)
     columns = [gettext("Kind of deal"), gettext("Share"), gettext("Deals")]
@@ -77,11 +76,14 @@ def _add_lost_games(section: Section, found: dict[Game, LostGames]) -> None:
     section.details["lost"] = []
     groups = []
     for game, lost in found.items():
-        sentence = gettext(
-            "A typical lost game ends with {share} of the work done.",
+        sentence = ngettext(
+            "The {player} lost {count} game, with {share} of the work done.",
+            "The {player} lost {count} games, typically with {share} of the work done.",
+            len(lost.progress),
+            player=player_name(lost.player),
             share=whole_percent(float(np.median(lost.progress))),
         )
-        section.details["lost"].append(Finding(game_title(game), [sentence]))
+        section.details["lost"].append(Finding(game_title(game), [capitalised(sentence)]))
         means = number(lost.turned_up, 1), number(lost.removed, 1)
         row = [capitalised(player_name(lost.player)), *means, number(len(lost.progress))]
         groups.append((game_title(game), [row]))
@@ -92,26 +94,38 @@ def _add_lost_games(section: Section, found: dict[Game, LostGames]) -> None:
     section.tables["lost"] = Table([gettext("Player"), *cards, gettext("Lost games")], groups)
 
 
-def _thinking_sentence(thinking: Thinking) -> str:
-    if thinking.effect.helps:
-        return ngettext(
-            "Thinking longest adds about {count} win in a hundred deals.",
-            "Thinking longest adds about {count} wins in a hundred deals.",
-            in_a_hundred(thinking.effect.gain),
-        )
-    return gettext("Thinking longer brings no clear gain on these deals.")
+def _thinking_sentences(thinking: Thinking) -> list[str]:
+    start = ngettext(
+        "The hasty player won {share} of {count} deal.",
+        "The hasty player won {share} of {count} deals.",
+        thinking.greedy.total,
+        share=whole_percent(thinking.greedy.estimate.value),
+    )
+    if not thinking.effect.helps:
+        return [start, gettext("Thinking ahead brings no clear gain on these deals.")]
+    gain = ngettext(
+        "Thinking ahead adds about {count} win in a hundred deals.",
+        "Thinking ahead adds about {count} wins in a hundred deals.",
+        in_a_hundred(thinking.effect.gain),
+    )
+    return [start, gain]
 
 
 def _add_thinking(section: Section, found: dict[Game, Thinking]) -> None:
     section.details["thinking"] = [
-        Finding(game_title(game), [_thinking_sentence(each)]) for game, each in found.items()
+        Finding(game_title(game), _thinking_sentences(each)) for game, each in found.items()
     ]
     curves, groups = [], []
-    for game, (wins, _) in found.items():
-        curves.append((game_heading(game), {budget: s.estimate for budget, s in wins.items()}))
-        rows = [[number(b), share_text(s.estimate), number(s.total)] for b, s in wins.items()]
+    for game, (wins, greedy, _) in found.items():
+        curve = {budget: share.estimate for budget, share in wins.items()}
+        curves.append((game_heading(game), curve, greedy.estimate.value))
+        named = {capitalised(player_name(GREEDY)): greedy} | {number(b): s for b, s in wins.items()}
+        rows = [[name, share_text(s.estimate), number(s.total)] for name, s in named.items()]
         groups.append((game_title(game), rows))
-    caption = gettext("The pale band shows how far luck could have moved each dot.")
+    caption = gettext(
+        "The pale band shows how far luck could have moved each dot. With very few positions the "
+        "careful player cannot even look at every move, and may do worse than the hasty one."
+    )
     section.pictures["budgets"] = Picture(plot_budgets(curves), caption)
     columns = [gettext("Positions"), gettext("Won"), gettext("Deals")]
     section.tables["thinking"] = Table(columns, groups)

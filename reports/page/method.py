@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from pauchok.engine import __version__
+from pauchok.engine.storage.populations import FAIR
 from pauchok.engine.studies.difficulty.design import TEST_PLAYER
-from pauchok.engine.studies.difficulty.study import Difficulty, Sources
+from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.engine.studies.grade.panel import STRENGTHS
-from pauchok.reports.language import gettext, ngettext, number
+from pauchok.reports.language import gettext, number
+from pauchok.reports.page.answer import population_sentence
 from pauchok.reports.page.names import game_in_prose, player_habit, the_player
 from pauchok.reports.page.pieces import Finding, Section
 from pauchok.reports.rules_text import rules_sentences
@@ -24,26 +26,27 @@ def _rules(study: Difficulty) -> list[Finding]:
 
 
 def _players(study: Difficulty) -> list[tuple[str, str | None, str]]:
-    roles = [score.role for standing in study.answer.standings for score in standing.ladder]
-    roles += [TEST_PLAYER] if study.tips or study.hardness else []
+    roles = [
+        score.role
+        for standing in study.answer.standings
+        for score in standing.ladder
+        if not score.is_person
+    ]
+    roles += [TEST_PLAYER] if study.sources.has_test_player else []
     return [(the_player(r), player_habit(r), r) for r in dict.fromkeys(roles)]
 
 
-def _deals(sources: Sources) -> Iterator[str]:
-    if sources.numbers:
+def _deals(study: Difficulty) -> Iterator[str]:
+    sources = study.sources
+    yield population_sentence(study.population)
+    if study.population == FAIR and sources.numbers:
         yield gettext(
-            "The report draws on the numbered deals from {first} to {last}.",
+            "Their numbers lie between {first} and {last}.",
             first=number(sources.numbers[0]),
             last=number(sources.numbers[-1]),
         )
-    if sources.deals_from_file:
-        yield ngettext(
-            "The report draws on {count} deal from your file.",
-            "The report draws on {count} deals from your file.",
-            sources.deals_from_file,
-        )
     if sources.has_training_deals:
-        yield gettext("The built-in players were trained on deals in that range.")
+        yield gettext("Some are in the range of numbers that the built-in players trained on.")
 
 
 def method(study: Difficulty) -> Section:
@@ -52,8 +55,10 @@ def method(study: Difficulty) -> Section:
         "rules": _rules(study),
         "players": _players(study),
         "fitted": listed([game_in_prose(game) for game in sources.fitted_games]),
-        "deals": list(_deals(sources)),
+        "deals": list(_deals(study)),
         "budgets": listed([number(budget) for budget in sources.solver_budgets]),
+        "has_test_player": sources.has_test_player,
+        "was_graded": sources.was_graded,
         "panel": listed([number(budget) for budget, _ in STRENGTHS]),
         "seed": sources.seed,
         "version": __version__,

@@ -1,13 +1,15 @@
-"""What the page calls games, players and changes of rule."""
+"""What the page calls games, deals, players and changes of rule."""
 
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game, Variant
 from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.changes import Change
+from pauchok.engine.studies.difficulty.evidence import PEOPLE, PlayerScore
 from pauchok.reports.language import deferred, gettext, ngettext, pgettext
 from pauchok.reports.plots.overview import Heading
-from pauchok.reports.wording import variant_title
+from pauchok.reports.text import population_title
+from pauchok.reports.wording import player_label, variant_title
 
 
 class PlayerDescription(NamedTuple):
@@ -16,9 +18,7 @@ class PlayerDescription(NamedTuple):
 
 
 _DESCRIPTIONS = {
-    design.RANDOM: PlayerDescription(
-        deferred("random player"), deferred("makes any move that is allowed.")
-    ),
+    design.RANDOM: PlayerDescription(deferred("random player"), deferred("makes any legal move.")),
     design.GREEDY: PlayerDescription(
         deferred("hasty player"),
         deferred("makes the move that looks best, without thinking ahead."),
@@ -30,7 +30,7 @@ _DESCRIPTIONS = {
         deferred("expert player"), deferred("also weighs up what the next cards may be.")
     ),
     design.TEST_PLAYER: PlayerDescription(
-        deferred("quick careful player"),
+        deferred("test player"),
         deferred("is the careful player with a tenth of the time to think."),
     ),
     design.ROUND_UNDOER: PlayerDescription(
@@ -84,6 +84,20 @@ def player_name(role: str) -> str:
     return gettext("player “{name}”", name=role)
 
 
+def score_name(score: PlayerScore) -> str:
+    """As a label."""
+    if not score.is_person:
+        name = capitalised(player_name(score.role))
+    else:
+        name = gettext("People in the log") if score.role == PEOPLE else score.role
+    return player_label(name, score.player.mode)
+
+
+def population_name(population: str) -> str:
+    """Which deals a figure is about, as a label."""
+    return capitalised(population_title(population))
+
+
 def the_player(role: str) -> str:
     """As the start of a sentence."""
     return capitalised(gettext("The {player}", player=player_name(role)))
@@ -100,6 +114,10 @@ def change_name(change: Change) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def change_in_prose(change: Change) -> str:
+    return gettext("the rule “{name}”", name=change_name(change))
 
 
 def quoted(text: str) -> str:

@@ -10,9 +10,16 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.studies.difficulty.contrasts import Option, Ranking
 from pauchok.reports.language import gettext, ngettext, number
-from pauchok.reports.page.names import game_heading, quoted
+from pauchok.reports.page.names import capitalised, game_heading
 from pauchok.reports.plots.overview import Cell, plot_gains
-from pauchok.reports.wording import game_title, percent, percent_range, points, points_range
+from pauchok.reports.wording import (
+    game_title,
+    percent,
+    percent_range,
+    points,
+    points_range,
+    whole_percent,
+)
 
 
 class Picture(NamedTuple):
@@ -55,37 +62,46 @@ def in_a_hundred(gap: Estimate) -> int:
     return max(round(100 * abs(gap.value)), 1)
 
 
-def gain_sentence(name: str, gain: Estimate) -> str:
+def winnable_sentence(share: Estimate, deals: int) -> str:
+    return ngettext(
+        "With every card known, {share} of {count} deal was proved winnable.",
+        "With every card known, {share} of {count} deals were proved winnable.",
+        deals,
+        share=whole_percent(share.value),
+    )
+
+
+def gain_sentence(option: str, gain: Estimate) -> str:
     if gain.value > 0:
         return ngettext(
             "{option} adds about {count} win in a hundred deals.",
             "{option} adds about {count} wins in a hundred deals.",
             in_a_hundred(gain),
-            option=quoted(name),
+            option=capitalised(option),
         )
     return ngettext(
         "{option} costs about {count} win in a hundred deals.",
         "{option} costs about {count} wins in a hundred deals.",
         in_a_hundred(gain),
-        option=quoted(name),
+        option=capitalised(option),
     )
 
 
-def best_sentence(name: str, gain: Estimate) -> str:
+def best_sentence(option: str, gain: Estimate) -> str:
     return ngettext(
         "{option} helps the most: it adds about {count} win in a hundred deals.",
         "{option} helps the most: it adds about {count} wins in a hundred deals.",
         in_a_hundred(gain),
-        option=quoted(name),
+        option=capitalised(option),
     )
 
 
-def worst_sentence(name: str, gain: Estimate) -> str:
+def worst_sentence(option: str, gain: Estimate) -> str:
     return ngettext(
         "{option} hurts the most: it costs about {count} win in a hundred deals.",
         "{option} hurts the most: it costs about {count} wins in a hundred deals.",
         in_a_hundred(gain),
-        option=quoted(name),
+        option=capitalised(option),
     )
 
 

@@ -40,6 +40,10 @@ def tip_name(tip: Tip) -> str:
     return gettext(_NAMES[tip])
 
 
+def tip_in_prose(tip: Tip) -> str:
+    return gettext("the tip “{name}”", name=tip_name(tip))
+
+
 def how_taken_away(tip: Tip) -> str:
     if tip in _WAYS:
         return gettext(_WAYS[tip])
@@ -51,19 +55,19 @@ def _honest_sentences(ranking: Ranking[Tip]) -> Iterator[str]:
     helping = [tip for tip, effect in honest.items() if effect.helps]
     harming = [tip for tip, effect in honest.items() if effect.harms]
     if ranking.best:
-        yield best_sentence(tip_name(ranking.best), honest[ranking.best].gain)
+        yield best_sentence(tip_in_prose(ranking.best), honest[ranking.best].gain)
     elif len(helping) > 1:
         names = listed([quoted(tip_name(tip)) for tip in helping])
-        yield gettext("{tips} help, and none of them is clearly ahead.", tips=names)
+        yield gettext("{tips} help, and none is clearly ahead of all the others.", tips=names)
     elif helping:
-        yield gain_sentence(tip_name(helping[0]), honest[helping[0]].gain)
+        yield gain_sentence(tip_in_prose(helping[0]), honest[helping[0]].gain)
     for tip in harming:
-        yield gain_sentence(tip_name(tip), honest[tip].gain)
+        yield gain_sentence(tip_in_prose(tip), honest[tip].gain)
     if honest and not helping and not harming:
         yield ngettext(
-            "On {count} deal, no tip makes a clear difference.",
-            "On {count} deals, no tip makes a clear difference.",
-            max(effect.deals for effect in honest.values()),
+            "On {count} deal, no tip made a clear difference.",
+            "On {count} deals, no tip made a clear difference.",
+            min(effect.deals for effect in honest.values()),
         )
 
 

@@ -76,18 +76,21 @@ def plot_progress(lost: Sequence[tuple[Heading, NDArray[Any]]]) -> Figure:
 
 
 @style.styled()
-def plot_budgets(curves: Sequence[tuple[Heading, Mapping[int, Estimate]]]) -> Figure:
+def plot_budgets(curves: Sequence[tuple[Heading, Mapping[int, Estimate], float]]) -> Figure:
+    """Each curve comes with the win rate of a player who does not look ahead."""
     figure, panels = _grid(
-        [heading for heading, _ in curves],
-        gettext("Positions looked at for each decision"),
+        [heading for heading, _, _ in curves],
+        gettext("Positions looked at for each decision. The dashed line is the hasty player."),
         gettext("Deals won, out of a hundred"),
     )
-    for axes, (_, curve) in zip(panels, curves, strict=True):
+    for axes, (_, curve, greedy) in zip(panels, curves, strict=True):
+        axes.axhline(100 * greedy, color=style.PLAYER_COLOURS["greedy"], linestyle="--")
         budgets = list(curve)
         rates, lows, highs = 100 * np.array(list(curve.values())).T
         axes.fill_between(budgets, lows, highs, color=_COLOUR, alpha=0.3, linewidth=0)
         axes.plot(budgets, rates, "o-", color=_COLOUR, markeredgecolor=style.INK, markersize=4)
         axes.set(xscale="log", ylim=(0, 100))
-        axes.set_xticks(budgets[::2], [number(budget) for budget in budgets[::2]])
+        axes.set_xticks(budgets, [number(budget) for budget in budgets])
+        axes.tick_params(axis="x", labelsize=TEXT_SIZE - 2)
         axes.minorticks_off()
     return figure

@@ -18,6 +18,7 @@ WIDTH = 288
 TEXT_SIZE = 10.5
 LINE = 13
 _LETTER = 6.5  # wide enough for most text, Cyrillic included
+_BOLD = 1.12  # times as wide
 _DPI = 200
 
 
@@ -48,7 +49,8 @@ class Sheet:
         self._axes.add_patch(Rectangle((x, y), width, height, hatch=look.hatch, lw=0, **colours))
 
     def write(self, text: str, left: float = 0, **font: Any) -> None:
-        for line in wrapped(text, WIDTH - left):
+        width = (WIDTH - left) / (_BOLD if font.get("weight") == "bold" else 1)
+        for line in wrapped(text, width):
             self.text(left + 1, self.top + LINE / 2, line, "left", **font)
             self.top += LINE
 

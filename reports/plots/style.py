@@ -8,13 +8,14 @@ import contextlib
 import io
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.writing import replacing
@@ -35,6 +36,7 @@ ROW_HEIGHT = 0.25
 _LABEL_LENGTH = 28
 _LONGEST_WORD = 36
 _TITLE_LENGTH = 52
+_NOTE_LETTERS = 11  # in an inch
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.parse_math": False,  # users' names stay text
@@ -111,16 +113,26 @@ def rows_needed(labels: list[str]) -> float:
     return len(labels) * max(1, 0.2 + 0.63 * lines)
 
 
-def figure_bytes(figure: Figure, form: str) -> bytes:
-    file = io.BytesIO()
+def _add_note(figure: Figure, note: str) -> Bbox:
+    """Under all that is drawn. Returns the area to save, in inches."""
+    width, height = figure.get_size_inches()
+    lines = textwrap.wrap(note, int(width * _NOTE_LETTERS))
+    figure.text(0.004, -0.04 / height, "\n".join(lines), va="top", color=MUTED, in_layout=False)
+    return Bbox([[0, -0.04 - 0.18 * len(lines)], [width, height]])
+
+
+def figure_files(figure: Figure, forms: Iterable[str], note: str = "") -> dict[str, bytes]:
+    files = {}
     with styled():
-        figure.savefig(
-            file, format=form, dpi="figure", metadata={"Date": None} if form == "svg" else None
-        )
-    return file.getvalue()
+        area = _add_note(figure, note) if note else None
+        for form in forms:
+            file, metadata = io.BytesIO(), {"Date": None} if form == "svg" else None
+            figure.savefig(file, format=form, dpi="figure", bbox_inches=area, metadata=metadata)
+            files[form] = file.getvalue()
+    return files
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    data = figure_bytes(figure, path.suffix[1:].lower())
+def save_figure(figure: Figure, path: Path, note: str = "") -> None:
+    (data,) = figure_files(figure, [path.suffix[1:].lower()], note).values()
     with replacing(path) as file:
         file.write(data)

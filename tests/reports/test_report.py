@@ -131,6 +131,45 @@ def test_any_stored_run_gives_a_modest_report_without_playing(cli, tmp_path, req
     assert not re.search(r"\b(nan|None|inf)\b", text)
 
 
+def published(folder):
+    paths = [folder / "index.html", *folder.glob("cards/*"), *folder.glob("tables/*")]
+    return " ".join(path.read_text("utf-8") for path in [*paths, *folder.glob("figures/*.svg")])
+
+
+def test_picked_deals_stay_out_of_the_figures_of_fair_ones(cli, tmp_path):
+    run = "run --variant spiderette --suits 1 --player greedy --no-plot"
+    cli(run, "--deals 60 --out all")
+    plays = pauchok.load("all")
+    (tmp_path / "easy.txt").write_text("\n".join(map(str, plays.query("won and deal > 20").deal)))
+    cli(run, "--deals 20 --out both")
+    cli(run, "--deals-from easy.txt --out both")
+    cli("report both")
+    fair, easy = plays["won"][:20], plays["won"][20:].sum()
+    card = (tmp_path / "both/cards/spiderette-1.html").read_text()
+    assert f"won {fair.mean():.0%} of 20 deals" in card
+    assert "Fair shuffles" in svg_text(tmp_path / "both/figures/overview.svg")
+    assert "Deals from easy.txt" in prose(tmp_path / "both/index.html")
+    ladder = pd.read_csv(tmp_path / "both/tables/ladder.csv")[["population", "games", "wins"]]
+    assert ladder.to_numpy().tolist() == [["fair", 20, fair.sum()], ["easy.txt", easy, easy]]
+
+
+def test_a_person_from_a_log_is_named_only_when_asked(cli, tmp_path):
+    rows = "".join(f"Zelda,spiderette,2,{deal},{deal % 2}\n" for deal in range(1, 5))
+    (tmp_path / "Zelda.csv").write_text(f"player,variant,suits,deal,won\n{rows}")
+    cli("compare --games Zelda.csv --player greedy --out log --no-plot")
+    cli("report log --player Zelda")
+    assert "Zelda" in (tmp_path / "log/cards/spiderette-2.html").read_text()
+    cli("report log")
+    assert "Zelda" not in published(tmp_path / "log")
+    assert "People in the log" in prose(tmp_path / "log/index.html")
+    assert "people" not in (tmp_path / "log/cards/spiderette-2.json").read_text()
+
+
+def test_the_page_shows_no_folder_of_its_makers_machine(report):
+    assert "--player odd.toml" in published(report)
+    assert str(report.parent) not in published(report)
+
+
 def test_a_folder_of_the_first_release_gives_a_report(cli, tmp_path, no_play):
     shutil.copytree(ROOT / "tests/fixtures/format-1", tmp_path / "old")
     cli("report old")

@@ -1,5 +1,7 @@
 """The study on made-up rows, where the right answer is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,60 +9,30 @@ import pytest
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.storage.tables import Series
-from pauchok.engine.studies.difficulty import design, fits, verdicts
+from pauchok.engine.studies.difficulty import design, fits
 from pauchok.engine.studies.difficulty.answer import answer
 from pauchok.engine.studies.difficulty.changes import Change, changed_games
 from pauchok.engine.studies.difficulty.claims import claims
-from pauchok.engine.studies.difficulty.contrasts import SECTION_ALPHA, Trial, rank_options
+from pauchok.engine.studies.difficulty.contrasts import (
+    SECTION_ALPHA,
+    ClaimVerdict,
+    Trial,
+    rank_options,
+    within,
+)
 from pauchok.engine.studies.difficulty.design import SPIDERETTES, SPIDERS, SPIDIKE, TEST_PLAYER, Tip
 from pauchok.engine.studies.difficulty.effects import tips
-from pauchok.engine.studies.difficulty.evidence import Evidence
 from pauchok.engine.studies.difficulty.luck import DealKind, luck
-from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
 from pauchok.engine.studies.grade.panel import CASUAL_PANEL
+from tests.reports.made_up import MadeUpResults, first
 
 HOLDS, FAILS, OPEN, NOT_MEASURED = ClaimVerdict
 ONE, TWO, FOUR = SPIDERETTES.values()
 
 
-def first(wins, deals=1000):
-    return np.arange(deals) < wins
-
-
-class Folder:
-    def __init__(self, *games):
-        self.games, self.rows, self.series = games, {}, []
-
-    def add(self, table, game, player, columns):
-        rows = pd.DataFrame(columns)
-        deals = {"deal": pd.array(rows.index + 1, "Int64"), "label": None, "cards": None}
-        self.series.append(Series(table, game, player))
-        self.rows.setdefault(table, []).append(rows.assign(**self.series[-1].columns, **deals))
-        return self
-
-    def played(self, game, name, won, kind="planner", mode="honest", retired_from=None, **counts):
-        usual = {"move_count": 50, "group_moves": 10, "turned_up": 0, "removed": 0}
-        player = PlayerRecord(name, kind, mode, retired_from=retired_from)
-        return self.add("games", game, player, usual | counts | {"won": won})
-
-    def solved(self, game, found):
-        return self.add("verdicts", game, None, {"verdict": found})
-
-    @property
-    def evidence(self):
-        frames = {table: pd.concat(rows) for table, rows in self.rows.items()}
-        return Evidence(frames, self.series, self.games)
-
-    @property
-    def verdicts(self):
-        return {claim.saying.value: claim.verdict for claim in claims(self.evidence)}
-
-
 def test_a_verdict_needs_the_whole_interval_on_one_side():
     intervals = [Estimate(0.5, 0.41, 0.59), Estimate(0.45, 0.39, 0.5), Estimate(0.65, 0.61, 0.7)]
-    assert [verdicts.within(each, 0.4, 0.6) for each in intervals] == [HOLDS, OPEN, FAILS]
-    assert verdicts.within(intervals[2], 0.4, 0.6, parts=4) is OPEN
+    assert [within(each, 0.4, 0.6) for each in intervals] == [HOLDS, OPEN, FAILS]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +40,7 @@ def test_a_verdict_needs_the_whole_interval_on_one_side():
     [(980, 1000, (HOLDS, FAILS)), (500, 1000, (FAILS, HOLDS)), (8, 10, (OPEN, OPEN))],
 )
 def test_a_good_players_score_decides_whether_a_game_comes_out(wins, deals, expected):
-    folder = Folder(ONE, TWO)
+    folder = MadeUpResults(ONE, TWO)
     for game in folder.games:
         folder.played(game, "planner", first(wins, deals))
     assert (folder.verdicts["1b"], folder.verdicts["2b"]) == expected
@@ -76,7 +48,7 @@ def test_a_good_players_score_decides_whether_a_game_comes_out(wins, deals, expe
 
 
 def test_each_half_of_a_double_claim_has_its_own_verdict():
-    folder = Folder(TWO, FOUR)
+    folder = MadeUpResults(TWO, FOUR)
     folder.played(TWO, TEST_PLAYER, first(300), group_moves=np.arange(1000) % 7)
     folder.played(FOUR, TEST_PLAYER, first(80), group_moves=20)
     for suits in (2, 4):
@@ -89,7 +61,7 @@ def test_each_half_of_a_double_claim_has_its_own_verdict():
     ("verdict", "expected"), [("unwinnable", HOLDS), ("unknown", OPEN), ("winnable", OPEN)]
 )
 def test_only_a_proof_shows_that_a_deal_cannot_be_won(verdict, expected):
-    assert Folder(SPIDIKE).solved(SPIDIKE, [verdict] * 50).verdicts["5"] is expected
+    assert MadeUpResults(SPIDIKE).solved(SPIDIKE, [verdict] * 50).verdicts["5"] is expected
 
 
 @pytest.mark.parametrize(("slope", "expected"), [(1, HOLDS), (-1, FAILS), (0, OPEN)])
@@ -101,14 +73,18 @@ def test_claim_9_follows_the_moves_within_a_round(slope, expected):
     legal = 50 + 40 * deals_left + slope * face_up + rng.integers(0, 3, (40, 20))
     steps = {"face_up": face_up.tolist(), "legal_moves": legal.tolist()}
     steps |= {"deals_left": [list(deals_left)] * 40, "removed": [[0] * 20] * 40}
-    folder = Folder(TWO).add("mobility", TWO, PlayerRecord(TEST_PLAYER, "planner", "honest"), steps)
+    folder = MadeUpResults(TWO).add(
+        "mobility", TWO, PlayerRecord(TEST_PLAYER, "planner", "honest"), steps
+    )
     assert folder.verdicts["9"] is expected
 
 
 @pytest.mark.parametrize(("wins", "expected"), [(400, HOLDS), (200, FAILS), (299, OPEN)])
 def test_the_claim_about_dealing_follows_its_two_players(wins, expected):
     folder = (
-        Folder(TWO).played(TWO, TEST_PLAYER, first(300)).played(TWO, design.DEALS_LAST, first(wins))
+        MadeUpResults(TWO)
+        .played(TWO, TEST_PLAYER, first(300))
+        .played(TWO, design.DEALS_LAST, first(wins))
     )
     assert folder.verdicts["10"] is expected
 
@@ -123,20 +99,69 @@ def test_the_claim_about_dealing_follows_its_two_players(wins, expected):
     ],
 )
 def test_the_claims_about_spidikes_rules_follow_its_changes(change, wins, claim_8, claim_11):
-    folder = Folder(SPIDIKE).played(SPIDIKE, TEST_PLAYER, first(500))
+    folder = MadeUpResults(SPIDIKE).played(SPIDIKE, TEST_PLAYER, first(500))
     for each, game in changed_games(SPIDIKE).items():
         folder.played(game, TEST_PLAYER, first(wins if each is change else 500))
     assert (folder.verdicts["8"], folder.verdicts["11"]) == (claim_8, claim_11)
 
 
+@pytest.mark.parametrize("lead", range(2, 10))
+def test_a_claim_is_open_only_if_the_interval_that_it_shows_includes_zero(lead):
+    folder = MadeUpResults(SPIDIKE)
+    wins = {Change.GROUPS_ANY_SUIT: 800, Change.ANY_CARD_FILLS: 800 + lead}
+    for change, game in changed_games(SPIDIKE).items():
+        folder.played(game, TEST_PLAYER, first(wins.get(change, 500)))
+    (claim,) = (each for each in claims(folder.evidence) if each.saying.value == "8")
+    gap = claim.deciding_part.estimate
+    assert claim.verdict is (OPEN if gap.low <= 0 <= gap.high else FAILS)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("Anna", "person"), ("expert", "person"), ("Mine", "python"), ("planner:budget=3", "planner")],
+)
+def test_claims_rest_on_the_built_in_players(name, kind):
+    folder = MadeUpResults(TWO, FOUR)
+    folder.played(TWO, name, first(500), kind).played(FOUR, name, first(100), kind)
+    assert set(folder.verdicts.values()) == {NOT_MEASURED}
+
+
+def test_no_claim_is_tested_on_picked_deals():
+    evidence = MadeUpResults(TWO).played(TWO, "planner", first(500)).evidence
+    assert claims(evidence)
+    assert claims(replace(evidence, population="pack.json")) == []
+
+
+def test_thinking_is_measured_from_the_player_who_does_not_look_ahead():
+    folder = MadeUpResults(ONE).played(ONE, "greedy", first(460), "greedy")
+    for budget, wins in {3: 90, 10: 300, 1000: 700}.items():
+        folder.played(ONE, f"planner:budget={budget}", first(wins))
+    assert luck(folder.evidence).thinking[ONE].effect.gain.value == pytest.approx(0.24)
+
+
+def test_a_strong_player_never_stands_for_nearly_anyone():
+    folder = MadeUpResults(TWO).solved(TWO, ["winnable"] * 9).played(TWO, "planner", first(5, 9))
+    assert luck(folder.played(TWO, "expert", first(6, 9), "expert").evidence).kinds == {}
+
+
+def test_a_win_that_a_log_only_asserts_proves_no_deal_winnable():
+    folder = MadeUpResults(TWO).solved(TWO, ["unknown"]).played(TWO, "Anna", [True], "person")
+    assert folder.evidence.solved(TWO)["verdict"].tolist() == ["unknown"]
+
+
+def test_games_are_not_ranked_by_the_scores_of_different_players():
+    folder = MadeUpResults(ONE, TWO).played(ONE, "random", first(0), "random")
+    assert answer(folder.played(TWO, "expert", first(400), "expert").evidence).easiest == []
+
+
 def test_claims_appear_only_for_the_games_that_they_are_about():
-    assert list(Folder(SPIDIKE).verdicts) == ["5", "7", "8", "10", "11"]
-    assert list(Folder(ONE).verdicts) == ["1a", "1b", "4", "6a", "6b", "9", "10"]
-    assert Folder(Game.of("scorpion", 4), Game.of("spidike", 4, "mixed-runs")).verdicts == {}
+    assert list(MadeUpResults(SPIDIKE).verdicts) == ["5", "7", "8", "10", "11"]
+    assert list(MadeUpResults(ONE).verdicts) == ["1a", "1b", "4", "6a", "6b", "9", "10"]
+    assert MadeUpResults(Game.of("scorpion", 4), Game.of("spidike", 4, "mixed-runs")).verdicts == {}
 
 
 def test_a_deal_that_any_honest_player_won_is_never_left_to_hindsight():
-    folder = Folder(TWO).solved(TWO, ["winnable"] * 4 + ["unknown", "unwinnable", "unknown"])
+    folder = MadeUpResults(TWO).solved(TWO, ["winnable"] * 4 + ["unknown", "unwinnable", "unknown"])
     for name in CASUAL_PANEL:
         folder.played(TWO, name, first(1, 7))
     folder.played(TWO, "expert", first(2, 7), "expert")
@@ -148,12 +173,12 @@ def test_a_deal_that_any_honest_player_won_is_never_left_to_hindsight():
 
 
 def test_a_players_win_settles_a_deal_that_the_solver_left_open():
-    folder = Folder(TWO).solved(TWO, ["unknown"] * 2).played(TWO, "planner", [True, False])
+    folder = MadeUpResults(TWO).solved(TWO, ["unknown"] * 2).played(TWO, "planner", [True, False])
     assert folder.evidence.solved(TWO)["verdict"].tolist() == ["winnable", "unknown"]
 
 
 def test_an_earlier_revision_stands_in_only_until_the_new_one_has_played():
-    folder = Folder(TWO).played(TWO, "expert@1", first(400), "expert", retired_from="expert")
+    folder = MadeUpResults(TWO).played(TWO, "expert@1", first(400), "expert", retired_from="expert")
     assert [(r.role, r.player.name) for r in folder.evidence.ladder(TWO)] == [
         ("expert", "expert@1")
     ]
@@ -162,7 +187,7 @@ def test_an_earlier_revision_stands_in_only_until_the_new_one_has_played():
 
 
 def test_a_game_is_the_easiest_alone_only_if_it_is_clearly_ahead():
-    folder = Folder(ONE, SPIDIKE, FOUR)
+    folder = MadeUpResults(ONE, SPIDIKE, FOUR)
     for game, wins in zip(folder.games, (790, 770, 160), strict=True):
         folder.played(game, "expert", first(wins), "expert")
     found = answer(folder.evidence)
@@ -171,7 +196,7 @@ def test_a_game_is_the_easiest_alone_only_if_it_is_clearly_ahead():
 
 @pytest.mark.parametrize(("rival_wins", "best"), [(300, None), (305, None), (450, Tip.TURN_UP)])
 def test_a_tip_is_the_best_only_if_it_is_clearly_ahead(rival_wins, best):
-    folder = Folder(TWO).played(TWO, TEST_PLAYER, first(500))
+    folder = MadeUpResults(TWO).played(TWO, TEST_PLAYER, first(500))
     folder.played(TWO, design.TIP_PLAYERS[Tip.TURN_UP].without, first(300))
     folder.played(TWO, design.TIP_PLAYERS[Tip.BUILD_IN_SUIT].without, first(rival_wins))
     ranking = tips(folder.evidence)[TWO]

@@ -1,4 +1,8 @@
-"""What people say, each claim tested by a criterion that was fixed before the data."""
+"""What people say, each claim tested by a criterion that was fixed before the data.
+
+Claims rest on the built-in players and on fair shuffles. Where a claim has several parts, their
+intervals are widened to hold all together. The interval that is shown is the one that decides.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
@@ -8,17 +12,34 @@ import pandas as pd
 
 from pauchok.engine.game.terms import UNWINNABLE
 from pauchok.engine.game.variants import Game
-from pauchok.engine.statistics.intervals import Estimate, independent_difference
-from pauchok.engine.studies.difficulty import design, measures, verdicts
+from pauchok.engine.statistics.intervals import (
+    ALPHA,
+    Estimate,
+    independent_difference,
+    mean_interval,
+    ratio_interval,
+)
+from pauchok.engine.storage.populations import FAIR
+from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.changes import Change, changed_games, switched_games
-from pauchok.engine.studies.difficulty.contrasts import Trial, mean_gain
+from pauchok.engine.studies.difficulty.contrasts import (
+    LEAST_GAMES,
+    ClaimVerdict,
+    Trial,
+    combined,
+    is_far_from_zero,
+    is_positive,
+    mean_gain,
+    widened,
+    within,
+)
 from pauchok.engine.studies.difficulty.design import SPIDERETTES, SPIDERS, SPIDIKE, TEST_PLAYER
-from pauchok.engine.studies.difficulty.evidence import Evidence, Share, VerdictCounts
+from pauchok.engine.studies.difficulty.evidence import Evidence, PlayerScore, Share, VerdictCounts
 from pauchok.engine.studies.difficulty.mobility import MOBILITY, mobility_slope
-from pauchok.engine.studies.difficulty.verdicts import ClaimVerdict
 
 _ANOTHER_GAME = 0.15  # the change in win rate that claim 11 asks for
-_WEAK_KINDS = ("random", "greedy")
+_LEAST_WINS = 5  # for the length of a won game
+_GOOD_PLAYERS = (design.PLANNER, design.EXPERT)
 
 
 class Saying(Enum):
@@ -55,6 +76,13 @@ class Measure(Enum):
     GAIN_OF_CHANGE = auto()
 
 
+class Side(NamedTuple):
+    """A measure in one of the two games that a part compares."""
+
+    estimate: Estimate
+    games: int
+
+
 class ClaimPart(NamedTuple):
     """One thing that must be measured for a claim. Where it was not, it has no estimate."""
 
@@ -65,7 +93,7 @@ class ClaimPart(NamedTuple):
     deals: int = 0
     player: str | None = None
     rival: Game | None = None
-    sides: tuple[Estimate, Estimate] | None = None  # the measure in `game` and in `rival`
+    sides: tuple[Side, Side] | None = None  # in `game` and in `rival`
     change: Change | None = None
     example: str | None = None  # a deal
 
@@ -76,6 +104,11 @@ class TestedClaim(NamedTuple):
     parts: Sequence[ClaimPart]
     asides: Sequence[ClaimPart] = ()  # shown beside it; they decide nothing
     left_out: Sequence[Game] = ()  # games that it is also about, but the report is not
+
+    @property
+    def is_widened(self) -> bool:
+        """A proof needs no interval."""
+        return len(self.parts) > 1 and self.parts[0].measure is not Measure.UNWINNABLE
 
     @property
     def deciding_part(self) -> ClaimPart:
@@ -91,10 +124,27 @@ class GameLength(NamedTuple):
     moves: Estimate
 
 
-_OF_ROWS: dict[Measure, Callable[[pd.DataFrame], Estimate | None]] = {
-    Measure.MORE_WINS: measures.win_rate,
-    Measure.MORE_GROUP_MOVES: measures.group_share,
-    Measure.LONGER_WINS: measures.moves_to_win,
+def _win_rate(rows: pd.DataFrame) -> Side | None:
+    return Side(Share.won_in(rows).estimate, len(rows)) if len(rows) else None
+
+
+def _group_share(rows: pd.DataFrame) -> Side | None:
+    """The share of moves that carry more than one card."""
+    moves = rows["move_count"].to_numpy()
+    if (moves > 0).sum() < LEAST_GAMES:
+        return None
+    return Side(ratio_interval(rows["group_moves"].to_numpy(), moves), len(rows))
+
+
+def _moves_to_win(rows: pd.DataFrame) -> Side | None:
+    moves = rows.loc[rows["won"], "move_count"].to_numpy()
+    return Side(mean_interval(moves), len(moves)) if len(moves) >= _LEAST_WINS else None
+
+
+_SIDES = {
+    Measure.MORE_WINS: _win_rate,
+    Measure.MORE_GROUP_MOVES: _group_share,
+    Measure.LONGER_WINS: _moves_to_win,
 }
 
 
@@ -104,9 +154,14 @@ def _of_all(
     asides: Sequence[ClaimPart] = (),
     left_out: Sequence[Game] = (),
 ) -> TestedClaim:
-    return TestedClaim(
-        saying, verdicts.all_hold(part.verdict for part in parts), parts, asides, left_out
-    )
+    verdict = combined((part.verdict for part in parts), ClaimVerdict.FAILS)
+    return TestedClaim(saying, verdict, parts, asides, left_out)
+
+
+def _built_in(evidence: Evidence, game: Game) -> list[PlayerScore]:
+    """The honest ones that played it with any skill, the strongest first."""
+    skilled = (design.GREEDY, *_GOOD_PLAYERS)
+    return [score for score in evidence.strongest_first(game) if score.role in skilled]
 
 
 def _exceeds(
@@ -114,22 +169,23 @@ def _exceeds(
 ) -> ClaimPart:
     """Is the measure higher in one game than in another, for one and the same player?"""
     part = ClaimPart(measure, game, rival=rival)
-    for role in [TEST_PLAYER, *(score.role for score in evidence.strongest_first(game))]:
+    for role in [TEST_PLAYER, *(score.role for score in _built_in(evidence, game))]:
         own, other = evidence.played(game, role), evidence.played(rival, role)
         if deals := min(len(own), len(other)):
             part = part._replace(verdict=ClaimVerdict.OPEN, deals=deals, player=role)
-        if (first := _OF_ROWS[measure](own)) and (second := _OF_ROWS[measure](other)):
-            gap = independent_difference(first, second)
-            verdict = verdicts.is_positive(gap, parts)
-            return part._replace(verdict=verdict, estimate=gap, sides=(first, second))
+        if (first := _SIDES[measure](own)) and (second := _SIDES[measure](other)):
+            gap = widened(independent_difference(first.estimate, second.estimate), parts)
+            return part._replace(verdict=is_positive(gap), estimate=gap, sides=(first, second))
     return part
 
 
-def _paired(part: ClaimPart, trial: Trial, judge: Callable[[Estimate], ClaimVerdict]) -> ClaimPart:
+def _paired(
+    part: ClaimPart, trial: Trial, parts: int, test: Callable[[Estimate], ClaimVerdict]
+) -> ClaimPart:
     if not len(gains := trial.gains):
         return part
-    gain = mean_gain(gains)
-    return part._replace(verdict=judge(gain), estimate=gain, deals=len(gains), player=TEST_PLAYER)
+    gain = mean_gain(gains, ALPHA / parts)
+    return part._replace(verdict=test(gain), estimate=gain, deals=len(gains), player=TEST_PLAYER)
 
 
 def _comes_out(
@@ -137,23 +193,20 @@ def _comes_out(
 ) -> Iterator[TestedClaim]:
     """Such a claim may mean that a deal can be won, or that a good player wins it."""
 
-    def share(
-        measure: Measure, estimate: Estimate, deals: int, role: str | None = None
-    ) -> ClaimPart:
-        return ClaimPart(measure, game, verdicts.within(estimate, low, high), estimate, deals, role)
+    def wins(measure: Measure, score: PlayerScore) -> ClaimPart:
+        rate = score.wins.estimate
+        return ClaimPart(measure, game, within(rate, low, high), rate, score.wins.total, score.role)
 
-    winnable, won = ClaimPart(Measure.WINNABLE, game), ClaimPart(Measure.WINS, game)
-    if (ceiling := VerdictCounts.of(evidence.solved(game))).deals:
-        winnable = share(Measure.WINNABLE, ceiling.estimate, ceiling.deals)
-    good = [
-        score for score in evidence.strongest_first(game) if score.player.kind not in _WEAK_KINDS
-    ]
-    if good:
-        won = share(Measure.WINS, good[0].wins.estimate, good[0].wins.total, good[0].role)
+    winnable = ClaimPart(Measure.WINNABLE, game)
+    if (solved := VerdictCounts.of(evidence.solved(game))).deals:
+        verdict = within(solved.estimate, low, high)
+        winnable = ClaimPart(Measure.WINNABLE, game, verdict, solved.estimate, solved.deals)
+    good = [score for score in _built_in(evidence, game) if score.role in _GOOD_PLAYERS]
+    won = wins(Measure.WINS, good[0]) if good else ClaimPart(Measure.WINS, game)
     with_undo = [
-        share(Measure.WINS_WITH_UNDO, score.wins.estimate, score.wins.total, score.role)
+        wins(Measure.WINS_WITH_UNDO, score)
         for score in evidence.ladder(game)
-        if not score.honest
+        if score.role in (design.ROUND_UNDOER, design.RESTARTER)
     ]
     yield _of_all(sayings[0], [winnable])
     yield _of_all(sayings[1], [won], with_undo)
@@ -174,8 +227,9 @@ def _moves_rise(evidence: Evidence, game: Game, parts: int) -> ClaimPart:
     rows = evidence.rows(MOBILITY, game, TEST_PLAYER)
     if not len(rows):
         return ClaimPart(Measure.MOVES_A_FACE_UP_CARD, game)
-    slope = mobility_slope(rows)
-    verdict = verdicts.is_positive(slope, parts) if slope else ClaimVerdict.OPEN
+    if slope := mobility_slope(rows):
+        slope = widened(slope, parts)
+    verdict = is_positive(slope) if slope else ClaimVerdict.OPEN
     return ClaimPart(Measure.MOVES_A_FACE_UP_CARD, game, verdict, slope, len(rows), TEST_PLAYER)
 
 
@@ -218,7 +272,8 @@ def _mixed_runs_gain_most(evidence: Evidence) -> TestedClaim:
         _paired(
             ClaimPart(Measure.MIXED_RUNS_AGAINST_CHANGE, SPIDIKE, change=change),
             Trial(mixed, other),
-            lambda gain: verdicts.is_positive(gain, len(rows)),
+            len(rows),
+            is_positive,
         )
         for change, other in rows.items()
     ]
@@ -231,13 +286,13 @@ def _one_rule_changes_all(evidence: Evidence) -> TestedClaim:
         _paired(
             ClaimPart(Measure.GAIN_OF_CHANGE, SPIDIKE, change=change),
             Trial(evidence.played(game, TEST_PLAYER), evidence.played(SPIDIKE, TEST_PLAYER)),
-            lambda gain: verdicts.is_far_from_zero(gain, _ANOTHER_GAME, len(games)),
+            len(games),
+            lambda gain: is_far_from_zero(gain, _ANOTHER_GAME),
         )
         for change, game in games.items()
     ]
-    return TestedClaim(
-        Saying.ONE_RULE_CHANGES_ALL, verdicts.any_holds(p.verdict for p in parts), parts
-    )
+    verdict = combined((part.verdict for part in parts), ClaimVerdict.HOLDS)
+    return TestedClaim(Saying.ONE_RULE_CHANGES_ALL, verdict, parts)
 
 
 def _of_spidike(evidence: Evidence) -> Iterator[TestedClaim]:
@@ -256,7 +311,8 @@ def _of_both(evidence: Evidence) -> Iterator[TestedClaim]:
         _paired(
             ClaimPart(Measure.GAIN_OF_DEALING_LAST, game),
             Trial(evidence.played(game, design.DEALS_LAST), evidence.played(game, TEST_PLAYER)),
-            lambda gain: verdicts.within(gain, 0, parts=len(games)),
+            len(games),
+            lambda gain: within(gain, 0),
         )
         for game in games
     ]
@@ -267,16 +323,20 @@ def _of_both(evidence: Evidence) -> Iterator[TestedClaim]:
 
 def claims(evidence: Evidence) -> list[TestedClaim]:
     """Those that are about the report's games, in the order of their numbers."""
+    if evidence.population != FAIR:
+        return []
     found = [*_of_spiderette(evidence), *_of_spidike(evidence), *_of_both(evidence)]
     return sorted(found, key=lambda claim: list(Saying).index(claim.saying))
 
 
 def game_lengths(evidence: Evidence) -> list[GameLength]:
     """Of the games that people give a time for."""
+    if evidence.population != FAIR:
+        return []
     timed = [game for game in (SPIDERETTES[2], SPIDERETTES[4], SPIDIKE) if game in evidence.games]
     return [
-        GameLength(game, score.role, moves)
+        GameLength(game, score.role, moves.estimate)
         for game in timed
-        for score in evidence.strongest_first(game)[:1]
-        if (moves := measures.moves_to_win(evidence.played(game, score.role)))
+        for score in _built_in(evidence, game)[:1]
+        if (moves := _moves_to_win(evidence.played(game, score.role)))
     ]

@@ -5,8 +5,10 @@ where nothing truly differs, at most one report in twenty says that anything doe
 """
 
 import itertools
-from collections.abc import Collection, Hashable, Mapping
+import math
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from statistics import NormalDist
 from typing import Generic, NamedTuple, TypeVar
 
@@ -17,6 +19,7 @@ from pauchok.engine.statistics.intervals import ALPHA, Estimate, Z
 from pauchok.engine.statistics.paired import holm, mcnemar, paired_difference
 
 SECTION_ALPHA = ALPHA / 6
+LEAST_GAMES = 20  # for an interval that rests on the normal approximation
 
 Option = TypeVar("Option", bound=Hashable)
 
@@ -32,6 +35,38 @@ def is_clear(gap: Estimate, tests: int) -> bool:
     """For one of a section's tests."""
     wide = widened(gap, tests, SECTION_ALPHA)
     return wide.low > 0 or wide.high < 0
+
+
+class ClaimVerdict(Enum):
+    HOLDS = auto()
+    FAILS = auto()
+    OPEN = auto()
+    NOT_MEASURED = auto()
+
+
+def within(estimate: Estimate, low: float, high: float = math.inf) -> ClaimVerdict:
+    """A verdict needs the whole interval on one side."""
+    if low <= estimate.low and estimate.high <= high:
+        return ClaimVerdict.HOLDS
+    return ClaimVerdict.FAILS if estimate.high < low or estimate.low > high else ClaimVerdict.OPEN
+
+
+def is_positive(gap: Estimate) -> ClaimVerdict:
+    return within(gap, math.nextafter(0, 1))
+
+
+def is_far_from_zero(gap: Estimate, least: float) -> ClaimVerdict:
+    if gap.low >= least or gap.high <= -least:
+        return ClaimVerdict.HOLDS
+    return ClaimVerdict.FAILS if -least < gap.low and gap.high < least else ClaimVerdict.OPEN
+
+
+def combined(verdicts: Iterable[ClaimVerdict], decisive: ClaimVerdict) -> ClaimVerdict:
+    """One part with the `decisive` verdict settles a claim. Any other verdict needs them all."""
+    seen = set(verdicts)
+    if decisive in seen:
+        return decisive
+    return seen.pop() if len(seen) == 1 else ClaimVerdict.OPEN
 
 
 class Trial(NamedTuple):
@@ -50,8 +85,8 @@ def _lead(gains: "pd.Series[float]") -> tuple[int, int]:
     return int((gains > 0).sum()), int((gains < 0).sum())
 
 
-def mean_gain(gains: "pd.Series[float]") -> Estimate:
-    return paired_difference(*_lead(gains), len(gains))
+def mean_gain(gains: "pd.Series[float]", alpha: float = ALPHA) -> Estimate:
+    return paired_difference(*_lead(gains), len(gains), alpha)
 
 
 class Effect(NamedTuple):

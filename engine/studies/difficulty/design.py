@@ -19,7 +19,7 @@ LADDER = (RANDOM, GREEDY, PLANNER, EXPERT, ROUND_UNDOER, RESTARTER)
 # Quick enough to play every deal in two dozen ways.
 TEST_PLAYER = f"{PLANNER}:budget=200"
 DEALS_LAST = f"{TEST_PLAYER}:deal=last"
-BUDGETS = {budget: f"{PLANNER}:budget={budget}" for budget in (3, 10, 40, 200, 1000)}
+BUDGETS = {budget: f"{PLANNER}:budget={budget}" for budget in (10, 40, 200, 1000)}
 
 SPIDERETTES = {suits: Game.of("spiderette", suits) for suits in SUIT_COUNTS}
 SPIDERS = {suits: Game.of("spider", suits) for suits in SUIT_COUNTS}
@@ -90,6 +90,7 @@ TIP_PLAYERS = {
 MEASURING_ONLY = {
     DEALS_LAST,
     *BUDGETS.values(),
+    f"{PLANNER}:budget=3",  # in folders of format 2
     *PANEL,
     *(players.without for players in TIP_PLAYERS.values()),
 } - set(LADDER)

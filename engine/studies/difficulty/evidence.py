@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pauchok.engine.game.terms import HONEST, UNKNOWN, UNWINNABLE, WINNABLE
+from pauchok.engine.game.terms import HONEST, PERSON, UNKNOWN, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.running.frames import by_game_id, deal_keys, game_id_of, to_frame
 from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
 from pauchok.engine.storage.legend import Legend
+from pauchok.engine.storage.populations import FAIR
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind, Series, SeriesKey
 from pauchok.engine.studies.difficulty.design import LADDER, MEASURING_ONLY, fitted_name
 from pauchok.engine.studies.grade.panel import PANEL, PLAYS_EACH
 
 BySeries = dict[tuple[Game, str], pd.DataFrame]
+
+PEOPLE = "people in the log"  # the role of all those who are not named
 
 _FEW_DEALS = 30  # a score on fewer is too rough to be called the best
 
@@ -65,6 +68,10 @@ class PlayerScore(NamedTuple):
     def honest(self) -> bool:
         return self.player.mode == HONEST
 
+    @property
+    def is_person(self) -> bool:
+        return self.player.kind == PERSON
+
 
 def _by_deal(rows: pd.DataFrame) -> pd.DataFrame:
     """Indexed by deal. Cards that a file gives under two ids count once."""
@@ -74,13 +81,17 @@ def _by_deal(rows: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Any table may be empty or absent, and the report then says less."""
+    """The rows of one population of deals. Any table may be absent, and the report then says less.
+
+    People from a log appear in `people` alone, so that no other finding can rest on them.
+    """
 
     frames: Mapping[str, pd.DataFrame]  # by the name of their table
     series: Sequence[Series]  # the definitions behind their ids
     games: Sequence[Game]
     named_players: Collection[str] = ()  # these are on the ladder, whatever else they serve as
     command: str = ""  # that played these games, where a report did
+    population: str = FAIR
     _tables: dict[str, BySeries] = field(default_factory=dict, init=False)
     _solved: dict[Game, pd.DataFrame] = field(default_factory=dict, init=False)
 
@@ -91,13 +102,18 @@ class Evidence:
     def _frame(self, kind: RowKind) -> pd.DataFrame:
         return self.frames[kind.name] if kind.name in self.frames else to_frame(kind, [])
 
+    @functools.cached_property
+    def _names_of_people(self) -> list[str]:
+        return [name for name, player in self.legend.players.items() if player.kind == PERSON]
+
     def _table(self, kind: RowKind) -> BySeries:
         if kind.name not in self._tables:
             frame = self._frame(kind)
             players = frame if "player" in frame else frame.assign(player="")
+            programs = players[~players["player"].isin(self._names_of_people)]
             self._tables[kind.name] = {
                 (self.legend.games[game_id], str(player)): _by_deal(own)
-                for game_id, rows in by_game_id(players)
+                for game_id, rows in by_game_id(programs)
                 for player, own in rows.groupby("player", sort=False)
             }
         return self._tables[kind.name]
@@ -127,7 +143,7 @@ class Evidence:
         return [name for played, name in self._table(GAMES) if played == game]
 
     def deals_won(self, game: Game, mode: str | None = None) -> set[object]:
-        """By any player at all, or by any in this mode."""
+        """By any program at all, or by any in this mode."""
         won: set[object] = set()
         for name in self.players_of(game):
             rows = self._table(GAMES)[game, name]
@@ -145,12 +161,13 @@ class Evidence:
 
     @functools.cached_property
     def _was_graded(self) -> bool:
-        """Only then did a report or a grading put instruments into the folder."""
-        played = {game for game, _ in self._table(GAMES)}
-        return any(len(self.played(game, PANEL[0])) for game in played)
+        """Only then did a report or a grading put measuring players into the folder."""
+        games = self.legend.games.values()
+        names = (name for game in games for name in self._names_for(game, PANEL[0]))
+        return any(name in self.legend.players for name in names)
 
     def roles_on_ladder(self, game: Game) -> list[str]:
-        """The design's ladder, then every other player that is not an instrument."""
+        """The design's ladder, then every other player that did more than measure."""
         roles = [role for role in LADDER if len(self.played(game, role))]
         hidden = {self.played(game, role)["player"].iloc[0] for role in roles}
         if self._was_graded:
@@ -168,6 +185,17 @@ class Evidence:
             if len(rows := self.played(game, role))
         ]
         return sorted(scores, key=lambda score: (not score.honest, score.wins.estimate.value))
+
+    def people(self, game: Game) -> list[PlayerScore]:
+        """Those who were asked for by name, each apart, and the others as one in each mode."""
+        frame = self._frame(GAMES)
+        logged = dict(by_game_id(frame[frame["player"].isin(self._names_of_people)]))
+        rows = logged.get(game.id, frame[:0])
+        roles = rows["player"].where(rows["player"].isin(list(self.named_players)), PEOPLE)
+        return [
+            PlayerScore(str(role), PlayerRecord(str(role), PERSON, str(mode)), Share.won_in(own))
+            for (mode, role), own in rows.groupby(["mode", roles])
+        ]
 
     def strongest_first(self, game: Game) -> list[PlayerScore]:
         """The honest players of the ladder. Those with only a few games come last."""

@@ -8,10 +8,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.plugins.specs import AnyPlayer, parse_player
-from pauchok.engine.search.weights import (
-    DATA,
-    has_fitted_weights,
-)
+from pauchok.engine.search.weights import DATA, has_fitted_weights
 from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.changes import changed_games
 

@@ -18,12 +18,8 @@ from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.plugins.toml_players import player_text
 from pauchok.engine.running.runner import Runner, progress_bar
 from pauchok.engine.running.tasks import Columns, Request
-from pauchok.engine.search.weights import (
-    FAMILIES,
-    fingerprint,
-    has_fitted_weights,
-    shipped_weights,
-)
+from pauchok.engine.search.families import FAMILIES, fingerprint
+from pauchok.engine.search.weights import has_fitted_weights, shipped_weights
 from pauchok.engine.storage.tables import DEAL_FIELDS, GAME_FIELDS, RowKind, Series
 from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.fits import Fits, shipped_paths

@@ -1,19 +1,21 @@
 """Reading a report's evidence from a folder of results."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
+import pyarrow as pa
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.deals import Deals
+from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game, GameId
 from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder
+from pauchok.engine.storage.populations import FAIR, LISTED
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 from pauchok.engine.studies.compare.stored import select_stored
@@ -53,45 +55,73 @@ class ReportNotes(NamedTuple):
             raise InputError(f"{path} is damaged. Remove it: it holds no results.") from None
 
 
-def _frame(stored: Stored, kind: RowKind, asked: Mapping[GameId, Deals] | None) -> pd.DataFrame:
-    if asked is None:
-        return to_frame(kind, list(stored.tables(kind)))
+def _rows(
+    stored: Stored, kind: RowKind, population: str, asked: Mapping[GameId, Deals]
+) -> Iterator[pa.Table]:
     games = stored.legend.games
     finders = {game_id: DealFinder(deals, games[game_id]) for game_id, deals in asked.items()}
-    tables = []
-    for rows in filter(len, stored.tables(kind, complain=False)):
+    for rows in filter(len, stored.tables(kind, complain=False, population=population)):
         game_id = GameId(*(rows[column][0].as_py() for column in GameId._fields))
         if finder := finders.get(game_id):
-            tables.append(rows.filter(finder.places(rows) != NOT_ASKED))
-    return to_frame(kind, tables)
+            yield rows.filter(finder.places(rows) != NOT_ASKED)
 
 
-def read_evidence(
-    folder: Path, games: Sequence[Game], asked: Mapping[GameId, Deals] | None = None
-) -> Evidence:
-    """Every player's rows: of the games and deals that were `asked`, or else of all."""
+def asked_evidence(folder: Path, games: Sequence[Game], asked: Mapping[GameId, Deals]) -> Evidence:
+    """Every player's rows of the games and deals that a report asked for."""
     stored, notes = Stored(folder), ReportNotes.read(folder)
-    frames = {kind.name: _frame(stored, kind, asked) for kind in _TABLES}
-    return Evidence(frames, stored.manifest.series, games, notes.players, notes.command)
+    population = stored.population_of(games[0], asked[games[0].id])
+    frames = {
+        kind.name: to_frame(kind, list(_rows(stored, kind, population, asked))) for kind in _TABLES
+    }
+    return Evidence(frames, stored.manifest.series, games, notes.players, notes.command, population)
 
 
 def _subjects(evidence: Evidence) -> list[Game]:
     """The games that a folder is about, without those that only served a measurement."""
     held = list(evidence.legend.games.values())
-    played = [game for game in held if evidence.ladder(game)]
+    played = [game for game in held if evidence.ladder(game) or evidence.people(game)]
     changed = {other for game in played for other in changed_games(game).values()}
     solved = [game for game in held if game not in changed and len(evidence.solved(game))]
     return [game for game in held if game in played or game in solved]
 
 
-def stored_evidence(folder: Path, plan: Plan) -> Evidence:
-    """Of the games and players that a plan names, and of all where it names none."""
-    evidence = read_evidence(folder, [])
-    plays = select_stored(evidence.frames[GAMES.name], replace(plan, games=Plan().games))
-    if plan.players:
-        frames = {**evidence.frames, GAMES.name: plays}
-        evidence = replace(evidence, frames=frames, named_players=set(plays["player"]))
-    games = [game for game in _subjects(evidence) if plan.games.allows(game)]
-    if not games:
+def _of_population(stored: Stored, population: str, named: Collection[str]) -> Evidence:
+    """With the games of the `named` players alone, if there are any."""
+    complain = population == stored.populations[0]
+    frames = {
+        kind.name: to_frame(kind, list(stored.tables(kind, complain, population)))
+        for kind in _TABLES
+    }
+    notes, plays = ReportNotes.read(stored.folder), frames[GAMES.name]
+    if any(stored.legend.players[name].kind == PERSON for name in plays["player"].unique()):
+        population = population if population == FAIR else LISTED  # a log may bear their name
+    if named:
+        frames[GAMES.name] = plays[plays["player"].isin(list(named))]
+    players = named or notes.players
+    return Evidence(frames, stored.manifest.series, [], players, notes.command, population)
+
+
+def _is_only_a_reference(evidence: Evidence) -> bool:
+    """As the fair shuffles are that `grade` plays beside the deals of a file."""
+    return not any(
+        evidence.roles_on_ladder(game) or len(evidence.solved(game)) for game in evidence.games
+    )
+
+
+def stored_evidence(folder: Path, plan: Plan) -> list[Evidence]:
+    """One for each population of deals, beginning with the one that the report is about.
+
+    They are of the games and players that a plan names, and of all where it names none.
+    """
+    stored, named = Stored(folder), set[str]()
+    if plan.players or plan.chooses_deals:
+        plays = to_frame(GAMES, list(stored.tables(GAMES, complain=False)))
+        named.update(select_stored(plays, replace(plan, games=Plan().games))["player"])
+    found = []
+    for population in stored.populations:
+        evidence = _of_population(stored, population, named)
+        if games := [game for game in _subjects(evidence) if plan.games.allows(game)]:
+            found.append(replace(evidence, games=games))
+    if not found:
         raise InputError(f"{folder} holds no such results. Run some with --out first.")
-    return replace(evidence, games=games)
+    return sorted(found, key=_is_only_a_reference)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pauchok.engine.game.variants import Game
 from pauchok.engine.statistics.intervals import Estimate, independent_difference
-from pauchok.engine.studies.difficulty.contrasts import is_clear
+from pauchok.engine.studies.difficulty.contrasts import LEAST_GAMES, is_clear
 from pauchok.engine.studies.difficulty.design import GREEDY, PLANNER
 from pauchok.engine.studies.difficulty.evidence import Evidence
 from pauchok.engine.studies.review.measures import Habit, Mistake
@@ -18,7 +18,6 @@ from pauchok.engine.studies.review.tasks import HABITS, REVIEWS
 Key = TypeVar("Key")
 
 WEAK, GOOD = GREEDY, PLANNER
-_LEAST_GAMES = 20  # for an interval that rests on the normal approximation
 
 
 class Difference(NamedTuple):
@@ -42,7 +41,7 @@ def _differences(
     for key in weak:
         if (total := weak[key].value + good[key].value) and not math.isnan(total):
             gap = independent_difference(good[key], weak[key])
-            clear = deals >= _LEAST_GAMES and is_clear(gap, tests)
+            clear = deals >= LEAST_GAMES and is_clear(gap, tests)
             found[key] = Difference(weak[key], good[key], gap, clear)
     return found
 

@@ -1,4 +1,4 @@
-"""Luck and skill: kinds of deal, how far lost games get, and what thinking longer does."""
+"""Luck and skill: kinds of deal, how far lost games get, and what thinking ahead does."""
 
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from pauchok.engine.game.openings import work_in
 from pauchok.engine.game.terms import HONEST, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.studies.difficulty.contrasts import Effect, Trial, rank_options
-from pauchok.engine.studies.difficulty.design import BUDGETS, PLANNER
+from pauchok.engine.studies.difficulty.design import BUDGETS, GREEDY, PLANNER
 from pauchok.engine.studies.difficulty.evidence import Evidence, Share
 from pauchok.engine.studies.grade.panel import CASUAL_PANEL
 
@@ -28,7 +28,7 @@ class DealKind(Enum):
 
 class Kinds(NamedTuple):
     counts: dict[DealKind, int]
-    stand_in: str | None  # the player who stood for nearly anyone, without a grading panel
+    by_greedy: bool  # without a grading panel, `greedy` stands for nearly anyone
 
     def share(self, *kinds: DealKind) -> Share:
         return Share(sum(self.counts[kind] for kind in kinds), sum(self.counts.values()))
@@ -43,7 +43,8 @@ class LostGames(NamedTuple):
 
 class Thinking(NamedTuple):
     wins: dict[int, Share]  # by budget
-    effect: Effect  # of the largest budget, against the smallest
+    greedy: Share  # it does not look ahead, where a tiny budget would not even see every move
+    effect: Effect  # of the largest budget, against `greedy`
 
 
 class LuckAndSkill(NamedTuple):
@@ -60,11 +61,9 @@ def wins_by_deal(evidence: Evidence, game: Game, roles: list[str]) -> pd.DataFra
 
 
 def _kinds(evidence: Evidence, game: Game) -> Kinds | None:
-    casual, stand_in = wins_by_deal(evidence, game, CASUAL_PANEL), None
-    skilled = [score for score in evidence.strongest_first(game) if score.player.kind != "random"]
-    if not len(casual) and len(skilled) > 1:
-        stand_in = skilled[-1].role
-        casual = wins_by_deal(evidence, game, [stand_in])
+    casual = wins_by_deal(evidence, game, CASUAL_PANEL)
+    if (by_greedy := not len(casual)) and len(evidence.strongest_first(game)) > 1:
+        casual = wins_by_deal(evidence, game, [GREEDY])
     if not len(casual):
         return None
     verdicts = evidence.solved(game)["verdict"].loc[casual.index]
@@ -76,7 +75,7 @@ def _kinds(evidence: Evidence, game: Game) -> Kinds | None:
     }
     values = [kind.value for kind in tests]
     kinds = np.select(list(map(np.asarray, tests.values())), values, DealKind.UNSETTLED.value)
-    return Kinds({kind: int((kinds == kind.value).sum()) for kind in DealKind}, stand_in)
+    return Kinds({kind: int((kinds == kind.value).sum()) for kind in DealKind}, by_greedy)
 
 
 def _lost_games(evidence: Evidence, game: Game) -> LostGames | None:
@@ -89,26 +88,27 @@ def _lost_games(evidence: Evidence, game: Game) -> LostGames | None:
     return None
 
 
-def _by_budget(evidence: Evidence, game: Game) -> dict[int, pd.DataFrame]:
-    """The games of each budget that played, on the deals that they all share."""
-    played = {budget: evidence.played(game, role) for budget, role in BUDGETS.items()}
-    played = {budget: rows for budget, rows in played.items() if len(rows)}
-    if len(played) < 2:
+def _on_shared_deals(evidence: Evidence, game: Game) -> dict[str, pd.DataFrame]:
+    """The games of `greedy`, and then of each budget that played, by role."""
+    played = {role: evidence.played(game, role) for role in (GREEDY, *BUDGETS.values())}
+    played = {role: rows for role, rows in played.items() if len(rows)}
+    if GREEDY not in played or len(played) < 3:
         return {}
     shared = pd.concat([rows["won"] for rows in played.values()], axis=1, join="inner").index
-    return {budget: rows.loc[shared] for budget, rows in played.items()}
+    return {role: rows.loc[shared] for role, rows in played.items()}
 
 
 def _thinking(evidence: Evidence) -> dict[Game, Thinking]:
-    played = {game: own for game in evidence.games if (own := _by_budget(evidence, game))}
-    trials = {game: {PLANNER: Trial(own[max(own)], own[min(own)])} for game, own in played.items()}
-    return {
-        game: Thinking(
-            {budget: Share.won_in(rows) for budget, rows in played[game].items()},
-            ranking.effects[PLANNER],
-        )
-        for game, ranking in rank_options(trials).items()
+    played = {game: own for game in evidence.games if (own := _on_shared_deals(evidence, game))}
+    trials = {
+        game: {PLANNER: Trial(list(own.values())[-1], own[GREEDY])} for game, own in played.items()
     }
+    found = {}
+    for game, ranking in rank_options(trials).items():
+        wins = {role: Share.won_in(rows) for role, rows in played[game].items()}
+        by_budget = {budget: wins[role] for budget, role in BUDGETS.items() if role in wins}
+        found[game] = Thinking(by_budget, wins[GREEDY], ranking.effects[PLANNER])
+    return found
 
 
 def luck(evidence: Evidence) -> LuckAndSkill:

@@ -14,9 +14,9 @@ from pauchok.engine.game.table import Table, face_down_count, removed_count, sto
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
 from pauchok.engine.players.games import new_move_log, stream_seeds
 from pauchok.engine.running.tasks import Columns, Play
-from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.statistics.intervals import Estimate, ratio_interval
 from pauchok.engine.storage.tables import DEAL_FIELDS, GAME_FIELDS, PLAYER_FIELDS, RowKind, Series
-from pauchok.engine.studies.difficulty.measures import ratio_of_sums
+from pauchok.engine.studies.difficulty.contrasts import LEAST_GAMES
 
 # Each is a list, with a value for the position before each move.
 STEP_COUNTS = ["deals_left", "removed", "face_up", "legal_moves"]
@@ -68,4 +68,6 @@ def mobility_slope(rows: pd.DataFrame) -> Estimate | None:
     means = steps.groupby(["deals_left", "removed"])[both].transform("mean")
     centred = steps[both] - means.to_numpy()
     sums = centred.mul(centred["face_up"].to_numpy(), axis=0).groupby(level=0, sort=False).sum()
-    return ratio_of_sums(sums["legal_moves"].to_numpy(), sums["face_up"].to_numpy())
+    if np.count_nonzero(sums["face_up"]) < LEAST_GAMES:
+        return None
+    return ratio_interval(sums["legal_moves"].to_numpy(), sums["face_up"].to_numpy())

@@ -19,7 +19,7 @@ from pauchok.engine.studies.difficulty.changes import Change, changed_games, swi
 from pauchok.engine.studies.difficulty.evidence import Evidence
 from pauchok.engine.studies.difficulty.fits import Fits
 from pauchok.engine.studies.difficulty.fitting import Fit
-from pauchok.engine.studies.difficulty.folder import ReportNotes, read_evidence
+from pauchok.engine.studies.difficulty.folder import ReportNotes, asked_evidence
 from pauchok.engine.studies.difficulty.mobility import CountMobility
 from pauchok.engine.studies.grade.panel import PANEL
 from pauchok.engine.studies.review.tasks import CountHabits, Review
@@ -72,6 +72,8 @@ class ReportPlan:
         self._deals = plan.deals_by_game(max(sizes.fast, sizes.test_player))
         named = plan.load_players() if plan.players or plan.undos else []
         self._own = distinct([*map(parse_player, design.LADDER), *named])[len(design.LADDER) :]
+        fair = [game for game, deals in self._deals.items() if isinstance(deals, NumberedDeals)]
+        self._claimed = [game for game in fair if game in design.MAIN_GAMES]
         self._folder = folder
         self._fits = Fits(folder)
 
@@ -104,7 +106,7 @@ class ReportPlan:
         many = deals[: sizes.test_player // game.variant.decks**2]
         tips = [tip for tip in design.tips_for(game) if tip not in design.UNDO_TIPS]
         roles = [design.TEST_PLAYER, *(design.TIP_PLAYERS[tip].without for tip in tips)]
-        roles += [design.DEALS_LAST] if game in design.MAIN_GAMES else []
+        roles += [design.DEALS_LAST] if game in self._claimed else []
         yield from (self._play(game, role, many) for role in roles)
         for change, other in _changes(game, deals).items():
             fewer = deals[: sizes.test_player // 3 // other.variant.decks**2]
@@ -118,7 +120,7 @@ class ReportPlan:
         """Some claims set the main games beside Spider. Its two decks need their own deals."""
         count = min(self._sizes.test_player // 4, *map(len, self._deals.values()))
         for suits, spider in design.SPIDERS.items():
-            claimed = design.SPIDIKE in self._deals or design.SPIDERETTES[suits] in self._deals
+            claimed = design.SPIDIKE in self._claimed or design.SPIDERETTES[suits] in self._claimed
             if claimed and spider not in self._deals:
                 yield self._play(spider, design.TEST_PLAYER, deal_range(1, count))
 
@@ -131,13 +133,13 @@ class ReportPlan:
 
     def _counts(self) -> Iterator[AnyRequest]:
         for game, deals in self._deals.items():
-            if game in design.SPIDERETTES.values():
+            if game in self._claimed and game != design.SPIDIKE:
                 task = CountMobility(game, self._fits.player(design.TEST_PLAYER, game), self._seed)
                 yield Request(task, deals[: self._sizes.slow])
             watched = deals[: self._sizes.slow // 2 // game.variant.decks**2]
             for role in (good_play.WEAK, good_play.GOOD):
                 play = self._play(game, role, watched).task
-                # Without a network made for the game, the judge's chances are too rough to count.
+                # Without a network made for the game, a review's chances are too rough to count.
                 yield Request(
                     Review(play, QUICK_REVIEW) if was_trained_on(game) else CountHabits(play),
                     watched,
@@ -170,4 +172,4 @@ class ReportPlan:
         ReportNotes(command, [player.name for player in self._own]).write(self._folder)
         by_length = sorted(requests, key=lambda request: len(request.deals))
         asked = {task.series.game.id: deals for task, deals in by_length}
-        return read_evidence(self._folder, list(self._deals), asked)
+        return asked_evidence(self._folder, list(self._deals), asked)

@@ -9,7 +9,7 @@ from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.variants import Game
 from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.tables import GAMES, VERDICTS
-from pauchok.engine.studies.difficulty.answer import ShortAnswer, answer
+from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing, answer, standing
 from pauchok.engine.studies.difficulty.claims import GameLength, TestedClaim, claims, game_lengths
 from pauchok.engine.studies.difficulty.contrasts import Ranking
 from pauchok.engine.studies.difficulty.design import TEST_PLAYER, Tip, fitted_name
@@ -19,15 +19,17 @@ from pauchok.engine.studies.difficulty.examples import ExampleDeal, examples
 from pauchok.engine.studies.difficulty.good_play import GoodPlay, good_play
 from pauchok.engine.studies.difficulty.hardness import Hardness, hardness
 from pauchok.engine.studies.difficulty.luck import LuckAndSkill, luck
+from pauchok.engine.studies.grade.panel import PANEL
 
 
 class Sources(NamedTuple):
     """Where the figures come from."""
 
     numbers: range  # from the lowest numbered deal to the highest
-    deals_from_file: int
     solver_budgets: list[int]
     fitted_games: list[Game]  # those for which the report fitted its own players
+    has_test_player: bool
+    was_graded: bool
     seed: int | None
     command: str
 
@@ -40,6 +42,8 @@ class Sources(NamedTuple):
 class Difficulty:
     games: list[Game]
     legend: Legend
+    population: str  # of every finding but the next
+    on_other_deals: list[Standing]
     answer: ShortAnswer
     claims: list[TestedClaim]
     game_lengths: list[GameLength]
@@ -58,27 +62,29 @@ def _sources(evidence: Evidence) -> Sources:
         evidence.played(g, score.role) for g in evidence.games for score in evidence.ladder(g)
     ]
     played += [evidence.played(game, TEST_PLAYER) for game in evidence.games]
-    deals = pd.concat([rows[["deal", "label"]] for rows in (*solved, *played)])
-    numbers = deals["deal"].dropna()
+    numbers = pd.concat([rows["deal"] for rows in (*solved, *played)]).dropna()
     seeds = [each.seed for each in evidence.series if each.table == GAMES.name]
     return Sources(
         range(int(numbers.min()), int(numbers.max()) + 1) if len(numbers) else range(0),
-        deals["label"].nunique(),
         sorted({int(budget) for rows in solved for budget in rows["budget"].unique()}),
         [
             game
             for game in evidence.games
             if fitted_name(TEST_PLAYER, game) in evidence.players_of(game)
         ],
+        any(len(evidence.played(game, TEST_PLAYER)) for game in evidence.games),
+        any(len(evidence.played(game, PANEL[0])) for game in evidence.games),
         next((seed for seed in seeds if seed is not None), None),
         evidence.command,
     )
 
 
-def study(evidence: Evidence) -> Difficulty:
+def study(evidence: Evidence, *others: Evidence) -> Difficulty:
     return Difficulty(
         games=list(evidence.games),
         legend=evidence.legend,
+        population=evidence.population,
+        on_other_deals=[standing(other, game) for other in others for game in other.games],
         answer=answer(evidence),
         claims=claims(evidence),
         game_lengths=game_lengths(evidence),
