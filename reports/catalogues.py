@@ -21,6 +21,7 @@ TOPICS = {
     "shuffler": ("shuffler", "calendar"),
     "games": ("rules",),
     "compare": ("compar", "pairs"),
+    "tune": ("tune",),
     "report": ("page/", "plots/luck", "plots/overview"),
 }
 COMMON = "common"

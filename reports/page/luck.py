@@ -49,7 +49,7 @@ def _kinds_finding(game: Game, kinds: Kinds) -> Finding:
         if kinds.counts[kind]:
             sentences.append(gettext(sentence, share=whole_percent(kinds.counts[kind] / deals)))
         elif kind is DealKind.NEARLY_ANYONE_WINS:
-            sentences.append(gettext("None was one that nearly anyone wins."))
+            sentences.append(gettext("Not one is a deal that nearly anyone wins."))
     return Finding(game_title(game), sentences)
 
 

@@ -156,7 +156,7 @@ def test_picked_deals_stay_out_of_the_figures_of_fair_ones(cli, tmp_path):
 def test_a_person_from_a_log_is_named_only_when_asked(cli, tmp_path):
     rows = "".join(f"Zelda,spiderette,2,{deal},{deal % 2}\n" for deal in range(1, 5))
     (tmp_path / "Zelda.csv").write_text(f"player,variant,suits,deal,won\n{rows}")
-    cli("compare --games Zelda.csv --player greedy --out log --no-plot")
+    cli("review --games Zelda.csv --player greedy --out log")
     cli("report log --player Zelda")
     assert "Zelda" in (tmp_path / "log/cards/spiderette-2.html").read_text()
     cli("report log")

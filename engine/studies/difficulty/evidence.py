@@ -73,6 +73,11 @@ class PlayerScore(NamedTuple):
         return self.player.kind == PERSON
 
 
+@functools.cache
+def _no_rows(kind: RowKind) -> pd.DataFrame:
+    return to_frame(kind, [])
+
+
 def _by_deal(rows: pd.DataFrame) -> pd.DataFrame:
     """Indexed by deal. Cards that a file gives under two ids count once."""
     once = rows[rows["cards"].isna() | ~rows["cards"].duplicated()]
@@ -100,7 +105,7 @@ class Evidence:
         return Legend.of(self.series)
 
     def _frame(self, kind: RowKind) -> pd.DataFrame:
-        return self.frames[kind.name] if kind.name in self.frames else to_frame(kind, [])
+        return self.frames[kind.name] if kind.name in self.frames else _no_rows(kind)
 
     @functools.cached_property
     def _names_of_people(self) -> list[str]:
@@ -129,7 +134,7 @@ class Evidence:
         for name in self._names_for(game, role):
             if (game, name) in series:
                 return series[game, name]
-        return self._frame(kind)[:0]
+        return _no_rows(kind)
 
     def played(self, game: Game, role: str) -> pd.DataFrame:
         return self.rows(GAMES, game, role)
