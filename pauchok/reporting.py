@@ -16,7 +16,7 @@ from pauchok.engine.api.arguments import (
 from pauchok.engine.errors import InputError
 from pauchok.engine.running.plans import Plan, solver_budget
 from pauchok.engine.running.runner import Runner
-from pauchok.engine.studies.difficulty.folder import stored_evidence
+from pauchok.engine.studies.difficulty.folder import stored_evidence, with_unwon_games_solved
 from pauchok.engine.studies.difficulty.plan import ReportPlan
 from pauchok.engine.studies.difficulty.study import study
 from pauchok.reports.language import ENGLISH, speaking
@@ -47,6 +47,7 @@ def make_report(
             )
         evidence = stored_evidence(Path(results), plan)
         with runner:
+            evidence = [with_unwon_games_solved(each, runner) for each in evidence]
             return write_report(study(*evidence), folder)
     report_plan = ReportPlan(plan, thorough, solver_budget(budget, 0), folder)
     with runner:

@@ -29,6 +29,7 @@ from pauchok.reports.wording import listed
 
 SECTIONS = (answer, claims, tips, good_play, luck, hardness, changes, examples, method)
 FORMAT_VERSION = 1
+FIGURE_FORMS = ("png", "svg")
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _MOST_GAMES_IN_TITLE = 4
@@ -36,7 +37,7 @@ _MOST_GAMES_IN_TITLE = 4
 
 def _save_figure(figure: Figure, stem: Path, population: str) -> str:
     """Returns the figure as an address that holds it whole."""
-    files = figure_files(figure, ("png", "svg"), population_name(population))
+    files = figure_files(figure, FIGURE_FORMS, population_name(population))
     for form, data in files.items():
         with replacing(in_language(stem.with_suffix(f".{form}"))) as file:
             file.write(data)

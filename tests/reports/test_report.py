@@ -14,6 +14,7 @@ from pauchok.engine.running.tasks import Play, Solve
 from pauchok.engine.studies.difficulty import design, fitting
 from pauchok.engine.studies.difficulty.mobility import CountMobility
 from pauchok.engine.training.linear import Sizes
+from pauchok.reports.page import building
 from tests.helpers import ROOT
 
 ODD_NAME = "<b>$x$"
@@ -36,6 +37,12 @@ def report(arguments):
     return Path(arguments[-1])
 
 
+@pytest.fixture(autouse=True)
+def svg_only(monkeypatch):
+    """Drawing is most of a report's time. The shared report comes first, and has its PNG too."""
+    monkeypatch.setattr(building, "FIGURE_FORMS", ["svg"])
+
+
 @pytest.fixture
 def no_play(monkeypatch):
     for task in (Play, CountMobility, Solve):
@@ -49,6 +56,7 @@ def russian(report):
     with pytest.MonkeyPatch.context() as patch:
         for task in (Play, CountMobility, Solve):
             patch.delattr(task, "work")
+        patch.setattr(building, "FIGURE_FORMS", ["svg"])
         assert pauchok.report(report, lang="ru") == report / "index.ru.html"
     return before
 
@@ -153,10 +161,20 @@ def test_picked_deals_stay_out_of_the_figures_of_fair_ones(cli, tmp_path):
     assert ladder.to_numpy().tolist() == [["fair", 20, fair.sum()], ["easy.txt", easy, easy]]
 
 
+def test_the_solver_is_asked_about_a_stored_game_that_nobody_won(cli, tmp_path):
+    (tmp_path / "shut.toml").write_text("base = 'simple-simon'\nbuild = 'alternate-colours'")
+    cli("run --variant shut.toml --player greedy --deals 10 --no-plot --out shut")
+    cli("report shut")
+    card = (tmp_path / "shut/cards/shut-4.html").read_text()
+    assert "played 10 deals and won none" in card
+    assert "the solver found no win in 10 deals" in card
+
+
 def test_a_person_from_a_log_is_named_only_when_asked(cli, tmp_path):
     rows = "".join(f"Zelda,spiderette,2,{deal},{deal % 2}\n" for deal in range(1, 5))
     (tmp_path / "Zelda.csv").write_text(f"player,variant,suits,deal,won\n{rows}")
-    cli("review --games Zelda.csv --player greedy --out log")
+    cli("review --games Zelda.csv --out log")
+    cli("run --variant spiderette --suits 2 --player greedy --deals 4 --no-plot --out log")
     cli("report log --player Zelda")
     assert "Zelda" in (tmp_path / "log/cards/spiderette-2.html").read_text()
     cli("report log")

@@ -6,14 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
 import pyarrow as pa
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.game.deals import Deals
+from pauchok.engine.game.deals import Deals, OwnDeals, deal_range
 from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game, GameId
 from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.plans import Plan
+from pauchok.engine.running.runner import Runner
+from pauchok.engine.running.tasks import Request, Solve
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder
 from pauchok.engine.storage.populations import FAIR, LISTED
 from pauchok.engine.storage.reader import Stored
@@ -21,6 +24,7 @@ from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 from pauchok.engine.studies.compare.stored import select_stored
 from pauchok.engine.studies.difficulty.changes import changed_games
 from pauchok.engine.studies.difficulty.evidence import Evidence
+from pauchok.engine.studies.difficulty.hardness import decks_in
 from pauchok.engine.studies.difficulty.mobility import MOBILITY
 from pauchok.engine.studies.review.tasks import HABITS, REVIEWS
 from pauchok.engine.textfiles import check_format_version
@@ -29,6 +33,9 @@ from pauchok.engine.writing import write_text
 FORMAT_VERSION = 1
 _NOTES = "report.json"
 _TABLES = (GAMES, VERDICTS, MOBILITY, HABITS, REVIEWS)
+_FEWEST_LOST = 10  # to lose fewer games than this is no surprise
+_DEALS_TO_SOLVE = 20
+_SOLVER_BUDGET = 100_000
 
 
 class ReportNotes(NamedTuple):
@@ -125,3 +132,26 @@ def stored_evidence(folder: Path, plan: Plan) -> list[Evidence]:
     if not found:
         raise InputError(f"{folder} holds no such results. Run some with --out first.")
     return sorted(found, key=_is_only_a_reference)
+
+
+def _first_deals(evidence: Evidence, game: Game) -> Deals:
+    rows = evidence.played(game, evidence.ladder(game)[0].role)[:_DEALS_TO_SOLVE]
+    if evidence.population == FAIR:
+        return deal_range(int(rows.index[0]), len(rows))
+    return OwnDeals(list(map(str, rows.index)), decks_in(game, rows))
+
+
+def with_unwon_games_solved(evidence: Evidence, runner: Runner) -> Evidence:
+    """Where no deal was won, only the solver can tell weak players from impossible rules."""
+    requests = [
+        Request(Solve(game, _SOLVER_BUDGET), _first_deals(evidence, game))
+        for game in evidence.games
+        if sum(score.wins.total for score in evidence.ladder(game)) >= _FEWEST_LOST
+        and not evidence.deals_won(game)
+        and not len(evidence.solved(game))
+    ]
+    if not requests:
+        return evidence
+    found = to_frame(VERDICTS, runner.tables(requests, passing=True))
+    verdicts = pd.concat([evidence.frames[VERDICTS.name], found], ignore_index=True)
+    return replace(evidence, frames={**evidence.frames, VERDICTS.name: verdicts})

@@ -1,18 +1,17 @@
 """How many moves a player had to choose from, at each step of a game."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from pauchok.engine.game.deals import Deals
-from pauchok.engine.game.position import unpacked
 from pauchok.engine.game.rules import Rules, apply_move, deals_left, move_at, new_moves, table_moves
 from pauchok.engine.game.table import Table, face_down_count, removed_count, stock_size
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
-from pauchok.engine.players.games import new_move_log, stream_seeds
 from pauchok.engine.running.tasks import Columns, Play
 from pauchok.engine.statistics.intervals import Estimate, ratio_interval
 from pauchok.engine.storage.tables import DEAL_FIELDS, GAME_FIELDS, PLAYER_FIELDS, RowKind, Series
@@ -39,21 +38,22 @@ def _count(rules: Rules, table: Table, line: Shorts, scratch: Shorts, steps: Lon
 
 
 @dataclass(frozen=True)
-class CountMobility(Play):
+class CountMobility:
+    play: Play
     kind = MOBILITY
 
     @functools.cached_property
     def series(self) -> Series:
-        return Series(MOBILITY.name, self.game, self.player.record(self.game), self.seed)
+        return replace(self.play.series, table=MOBILITY.name)
+
+    def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
+        return np.zeros(len(rows), bool)
 
     def work(self, deals: Deals, stop: Bytes) -> Columns:
-        openings, log = deals.openings(self.game), new_move_log(len(deals))
-        seeds = stream_seeds(self.seed, deals.identities())
-        results = self.player.play(self.game, openings, seeds, deals.name, stop, log)
-        games = []
-        for opening, line, length in zip(openings, log, results["move_count"], strict=True):
-            games.append(np.zeros((len(STEP_COUNTS), length), np.int64))
-            _count(self.game.rules, unpacked(opening), line[:length], new_moves(), games[-1])
+        played, games = self.play.played(deals, stop), []
+        for opening, moves in zip(played.openings, played.moves, strict=True):
+            games.append(np.zeros((len(STEP_COUNTS), len(moves)), np.int64))
+            _count(self.play.game.rules, opening, np.array(moves, np.int16), new_moves(), games[-1])
         return {name: [steps[place] for steps in games] for place, name in enumerate(STEP_COUNTS)}
 
 

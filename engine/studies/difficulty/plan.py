@@ -134,8 +134,8 @@ class ReportPlan:
     def _counts(self) -> Iterator[AnyRequest]:
         for game, deals in self._deals.items():
             if game in self._claimed and game != design.SPIDIKE:
-                task = CountMobility(game, self._fits.player(design.TEST_PLAYER, game), self._seed)
-                yield Request(task, deals[: self._sizes.slow])
+                play = self._play(game, design.TEST_PLAYER, deals).task
+                yield Request(CountMobility(play), deals[: self._sizes.slow])
             watched = deals[: self._sizes.slow // 2 // game.variant.decks**2]
             for role in (good_play.WEAK, good_play.GOOD):
                 play = self._play(game, role, watched).task
