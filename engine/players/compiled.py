@@ -94,6 +94,8 @@ class CompiledPlayer:
 
     def _own_features(self, game: Game) -> OwnFeatures:
         """Points are not rounded here, since a feature with large values has a tiny weight."""
+        for feature in self._weighted_features:
+            feature.check(game)
         largest = max(map(abs, self.weights_in(game).values()), default=1)
         points = {
             each: self.weights[each.name] / largest * UNIT for each in self._weighted_features

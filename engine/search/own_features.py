@@ -58,6 +58,9 @@ class OwnFeature(Protocol):
     def address(self) -> int:
         """Of a C function from a probe to the value. One that cannot be compiled is refused."""
 
+    def check(self, game: Game) -> None:
+        """Refuse it if its compiled values in this game are not those of plain Python."""
+
     def what_went_wrong(self, probe: Bytes) -> str: ...
 
 
