@@ -102,6 +102,11 @@ def test_two_processes_can_save_different_signatures_at_once(engine):
     assert output(start(engine, "3, 0.25")) == "6 0.5 compiled 0"
 
 
+def test_of_two_processes_that_miss_one_kernel_only_one_compiles_it(engine):
+    both = [start(engine, "3"), start(engine, "3")]
+    assert sorted(map(output, both)) == ["6 compiled 0", "6 compiled 1"]
+
+
 def test_only_an_edit_in_an_imported_kernel_file_compiles_again(engine):
     assert output(start(engine, "3")) == "6 compiled 1"
     with (engine / "game/cards.py").open("a") as unrelated:
