@@ -49,6 +49,7 @@ BENCHMARKS = {
     "ranking": reviewing.ranking,
     "blunders": reviewing.blunders,
     "review-speed": reviewing.speed,
+    "large-logs": reviewing.large_logs,
     "tune": strength.tune,
     "features": features.speed,
     "folk-advice": features.folk_advice,

@@ -13,7 +13,8 @@ from pauchok.engine.textfiles import check_format_version, read_text, read_toml
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "data" / "games"
 MAIN_VARIANTS = ("spiderette", "spidike")
-FIRST_VARIANTS = (*MAIN_VARIANTS, "will-o-the-wisp", "simple-simon", "spider")
+# Where a layout fits several games, the first in the list is taken to be meant.
+_LISTED_FIRST = (*MAIN_VARIANTS, "will-o-the-wisp", "simple-simon", "spider")
 
 VariantName = str | Path | Variant
 
@@ -31,7 +32,7 @@ def _shipped(name: str) -> Variant:
 
 VARIANTS = {
     name: _shipped(name)
-    for name in (*FIRST_VARIANTS, *sorted(path.stem for path in SHIPPED.glob("*.toml")))
+    for name in (*_LISTED_FIRST, *sorted(path.stem for path in SHIPPED.glob("*.toml")))
 }
 
 

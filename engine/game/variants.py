@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.cards import MATCHES
 from pauchok.engine.game.catalogue import (
-    FIRST_VARIANTS,
     MAIN_VARIANTS,
     VARIANTS,
     VariantName,
@@ -38,7 +37,6 @@ from pauchok.engine.game.definitions import (
 from pauchok.engine.game.rules import ANY_CARDS, Rules
 
 __all__ = [
-    "FIRST_VARIANTS",
     "HOUSE_RULES",
     "MAIN_VARIANTS",
     "STANDARD",

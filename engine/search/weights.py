@@ -8,17 +8,10 @@ from pathlib import Path
 import tomli_w
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.search.families import (
-    FAMILIES,
-    family_of,
-    fingerprint,
-    nearest_family,
-    traits_of,
-)
+from pauchok.engine.search.families import FAMILIES, family_of, nearest_family, traits_of
 
 DATA = Path(__file__).parent.parent / "data"
 FORMAT_VERSION = 1
-__all__ = ["FAMILIES", "family_of", "fingerprint"]
 
 # The solver wins too few Spider deals in a short search to be fitted on them.
 BORROWED = {("solver", "spider-2"): "spiderette-4", ("solver", "spider-4"): "spiderette-4"}

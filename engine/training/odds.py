@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from pauchok.engine.analysis.calibration import ROUNDS, deals_to_come, with_odds_times
+from pauchok.engine.analysis.calibration import ROUNDS, odds_round, with_odds_times
 from pauchok.engine.analysis.chances import Effort, Judge
 from pauchok.engine.analysis.losses import raw_losses_in
-from pauchok.engine.analysis.luck import luck_in
+from pauchok.engine.analysis.luck import later_results, luck_in
 from pauchok.engine.analysis.seen import watch
 from pauchok.engine.game.position import unpacked
-from pauchok.engine.game.table import stock_size
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Longs
 from pauchok.engine.players.compiled import CompiledPlayer
@@ -41,9 +40,8 @@ def _forecasts(game: Game, deals: Longs) -> Iterator[tuple[int, float, float]]:
     for opening, moves, count in zip(openings, log, results["move_count"], strict=True):
         seen = watch(game, unpacked(opening), moves[:count].tolist())
         luck, chances = luck_in(judge, seen).moves, raw_losses_in(judge, seen).chances
-        for made in (0, *(np.flatnonzero(luck) + 1).tolist()):
-            deals_left = deals_to_come(game, stock_size(seen.view(made)))
-            yield deals_left, chances[made], seen.won - luck[made:].sum()
+        for made, result in later_results(seen.won, luck.tolist()):
+            yield odds_round(game, seen.view(made)), chances[made], result
 
 
 def fit_odds(game: Game, games: int, seed: int, jobs: int) -> list[float]:
