@@ -9,6 +9,7 @@ from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game
 from pauchok.engine.running.frames import game_id_of, records
 from pauchok.engine.storage.entries import ComparisonDesign
+from pauchok.engine.storage.populations import POPULATION
 from pauchok.engine.studies.compare.commands import PlayCommand
 from pauchok.engine.studies.compare.contests import Comparison
 from pauchok.engine.studies.compare.pairs import A_POINT, PROGRESS
@@ -235,4 +236,7 @@ def comparison_text(comparison: Comparison, command: PlayCommand) -> str:
                 *(_partings(game, pair, command) if PERSON not in kinds else []),
             ]
             lines += [*_verdicts(pair, comparison.design), *(f"  {line}" for line in details), ""]
-    return "\n".join([*lines, _method(comparison.design)])
+    lines.append(_method(comparison.design))
+    if comparison.pairs[POPULATION].nunique() > 1:
+        lines.append(gettext("Fair shuffles and each list of deals are tested apart."))
+    return "\n".join(lines)

@@ -39,6 +39,8 @@ def test_a_pack_leaves_the_win_rate_on_fair_shuffles_as_it_is(cli, pack, played,
         assert counts(rates, "wins") == {"fair": sum(n <= 20 for n in pack), "pack.txt": len(pack)}
     for pairs in (pauchok.compare("mix"), pauchok.compare(pauchok.load("mix"))):
         assert counts(pairs) == {"fair": 20, "pack.txt": len(pack)}
+        alone = pauchok.compare(players="greedy,random", variants="spiderette", suits=1, deals=20)
+        assert pairs["p_value"][0] == alone["p_value"][0]
     titles = [axes.get_title("left") + axes.get_title() for axes in pauchok.plot(saved).axes]
     assert [title.partition(": ")[2] for title in titles] == [
         "fair shuffles",

@@ -27,7 +27,7 @@ from pauchok.engine.studies.rates import parse_share
 
 
 class Comparison(NamedTuple):
-    """One family of tests."""
+    """Pairs that were tested by one design."""
 
     pairs: pd.DataFrame  # as `compare_games` gives them
     legend: Legend

@@ -175,8 +175,9 @@ def pairs_in(
 ) -> pd.DataFrame:
     """One row a pair and population: COMPARISON_COLUMNS, then details. It may be empty.
 
-    Sequential tests share the 5% equally (Bonferroni). So do those of an ablation, where only each
-    game's first player meets the others, and each difference is what a `feature` is worth.
+    Each population is a family of tests. Sequential ones share the 5% equally (Bonferroni). So do
+    those of an ablation, where only each game's first player meets the others, and each difference
+    is what a `feature` is worth.
     """
     if design.adjust_luck:
         require_luck(games)
@@ -186,9 +187,11 @@ def pairs_in(
         logging.getLogger("pauchok").warning(
             "Note: this pairs play with undo against honest play, which is a different game."
         )
-    _test(pairs, design)
-    if design.adjust_luck:
-        _test_adjusted(pairs, design)
+    for population in {pair[POPULATION] for pair in pairs}:
+        family = [pair for pair in pairs if pair[POPULATION] == population]
+        _test(family, design)
+        if design.adjust_luck:
+            _test_adjusted(family, design)
     frame = pd.DataFrame(pairs)
     frame["better"] = pd.Series([pair["better"] for pair in pairs], dtype=object)
     if design.ablated:
