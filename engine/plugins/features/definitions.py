@@ -21,7 +21,8 @@ from pauchok.engine.search.features import FEATURES
 from pauchok.engine.search.own_features import OwnFeature
 from pauchok.engine.textfiles import read_text
 
-_RESERVED = {*FEATURES, *(option for kind in KINDS.values() for option in kind.defaults), "rules"}
+_OPTIONS = {option for kind in KINDS.values() if kind.weighted for option in kind.defaults}
+_RESERVED = {*FEATURES, *_OPTIONS, "rules"}
 
 _defined: dict[str, FunctionType] = {}  # in this process, outside the files that players name
 _lock = threading.RLock()

@@ -132,6 +132,11 @@ class _StepCounter:
         return self.trace
 
 
+def _is_finite_number(value: Any) -> bool:
+    is_float = isinstance(value, float | np.floating)
+    return math.isfinite(value) if is_float else isinstance(value, int | np.integer | np.bool_)
+
+
 def what_went_wrong(in_python: Callable[[], Any], compiled_value: float, where: str) -> str:
     """Compiled code says only that it failed, so the feature is run again as plain Python."""
     tracer = sys.gettrace()
@@ -144,7 +149,7 @@ def what_went_wrong(in_python: Callable[[], Any], compiled_value: float, where: 
         return f"{describe_error(error).rstrip('.')}."
     finally:
         sys.settrace(tracer)
-    if not isinstance(value, int | float | np.number | np.bool_) or not abs(value) < math.inf:
+    if not _is_finite_number(value):
         shown = "NaN" if value != value else str(value)
         return f"returned {shown} ({where}). It must always return a finite number."
     if not agree(value, compiled_value):
@@ -161,7 +166,7 @@ def what_went_wrong(in_python: Callable[[], Any], compiled_value: float, where: 
 
 def agree(plain: Any, compiled: float) -> bool:
     """Whole numbers must be equal. Others may differ as sums of float32 do in another order."""
-    if isinstance(plain, int | np.integer) and abs(plain) < 2**53:
+    if isinstance(plain, int | np.integer) and abs(int(plain)) < 2**53:
         return bool(plain == compiled)
     slack = 1e-5 if isinstance(plain, np.float32) else 1e-12
     return bool(
