@@ -18,6 +18,7 @@ from pauchok.engine.errors import PlayerError
 from pauchok.engine.game.cards import FACES
 from pauchok.engine.game.rules import DEAL, Rules, apply_move, count_of, source_of, target_of
 from pauchok.engine.game.table import TABLE_SIZE, Table, copy_table
+from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import count_unseen
 from pauchok.engine.kernels.jit import INTERPRETED, Bytes, kernel, routine
 
