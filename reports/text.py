@@ -43,7 +43,7 @@ def panels(frame: pd.DataFrame, legend: Legend) -> dict[str, pd.DataFrame]:
             found[title] = rows
             continue
         for name, own in rows.groupby(POPULATION, sort=False):
-            found[f"{title}: {population_title(str(name))}"] = own
+            found[f"{title}\n{population_title(str(name))}"] = own
     return found
 
 

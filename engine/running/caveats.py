@@ -11,6 +11,7 @@ from pauchok.engine.game.terms import UNKNOWN, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve
+from pauchok.engine.storage.tables import GAMES
 
 _MOST_NAMED = 3
 _FEWEST_LOST = 10  # to lose fewer deals than this is no surprise
@@ -73,8 +74,8 @@ class Caveats:
                 self._unwon.setdefault(task.game, deals)
 
     def see(self, request: AnyRequest, rows: pa.Table) -> None:
-        if isinstance(request.task, Play) and rows["won"].to_numpy().any():
-            self._unwon.pop(request.task.game, None)
+        if request.task.kind == GAMES and rows["won"].to_numpy().any():
+            self._unwon.pop(request.task.series.game, None)
 
     def say(self, solve: Solving) -> None:
         note, plays = logging.getLogger("pauchok").warning, self._plays

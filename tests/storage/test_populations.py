@@ -42,7 +42,7 @@ def test_a_pack_leaves_the_win_rate_on_fair_shuffles_as_it_is(cli, pack, played,
         alone = pauchok.compare(players="greedy,random", variants="spiderette", suits=1, deals=20)
         assert pairs["p_value"][0] == alone["p_value"][0]
     titles = [axes.get_title("left") + axes.get_title() for axes in pauchok.plot(saved).axes]
-    assert [title.partition(": ")[2] for title in titles] == [
+    assert [title.split("\n")[1] for title in titles] == [
         "fair shuffles",
         "deals from pack.txt",
     ]

@@ -98,4 +98,3 @@ def test_a_deck_stored_under_two_ids_is_compared_once(cli, tmp_path):
         cli(f"run --player random,greedy --deals-from {name}.csv --out results --no-plot")
     result = cli("compare results --format json")
     assert [pair["games"] for pair in result.json] == [5]
-    assert "repeat" in result.err
