@@ -123,7 +123,7 @@ def test_a_renamed_candidate_is_shown_again_from_its_whole_name(cli):
     Path("my.npz").write_bytes(shipped_network(FAMILY).data)
     player = "--player mine=expert:budget=50:network=my.npz"
     cli(RUN, player, "--out kept")
-    assert "a network of your own" in cli.error("play 3 --from kept")
+    assert "Give it to --player" in cli.error("play 3 --from kept")
     assert cli("play 3 --from kept", player, "--format json").json["moves"]
 
 
