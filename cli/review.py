@@ -88,7 +88,7 @@ def _show_rows(rows: "pd.DataFrame", form: str) -> None:
     for start in range(0, len(rows), _ROWS_AT_A_TIME):
         piece = records(rows.iloc[start : start + _ROWS_AT_A_TIME])
         if form == "json":
-            click.echo(", " * bool(start) + ", ".join(map(json.dumps, piece)), nl=False)
+            click.echo(", " * bool(start) + json.dumps(piece)[1:-1], nl=False)
         else:
             click.echo(csv_lines(row.values() for row in piece), nl=False)
     click.echo("]\n" if form == "json" else "", nl=False)

@@ -5,14 +5,14 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from pauchok.engine.errors import InputError
 from pauchok.engine.formats.deals.sheets import CARD_HEADINGS
 from pauchok.engine.formats.game_columns import NamedGame, game_columns, named_game
 from pauchok.engine.formats.json_values import Value, json_start, json_values
 from pauchok.engine.formats.moves.typed import holds_a_move
 from pauchok.engine.formats.sources import Source, is_title, on_line
 from pauchok.engine.formats.tables import (
-    DEAL_HEADINGS,
+    ID_HEADINGS,
+    NUMBER_HEADINGS,
     Header,
     find_header,
     heading_key,
@@ -22,8 +22,6 @@ from pauchok.engine.formats.tables import (
 
 NEEDS = "`player`, either `deal` or an `id` with `cards`, and `moves`, `won` or both"
 
-_FIRST_ID = DEAL_HEADINGS.index("dealid")
-NUMBER_HEADINGS, ID_HEADINGS = DEAL_HEADINGS[:_FIRST_ID], DEAL_HEADINGS[_FIRST_ID:]
 # The headings of each field of `Cells`, as `heading_key` gives them, the surest first.
 _HEADINGS = {
     "player": ("player", "playername", "playerid", "user", "username", "userid", "игрок"),
@@ -41,7 +39,7 @@ Names = tuple[str, ...]
 
 
 class Cells(NamedTuple):
-    """None where a row has no such cell. JSON's lists stay lists, and all else is text."""
+    """None where a row has no such cell. A list in JSON is a tuple, and all else is text."""
 
     player: Any
     deal: Any
@@ -58,6 +56,16 @@ def _holds_moves(text: str) -> bool:
     return ">" in text
 
 
+def _json_cell(value: object) -> object:
+    if isinstance(value, list):
+        return tuple(map(str, value))
+    return None if value is None else str(value).strip()
+
+
+def as_listed(cell: object) -> object:
+    return list(cell) if isinstance(cell, tuple) else cell
+
+
 def _json_rows(source: Source, start: int) -> Iterator[Value]:
     for line in source.content(start - 1):
         if is_title(line.text, holds_a_move):
@@ -67,8 +75,10 @@ def _json_rows(source: Source, start: int) -> Iterator[Value]:
     # A spoilt line of JSON Lines may come apart into several values.
     last_line = 0
     for item in json_values(source, start):
-        if isinstance(item.value, dict) or item.line != last_line:
-            yield item
+        if isinstance(item.value, dict):
+            yield Value(item.line, {key: _json_cell(each) for key, each in item.value.items()})
+        elif item.line != last_line:
+            yield Value(item.line, None, item.fault or f"a game needs {NEEDS}.")
         last_line = item.line
 
 
@@ -83,21 +93,17 @@ def _header_of(source: Source) -> Header:
 
 
 def _table_rows(source: Source) -> Iterator[Value]:
-    header, plain = _header_of(source), functools.lru_cache(_REMEMBERED)(plain_cell)
-    width = len(header.names)
+    header = _header_of(source)
+    names, width = header.names, len(header.names)
     moves_come_last = header.column(*_HEADINGS["moves"]) == width - 1
     for line, cells in rows_under(source, header):
         if moves_come_last and len(cells) > width:
             cells[width - 1 :] = [" , ".join(filter(str.strip, cells[width - 1 :]))]
-        if any(map(str.strip, cells[width:])):
+        if len(cells) > width and any(map(str.strip, cells[width:])):
             yield Value(line, None, "this row is wider than the header. Check its quotes.")
         else:
-            texts = map(plain, map(str.strip, cells))
-            yield Value(line, dict(zip(header.names, texts, strict=False)))
-
-
-def _cell(value: object) -> object:
-    return value if value is None or isinstance(value, list) else str(value).strip()
+            texts = map(plain_cell, map(str.strip, cells))
+            yield Value(line, dict(zip(names, texts, strict=False)))
 
 
 class LogRows:
@@ -122,6 +128,7 @@ class LogRows:
     ) -> tuple[list[str | None], NamedGame]:
         """The heading of each field. Whether `game` heads an id or a game depends on its cell."""
         row = dict.fromkeys(names) | dict(zip(self._game_headings(names), game_cells, strict=True))
+        row = {name: as_listed(cell) for name, cell in row.items()}
         of_game = game_columns(row)
         by_key = {heading_key(name): name for name in names if name not in of_game}
         found = {
@@ -135,14 +142,10 @@ class LogRows:
             self._is_used[name] = used or self._is_used.get(name, False)
         return list(found.values()), named_game(row, of_game)
 
-    def cells(self, row: object) -> Cells:
-        if not isinstance(row, dict):
-            raise InputError(f"a game needs {NEEDS}.")
+    def cells(self, row: dict[str | None, Any]) -> Cells:
         names = tuple(row)
-        of_game = (_cell(row[name]) for name in self._game_headings(names))
-        hashable = tuple(",".join(map(str, c)) if isinstance(c, list) else c for c in of_game)
-        headings, game = self._layout(names, hashable)
-        return Cells._make([*map(_cell, map(row.get, headings)), game])
+        headings, game = self._layout(names, tuple(map(row.get, self._game_headings(names))))
+        return Cells._make([*map(row.get, headings), game])
 
     def unused_headings(self) -> list[str]:
         return [name for name, used in self._is_used.items() if not used]

@@ -14,7 +14,6 @@
 import functools
 import logging
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,7 +26,7 @@ from pauchok.engine.formats.deals.reading import DEAL_FILE_LIMIT
 from pauchok.engine.formats.deals.records import deck_tokens
 from pauchok.engine.formats.deals.written import LONGEST_LABEL, WrittenDecks
 from pauchok.engine.formats.game_columns import NamedGame
-from pauchok.engine.formats.log_rows import NEEDS, Cells, LogRows
+from pauchok.engine.formats.log_rows import NEEDS, Cells, LogRows, as_listed
 from pauchok.engine.formats.moves.records import moves_in
 from pauchok.engine.formats.moves.written import Played, play_out
 from pauchok.engine.formats.sources import Source, counted, on_line
@@ -80,10 +79,11 @@ def _says_undo(mode: str, undos: str) -> bool:
     return heading_key(mode) in _UNDO or heading_key(undos) in _YES or bool(_count_in(undos))
 
 
+@functools.lru_cache(100_000)  # so that rows share one copy of a name
 def _name(cell: object, what: str) -> str:
     if not isinstance(cell, str) or not is_one_line(cell, LONGEST_LABEL):
         raise InputError(f"a game needs {what}: one line of at most {LONGEST_LABEL} characters.")
-    return sys.intern(cell)
+    return cell
 
 
 def _has_moves(cells: Cells) -> bool:
@@ -125,7 +125,7 @@ class LogReader:
         self._games: list[Game] = []  # rows hold a place in this list
         self._first_with_id: dict[tuple[int, str], tuple[bytes, str]] = {}
         self._named_game = functools.cache(self._find_game)
-        self._decks: dict[tuple[NamedGame, str], tuple[int, bytes]] = {}
+        self._decks: dict[tuple[NamedGame, object], tuple[int, bytes]] = {}
 
     def __len__(self) -> int:
         return len(self._columns["player"])
@@ -143,13 +143,13 @@ class LogReader:
         return self._place_of(named.with_defaults(self._flags).one_game())
 
     def _read_cards(self, cells: Cells, label: str, line: int) -> tuple[int, bytes]:
-        key = cells.game, str(cells.cards)
+        key = cells.game, cells.cards
         if key not in self._decks:
             choice, decks = cells.game.with_defaults(self._flags), WrittenDecks()
             choice.one_game()  # several are refused; where none is named, the first is the usual
-            decks.add(label, deck_tokens(cells.cards), line)
-            game, deals = next(iter(decks.for_games(choice, narrow=True).items()))
-            self._decks[key] = self._place_of(game), deals.cards[0].tobytes()
+            decks.add(label, deck_tokens(as_listed(cells.cards)), line)
+            game = decks.games(choice, narrow=True)[0]
+            self._decks[key] = self._place_of(game), decks.for_game(game).cards[0].tobytes()
         return self._decks[key]
 
     def _deal(
@@ -173,7 +173,7 @@ class LogReader:
 
     def _play(self, game: Game, deck: bytes, cell: object, line: int, source: Source) -> Played:
         opening = opening_position(game, np.frombuffer(deck, np.uint8))
-        played = play_out(opening, moves_in(cell, line), source.warn)
+        played = play_out(opening, moves_in(as_listed(cell), line), source.warn)
         if self._most_moves and len(played.moves) > self._most_moves:
             raise InputError(f"a game has at most {self._most_moves:,} moves. Cut it short.")
         return played

@@ -19,6 +19,7 @@ from pauchok.reports.wording import game_title, percent, player_label
 
 _MOST_IN_FULL = 3  # people who each get a table
 _BUSIEST = 8  # rows of people that leave room on one screen
+_LONGEST_TABLE = 10_000
 
 
 def is_a_crowd(log: pd.DataFrame) -> bool:
@@ -68,7 +69,18 @@ def _notes(rows: pd.DataFrame) -> list[str]:
 
 
 def totals_text(rows: pd.DataFrame) -> str:
-    return "\n\n".join([_table(records(rows)), wrapped(" ".join(_notes(rows)))])
+    shown, notes = rows, _notes(rows)
+    if len(rows) > _LONGEST_TABLE:
+        shown = rows.nlargest(_LONGEST_TABLE, "games")
+        notes.append(
+            gettext(
+                "Only the rows with the most games are shown: {shown} of {all}. --format csv gives "
+                "them all.",
+                shown=number(len(shown)),
+                all=number(len(rows)),
+            )
+        )
+    return "\n\n".join([_table(records(shown)), wrapped(" ".join(notes))])
 
 
 def _busiest_people(reviews: Reviews, log: pd.DataFrame) -> str:

@@ -79,7 +79,7 @@ def _points_with_range(mean: Estimate) -> str:
 
 
 def _indented(label: str) -> str:
-    return f"  {gettext(label)}"
+    return f"· {gettext(label)}"
 
 
 def _profile_cells(game: Game, profile: Profile) -> list[tuple[str, str]]:
