@@ -32,10 +32,6 @@ def odds_round(game: Game, view: Table) -> int:
     return min(deals_left(game.rules, view), ROUNDS - 1)  # a board may hold more
 
 
-def deals_to_come(game: Game, stock: int) -> int:
-    return min(-(-stock // game.rules.columns), ROUNDS - 1)  # a board may hold more
-
-
 def with_odds_times(factor: Any, chance: Any) -> Any:
     """Of numbers, or of arrays."""
     raised = factor * chance

@@ -57,7 +57,7 @@ def _holds_moves(text: str) -> bool:
 
 
 def _json_cell(value: object) -> object:
-    if isinstance(value, list):
+    if isinstance(value, list | dict):
         return tuple(map(str, value))
     return None if value is None else str(value).strip()
 

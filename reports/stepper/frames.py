@@ -1,3 +1,0 @@
-from pauchok.reports.stepper.page import drawing, frames
-
-__all__ = ["drawing", "frames"]
