@@ -16,6 +16,8 @@ from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 from pauchok.engine.players.registry import KINDS, Setup, undo_data
 from pauchok.engine.players.round_undo import RoundUndoer
+from pauchok.engine.players.tips.lists import Tips, parse_tips, words_in
+from pauchok.engine.players.tips.shipped import LIST_OPTIONS, shipped_tips
 from pauchok.engine.players.undo import HonestPlayer, Undoer, play_all
 from pauchok.engine.search.families import family_of, fingerprint
 from pauchok.engine.search.own_features import (
@@ -47,16 +49,19 @@ class CompiledPlayer:
     kind: str  # a key of KINDS
     options: Mapping[str, Any] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)
-    inherit: bool = True  # weights not given are the built-in ones, rather than zero
+    inherit: bool = True  # weights or tips that are not given are the built-in ones
     spec: str = ""  # what to type for it
     fitted_to: str = ""  # the fingerprint of the game that `tune` fitted it to
     features: Mapping[str, OwnFeature] = field(default_factory=dict)  # the user's, weighted or not
     swept: Swept | None = None
     network: NetworkFile | None = None  # the expert's, in place of the shipped ones
+    tips: Tips = ()  # in place of the shipped ones
 
     @classmethod
     def from_record(cls, record: PlayerRecord) -> "CompiledPlayer":
-        return cls(record.name, record.kind, **record.settings)
+        settings = dict(record.settings)
+        tips = parse_tips(settings.pop("tips")) if "tips" in settings else ()
+        return cls(record.name, record.kind, **settings, tips=tips)
 
     def option(self, name: str) -> Any:
         return self.options.get(name, KINDS[self.kind].defaults.get(name, 0))
@@ -79,28 +84,41 @@ class CompiledPlayer:
         defaults = KINDS[self.kind].defaults
         options = {name: value for name, value in self.options.items() if value != defaults[name]}
         settings = {"options": options, "weights": dict(self.weights), "inherit": self.inherit}
-        digests = {feature.name: feature.digest for feature in self._weighted_features}
-        own = {"features": digests, "network file": self.network and self.network.digest}
+        digests = {feature.name: feature.digest for feature in self._used_features}
+        own: dict[str, Any] = {
+            "features": digests,
+            "network file": self.network and self.network.digest,
+        }
+        own["tips"] = [tip.to_record() for tip in self.tips]
         return settings | {name: value for name, value in own.items() if value}
 
     @property
-    def _weighted_features(self) -> list[OwnFeature]:
-        weighted = (feature for name, feature in self.features.items() if self.weights.get(name))
-        return table_features_first(weighted)
+    def _used_features(self) -> list[OwnFeature]:
+        used = {*words_in(self.tips), *(name for name, weight in self.weights.items() if weight)}
+        return table_features_first(each for name, each in self.features.items() if name in used)
 
     def compile_features(self) -> list[int]:
         """Their addresses. A feature that cannot be compiled is refused."""
-        return [feature.address() for feature in self._weighted_features]
+        return [feature.address() for feature in self._used_features]
 
     def _own_features(self, game: Game) -> OwnFeatures:
         """Points are not rounded here, since a feature with large values has a tiny weight."""
-        for feature in self._weighted_features:
+        for feature in self._used_features:
             feature.check(game)
+        if self.tips:
+            return new_own_features(game.rules, dict.fromkeys(self._used_features, 1))
         largest = max(map(abs, self.weights_in(game).values()), default=1)
-        points = {
-            each: self.weights[each.name] / largest * UNIT for each in self._weighted_features
-        }
+        points = {each: self.weights[each.name] / largest * UNIT for each in self._used_features}
         return new_own_features(game.rules, points)
+
+    def tips_in(self, game: Game) -> Tips:
+        if not (self.inherit and KINDS[self.kind].follows_tips):
+            return self.tips
+        return shipped_tips(game, self.option("count"), self.option("advice"))
+
+    def with_tips(self, tips: Tips) -> "CompiledPlayer":
+        kept = {name: value for name, value in self.options.items() if name not in LIST_OPTIONS}
+        return dataclasses.replace(self, options=kept, tips=tips, inherit=False)
 
     def with_weights(self, weights: Mapping[str, float]) -> "CompiledPlayer":
         return dataclasses.replace(self, weights=weights, inherit=False)
@@ -124,6 +142,8 @@ class CompiledPlayer:
         build = {"revision": kind.revision} | kind.shipped_data(game, self.network)
         if inherited := self._inherited(game):
             build["built-in weights"] = inherited
+        if self.inherit and kind.follows_tips:
+            build["built-in tips"] = [tip.to_record() for tip in self.tips_in(game)]
         if self.mode == UNDO and not self._takes_a_round_back:
             build |= undo_data(game)
         return PlayerRecord(self.name, self.kind, self.mode, self.settings, build)
@@ -133,7 +153,8 @@ class CompiledPlayer:
         kind = KINDS[self.kind]
         options = {**kind.defaults, **self.options}
         weights, own = self.weights_in(game), self._own_features(game)
-        return kind.new_state(Setup(game, options, weights, own, self.network, stop))
+        tips, words = self.tips_in(game), [feature.name for feature in self._used_features]
+        return kind.new_state(Setup(game, options, weights, own, self.network, tips, words, stop))
 
     def play(
         self,
@@ -163,7 +184,7 @@ class CompiledPlayer:
         return len(openings) - 1
 
     def _explained(self, own: OwnFeatures, place: str) -> PlayerError:
-        feature = self._weighted_features[own.terms["failed"].argmax()]
+        feature = self._used_features[own.terms["failed"].argmax()]
         cause = feature.what_went_wrong(own.probe)
         return PlayerError(f"on {place}, the feature {feature.name} of player {self.name} {cause}")
 

@@ -6,7 +6,9 @@ from typing import Any
 
 from pauchok.engine.errors import InputError, quote, unknown_name, whole_number
 from pauchok.engine.players.planner import Dealing
+from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.players.registry import KINDS
+from pauchok.engine.players.tips.shipped import ADVICE, COUNTS
 from pauchok.engine.search.features import FEATURES
 
 LARGEST_BUDGET = 200_000
@@ -15,7 +17,16 @@ LARGEST_NOISE = 100
 _WORDS = {
     "deal": ("time to deal", [dealing.name.lower() for dealing in Dealing]),
     "back": ("place to go back to", ["start", "deal"]),
+    "advice": ("advice", list(ADVICE)),
 }
+_WHOLE_RANGES = {
+    "budget": (1, LARGEST_BUDGET),
+    "undos": (0, MOST_UNDOS),
+    "stream": (0, 10**6),
+    "count": (1, max(COUNTS)),
+    "patience": (1, MOVE_LIMIT),
+}
+_REAL_RANGES = {"noise": (0, LARGEST_NOISE)}
 
 
 def _real_number(name: str, value: object) -> float:
@@ -34,13 +45,12 @@ def check_option(name: str, value: object) -> Any:
         if str(value).lower() not in choices:
             raise unknown_name(what, value, choices)
         return str(value).lower()
-    if name == "noise":
-        noise = _real_number(name, value)
-        if not 0 <= noise <= LARGEST_NOISE:
-            raise InputError(f"noise must be from 0 to {LARGEST_NOISE}, not {quote(value)}.")
-        return noise
-    ranges = {"budget": (1, LARGEST_BUDGET), "undos": (0, MOST_UNDOS), "stream": (0, 10**6)}
-    return whole_number(name, value, *ranges[name])
+    if name in _WHOLE_RANGES:
+        return whole_number(name, value, *_WHOLE_RANGES[name])
+    number, (lowest, highest) = _real_number(name, value), _REAL_RANGES[name]
+    if not lowest <= number <= highest:
+        raise InputError(f"{name} must be from {lowest} to {highest}, not {quote(value)}.")
+    return number
 
 
 def check_weights(weights: Mapping[str, object], own: Collection[str] = ()) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """The kinds of built-in player. A new one is a function that builds its state, and a `Kind`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -22,6 +22,10 @@ from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.greedy import Greedy, new_greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
+from pauchok.engine.players.referee import MOVE_LIMIT
+from pauchok.engine.players.tips.lists import Tips
+from pauchok.engine.players.tips.player import TipFollower, new_follower
+from pauchok.engine.players.tips.shipped import BEST, USUAL_COUNT, has_own_tips
 from pauchok.engine.search.families import family_of
 from pauchok.engine.search.own_features import OwnFeatures
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
@@ -37,6 +41,8 @@ class Setup(NamedTuple):
     weights: Mapping[str, float]
     own: OwnFeatures
     network: NetworkFile | None
+    tips: Tips
+    own_words: Sequence[str]  # the names of `own`'s terms
     stop: Bytes
 
     @property
@@ -55,6 +61,7 @@ class Kind:
     defaults: Mapping[str, Any]
     weighted: bool = False
     has_network: bool = False  # so that `network=FILE` gives it another
+    follows_tips: bool = False
     revision: int = 1  # raise it when the same options and weights would play other games
     # What it plays with besides its weights, in a game and with any network of the user's.
     shipped_data: Callable[[Game, NetworkFile | None], dict[str, Any]] = lambda *_: {}
@@ -87,6 +94,10 @@ def _new_greedy(setup: Setup) -> Greedy:
     return new_greedy(setup.game.rules, setup.scores, setup.noise, setup.own)
 
 
+def _new_follower(setup: Setup) -> TipFollower:
+    return new_follower(setup.tips, setup.own, setup.own_words, setup.options["patience"])
+
+
 def _new_planner(setup: Setup) -> Planner:
     dealing = Dealing[setup.options["deal"].upper()]
     budget = setup.options["budget"]
@@ -111,6 +122,13 @@ KINDS = {
         {"noise": 0.0, "stream": 0},
         is_fitted_to=lambda game: has_fitted_weights("greedy", game),
         weighted=True,
+    ),
+    "tips": Kind(
+        "a short list of tips that a person can learn by heart",
+        _new_follower,
+        {"count": USUAL_COUNT, "advice": BEST, "patience": MOVE_LIMIT, "stream": 0},
+        follows_tips=True,
+        is_fitted_to=has_own_tips,
     ),
     "planner": Kind(
         "searches for the best line to the next new card",

@@ -17,7 +17,8 @@ from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.names import checked_name, with_settings
 from pauchok.engine.players.options import sort_settings
 from pauchok.engine.players.registry import KINDS
-from pauchok.engine.plugins.classes.imports import SOURCE_LIMIT
+from pauchok.engine.players.tips.shipped import LIST_OPTIONS
+from pauchok.engine.plugins.classes.imports import SOURCE_LIMIT, pickled_with_code
 from pauchok.engine.plugins.classes.loading import ENTRY_POINT_GROUP, Code
 from pauchok.engine.plugins.classes.player import MOVE_TIMEOUT, PythonPlayer
 from pauchok.engine.plugins.features.definitions import features_named, read_features
@@ -80,7 +81,11 @@ def _adjusted(
     player: CompiledPlayer, written: Mapping[str, str], folder: Path = Path()
 ) -> CompiledPlayer:
     settings = {name.lower(): value for name, value in written.items()}
-    features = features_named(settings, player.features)
+    if player.tips and (chosen := settings.keys() & LIST_OPTIONS):
+        raise InputError(
+            f"{min(chosen)} chooses a shipped list, and {player.name} is one of yours."
+        )
+    features = features_named(settings if KINDS[player.kind].weighted else (), player.features)
     options, weights = sort_settings(player.kind, settings, features)
     changed = dataclasses.replace(
         player,
@@ -113,8 +118,6 @@ def _python_player(
 
 
 def _from_object(player: type | Chooser, timeout: float) -> PythonPlayer:
-    from pauchok.engine.plugins.classes.pickling import pickled_with_code
-
     cls = player if isinstance(player, type) else type(player)
     name = cls.__name__
     if not hasattr(player, "choose"):

@@ -1,3 +1,0 @@
-from pauchok.engine.plugins.classes.imports import pickled_with_code
-
-__all__ = ["pickled_with_code"]

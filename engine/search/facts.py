@@ -1,0 +1,510 @@
+"""What a person sees of a move at a glance: facts, which hold or not, and measures, which count.
+
+Each is judged on the table before the move. The head is the moved card that lands. A run is cards
+of one suit that descend by one.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from pauchok.engine.game.cards import (
+    ACE,
+    FLOOR,
+    KING,
+    continues_run,
+    is_face_down,
+    make_card,
+    rank_of,
+    suit_of,
+)
+from pauchok.engine.game.rules import (
+    DEAL,
+    FOUNDATION,
+    Rules,
+    builds_on,
+    count_of,
+    foundation_count,
+    foundation_takes,
+    head_card,
+    head_level,
+    is_joined,
+    run_length,
+    source_of,
+    target_of,
+    uncovered_card,
+)
+from pauchok.engine.game.table import (
+    MAX_CARDS,
+    MAX_COLUMNS,
+    Table,
+    card_at,
+    empty_count,
+    face_down_in,
+    foundation_top,
+    stock_size,
+    top_card,
+)
+from pauchok.engine.game.table import height as height_of
+from pauchok.engine.kernels.jit import kernel
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+NO_CARD_RANK = KING + 1  # the lowest rank among no cards
+
+
+class Word(NamedTuple):
+    """A fact or a measure, by the name that a list of tips calls it."""
+
+    number: int
+    function: Callable[[Rules, Table, int], int]
+    is_fact: bool
+    of_cards_moved: bool  # so that it is 0 for the deal
+    lowest: int
+    highest: int
+
+
+WORDS: dict[str, Word] = {}
+
+
+def _word(*description: Any) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        WORDS[function.__name__] = Word(len(WORDS), kernel(function), *description)
+        return function
+
+    return register
+
+
+def _fact(of_cards_moved: bool = True) -> Callable[[Function], Function]:
+    return _word(True, of_cards_moved, 0, 1)
+
+
+def _measure(
+    lowest: int, highest: int, of_cards_moved: bool = True
+) -> Callable[[Function], Function]:
+    return _word(False, of_cards_moved, lowest, highest)
+
+
+@kernel
+def _target_height(table: Table, move: int) -> int:
+    return 0 if target_of(move) == FOUNDATION else height_of(table, target_of(move))
+
+
+@kernel
+def _landing(table: Table, move: int) -> int:
+    """The card of a column that the head lands on, or FLOOR."""
+    return FLOOR if target_of(move) == FOUNDATION else top_card(table, target_of(move))
+
+
+@kernel
+def _uncovers_face_up(table: Table, move: int) -> bool:
+    uncovered = uncovered_card(table, move)
+    return uncovered != FLOOR and not is_face_down(uncovered)
+
+
+@kernel
+def _top_after(table: Table, move: int, column: int) -> int:
+    """Of a column other than the source."""
+    return top_card(table, source_of(move) if column == target_of(move) else column)
+
+
+@kernel
+def _run_head(table: Table, column: int, level: int) -> int:
+    return card_at(table, column, level - run_length(table, column, level) + 1)
+
+
+@kernel
+def _group_level(rules: Rules, table: Table, column: int, level: int) -> int:
+    """Where the sequence that ends at `level`, and that moves as one, starts."""
+    while is_joined(rules, card_at(table, column, level - 1), card_at(table, column, level)):
+        level -= 1
+    return level
+
+
+@kernel
+def _run_left_behind(table: Table, move: int) -> int:
+    if not continues_run(uncovered_card(table, move), head_card(table, move)):
+        return 0
+    return run_length(table, source_of(move), head_level(table, move) - 1)
+
+
+@kernel
+def _run_landed_on(table: Table, move: int) -> int:
+    if not continues_run(_landing(table, move), head_card(table, move)):
+        return 0
+    return run_length(table, target_of(move), _target_height(table, move))
+
+
+@kernel
+def _lowest_rank(table: Table, column: int, cards: int) -> int:
+    """Among the face-up ones of a column's first few cards."""
+    lowest = NO_CARD_RANK
+    for level in range(1, cards + 1):
+        card = card_at(table, column, level)
+        lowest = lowest if is_face_down(card) else min(lowest, rank_of(card))
+    return lowest
+
+
+@kernel
+def _count_runs(table: Table, column: int, cards: int) -> int:
+    """Among the face-up ones of a column's first few cards."""
+    runs = 0
+    for level in range(1, cards + 1):
+        lower, card = card_at(table, column, level - 1), card_at(table, column, level)
+        runs += not is_face_down(card) and not continues_run(lower, card)
+    return runs
+
+
+@_fact(of_cards_moved=False)
+def deal(rules: Rules, table: Table, move: int) -> bool:
+    return move == DEAL
+
+
+@_fact(of_cards_moved=False)
+def stock_left(rules: Rules, table: Table, move: int) -> bool:
+    return stock_size(table) > 0
+
+
+@_fact(of_cards_moved=False)
+def has_empty_column(rules: Rules, table: Table, move: int) -> bool:
+    return empty_count(table, rules.columns) > 0
+
+
+@_fact()
+def goes_up(rules: Rules, table: Table, move: int) -> bool:
+    return target_of(move) == FOUNDATION
+
+
+@_fact()
+def to_empty(rules: Rules, table: Table, move: int) -> bool:
+    return target_of(move) != FOUNDATION and _target_height(table, move) == 0
+
+
+@_fact()
+def turns_up(rules: Rules, table: Table, move: int) -> bool:
+    return is_face_down(uncovered_card(table, move))
+
+
+@_fact()
+def empties_column(rules: Rules, table: Table, move: int) -> bool:
+    return uncovered_card(table, move) == FLOOR
+
+
+@_fact()
+def in_suit(rules: Rules, table: Table, move: int) -> bool:
+    return continues_run(_landing(table, move), head_card(table, move))
+
+
+@_fact()
+def leaves_parent(rules: Rules, table: Table, move: int) -> bool:
+    return builds_on(rules, uncovered_card(table, move), head_card(table, move))
+
+
+@_fact()
+def splits_run(rules: Rules, table: Table, move: int) -> bool:
+    return continues_run(uncovered_card(table, move), head_card(table, move))
+
+
+@_fact()
+def longer_run(rules: Rules, table: Table, move: int) -> bool:
+    return _run_landed_on(table, move) > _run_left_behind(table, move)
+
+
+@_fact()
+def opens_move(rules: Rules, table: Table, move: int) -> bool:
+    """The card uncovered can then go up, or the whole sequence that it ends can go onto a card."""
+    if not _uncovers_face_up(table, move):
+        return False
+    source, uncovered = source_of(move), uncovered_card(table, move)
+    head = card_at(table, source, _group_level(rules, table, source, head_level(table, move) - 1))
+    for column in range(rules.columns):
+        if column != source and builds_on(rules, _top_after(table, move, column), head):
+            return True
+    follows_it_up = goes_up(rules, table, move) and continues_run(uncovered, head_card(table, move))
+    return follows_it_up or foundation_takes(rules, table, uncovered)
+
+
+@_fact()
+def opens_in_suit(rules: Rules, table: Table, move: int) -> bool:
+    """The run uncovered can then go onto its own suit, or a third column's whole run onto it."""
+    if not _uncovers_face_up(table, move):
+        return False
+    source, uncovered = source_of(move), uncovered_card(table, move)
+    head = _run_head(table, source, head_level(table, move) - 1)
+    for column in range(rules.columns):
+        if column != source and continues_run(_top_after(table, move, column), head):
+            return True
+        if column == source or column == target_of(move) or height_of(table, column) == 0:
+            continue
+        if continues_run(uncovered, _run_head(table, column, height_of(table, column))):
+            return True
+    return False
+
+
+@_fact()
+def opens_place(rules: Rules, table: Table, move: int) -> bool:
+    """The card uncovered can then take a third column's whole sequence, which is on no parent."""
+    uncovered = uncovered_card(table, move)
+    for column in range(rules.columns):
+        if column == source_of(move) or column == target_of(move) or height_of(table, column) == 0:
+            continue
+        level = _group_level(rules, table, column, height_of(table, column))
+        head, under = card_at(table, column, level), card_at(table, column, level - 1)
+        if builds_on(rules, uncovered, head) and not builds_on(rules, under, head):
+            return True
+    return False
+
+
+@_fact()
+def safe(rules: Rules, table: Table, move: int) -> bool:
+    """An ace needs no card to lie on, so a two is always safe."""
+    if not goes_up(rules, table, move):
+        return False
+    card = head_card(table, move)
+    for foundation in range(foundation_count(rules)):
+        top = foundation_top(table, foundation)
+        child = make_card(rank_of(card) - 1, suit_of(top))
+        if rank_of(child) > max(rank_of(top), ACE) and builds_on(rules, card, child):
+            return False
+    return True
+
+
+@_fact()
+def covers_lower(rules: Rules, table: Table, move: int) -> bool:
+    """The target column holds a face-up card of a lower rank than the head."""
+    lowest = _lowest_rank(table, target_of(move), _target_height(table, move))
+    return lowest < rank_of(head_card(table, move))
+
+
+@_fact()
+def digs(rules: Rules, table: Table, move: int) -> bool:
+    """A face-up card that a foundation is waiting for stays in the source column."""
+    for level in range(1, head_level(table, move)):
+        card = card_at(table, source_of(move), level)
+        if not is_face_down(card) and foundation_takes(rules, table, card):
+            return True
+    return False
+
+
+@_measure(ACE, KING)
+def rank(rules: Rules, table: Table, move: int) -> int:
+    return rank_of(head_card(table, move))
+
+
+@_measure(1, MAX_CARDS)
+def cards(rules: Rules, table: Table, move: int) -> int:
+    return count_of(move)
+
+
+@_measure(0, MAX_CARDS)
+def face_down(rules: Rules, table: Table, move: int) -> int:
+    return face_down_in(table, source_of(move))
+
+
+@_measure(1, MAX_CARDS)
+def height(rules: Rules, table: Table, move: int) -> int:
+    return height_of(table, source_of(move))
+
+
+@_measure(0, MAX_CARDS)
+def target_face_down(rules: Rules, table: Table, move: int) -> int:
+    return 0 if goes_up(rules, table, move) else face_down_in(table, target_of(move))
+
+
+@_measure(0, KING)
+def run_made(rules: Rules, table: Table, move: int) -> int:
+    if goes_up(rules, table, move):
+        return 0
+    source, head = source_of(move), head_level(table, move)
+    level = head
+    while level < height_of(table, source) and continues_run(
+        card_at(table, source, level), card_at(table, source, level + 1)
+    ):
+        level += 1
+    return _run_landed_on(table, move) + level - head + 1
+
+
+@_measure(0, MAX_CARDS)
+def runs_left(rules: Rules, table: Table, move: int) -> int:
+    return _count_runs(table, source_of(move), head_level(table, move) - 1)
+
+
+@_measure(0, MAX_CARDS)
+def target_runs(rules: Rules, table: Table, move: int) -> int:
+    return _count_runs(table, target_of(move), _target_height(table, move))
+
+
+@_measure(ACE, NO_CARD_RANK)
+def lowest_left(rules: Rules, table: Table, move: int) -> int:
+    return _lowest_rank(table, source_of(move), head_level(table, move) - 1)
+
+
+@kernel
+def _count_lower(table: Table, column: int, cards: int, head: int, own: bool) -> int:
+    lower = 0
+    for level in range(1, cards + 1):
+        card = card_at(table, column, level)
+        lower += (
+            not is_face_down(card)
+            and rank_of(card) < rank_of(head)
+            and (not own or suit_of(card) == suit_of(head))
+        )
+    return lower
+
+
+@_measure(0, MAX_CARDS)
+def lower_left(rules: Rules, table: Table, move: int) -> int:
+    return _count_lower(
+        table, source_of(move), head_level(table, move) - 1, head_card(table, move), False
+    )
+
+
+@_measure(0, MAX_CARDS)
+def lower_covered(rules: Rules, table: Table, move: int) -> int:
+    return _count_lower(
+        table, target_of(move), _target_height(table, move), head_card(table, move), False
+    )
+
+
+@_fact()
+def tidier(rules: Rules, table: Table, move: int) -> bool:
+    return lower_covered(rules, table, move) < lower_left(rules, table, move)
+
+
+@_fact()
+def covers_own_lower(rules: Rules, table: Table, move: int) -> bool:
+    return (
+        _count_lower(
+            table, target_of(move), _target_height(table, move), head_card(table, move), True
+        )
+        > 0
+    )
+
+
+@_fact()
+def frees_own_lower(rules: Rules, table: Table, move: int) -> bool:
+    return (
+        _count_lower(
+            table, source_of(move), head_level(table, move) - 1, head_card(table, move), True
+        )
+        > 0
+    )
+
+
+@_fact()
+def opens_up(rules: Rules, table: Table, move: int) -> bool:
+    return _uncovers_face_up(table, move) and foundation_takes(
+        rules, table, uncovered_card(table, move)
+    )
+
+
+@_fact()
+def takes_needed_place(rules: Rules, table: Table, move: int) -> bool:
+    """The card landed on could take another column's whole sequence instead, which is on no parent."""
+    landing = _landing(table, move)
+    for column in range(rules.columns):
+        if column == source_of(move) or column == target_of(move) or height_of(table, column) == 0:
+            continue
+        level = _group_level(rules, table, column, height_of(table, column))
+        head, under = card_at(table, column, level), card_at(table, column, level - 1)
+        if builds_on(rules, landing, head) and not builds_on(rules, under, head):
+            return True
+    return False
+
+
+@_measure(0, MAX_CARDS)
+def pieces_left(rules: Rules, table: Table, move: int) -> int:
+    return runs_left(rules, table, move) + face_down(rules, table, move)
+
+
+@_measure(0, MAX_CARDS)
+def breaks_left(rules: Rules, table: Table, move: int) -> int:
+    breaks = 0
+    for level in range(1, head_level(table, move)):
+        breaks += not builds_on(
+            rules,
+            card_at(table, source_of(move), level - 1),
+            card_at(table, source_of(move), level),
+        )
+    return breaks
+
+
+@_measure(0, MAX_CARDS)
+def target_height(rules: Rules, table: Table, move: int) -> int:
+    return _target_height(table, move)
+
+
+@_fact()
+def takes_last_empty(rules: Rules, table: Table, move: int) -> bool:
+    return to_empty(rules, table, move) and empty_count(table, rules.columns) == 1
+
+
+@_fact()
+def frees_column(rules: Rules, table: Table, move: int) -> bool:
+    """One run is left in the column, and it can then go onto a card."""
+    return opens_move(rules, table, move) and pieces_left(rules, table, move) == 1
+
+
+@_measure(ACE, NO_CARD_RANK)
+def target_lowest(rules: Rules, table: Table, move: int) -> int:
+    return _lowest_rank(table, target_of(move), _target_height(table, move))
+
+
+@_measure(0, MAX_CARDS)
+def dig_depth(rules: Rules, table: Table, move: int) -> int:
+    runs = 0
+    for level in range(head_level(table, move) - 1, 0, -1):
+        card = card_at(table, source_of(move), level)
+        if not is_face_down(card) and foundation_takes(rules, table, card):
+            return runs
+        runs += not continues_run(card_at(table, source_of(move), level - 1), card)
+    return MAX_CARDS
+
+
+@_fact()
+def buries(rules: Rules, table: Table, move: int) -> bool:
+    for level in range(1, _target_height(table, move) + 1):
+        card = card_at(table, target_of(move), level)
+        if not is_face_down(card) and foundation_takes(rules, table, card):
+            return True
+    return False
+
+
+@_fact()
+def off_suit_over_lower(rules: Rules, table: Table, move: int) -> bool:
+    return covers_lower(rules, table, move) and not in_suit(rules, table, move)
+
+
+@_fact()
+def builds(rules: Rules, table: Table, move: int) -> bool:
+    return longer_run(rules, table, move) or goes_up(rules, table, move)
+
+
+@_measure(0, MAX_COLUMNS, of_cards_moved=False)
+def empty_columns(rules: Rules, table: Table, move: int) -> int:
+    return empty_count(table, rules.columns)
+
+
+def _chooser(words: Sequence[Word]) -> Callable[[int, Rules, Table, int], int]:
+    """A kernel cannot index a list of kernels, so it finds the one by halving the list."""
+    if len(words) == 1:
+        function, of_cards_moved = words[0].function, words[0].of_cards_moved
+
+        @kernel
+        def only(number: int, rules: Rules, table: Table, move: int) -> int:
+            return 0 if of_cards_moved and move == DEAL else function(rules, table, move) + 0
+
+        return only
+    half = len(words) // 2
+    first, second, middle = _chooser(words[:half]), _chooser(words[half:]), words[half].number
+
+    @kernel
+    def either(number: int, rules: Rules, table: Table, move: int) -> int:
+        if number < middle:
+            return first(number, rules, table, move)
+        return second(number, rules, table, move)
+
+    return either
+
+
+# The value of the word with this number.
+word_value = _chooser(list(WORDS.values()))
