@@ -164,7 +164,7 @@ def game_sentences(standing: Standing) -> Iterator[str]:
     if solved:
         yield from _solver_sentences(game, solved)
     elif not any(score.wins.part for score in ladder):
-        yield gettext("The solver has not tried these deals, so they may well be winnable.")
+        yield gettext("The solver has not tried these deals, so we cannot say if any can be won.")
 
 
 def population_sentence(population: str) -> str:

@@ -171,16 +171,15 @@ def test_the_solver_is_asked_about_a_stored_game_that_nobody_won(cli, tmp_path):
 
 
 def test_a_person_from_a_log_is_named_only_when_asked(cli, tmp_path):
-    rows = "".join(f"Zelda,spiderette,2,{deal},{deal % 2}\n" for deal in range(1, 5))
-    (tmp_path / "Zelda.csv").write_text(f"player,variant,suits,deal,won\n{rows}")
-    cli("review --games Zelda.csv --out log")
-    cli("run --variant spiderette --suits 2 --player greedy --deals 4 --no-plot --out log")
+    rows = "".join(f"Zelda,spiderette,2,{deal},deal\n" for deal in range(1, 5))
+    (tmp_path / "Zelda.csv").write_text(f"player,variant,suits,deal,moves\n{rows}")
+    cli("review --games Zelda.csv --player greedy --out log")
+    cli("report log --out site")
+    assert "Zelda" not in published(tmp_path / "site")
+    assert "People in the log" in prose(tmp_path / "site/index.html")
+    assert "people" not in (tmp_path / "site/cards/spiderette-2.json").read_text()
     cli("report log --player Zelda")
     assert "Zelda" in (tmp_path / "log/cards/spiderette-2.html").read_text()
-    cli("report log")
-    assert "Zelda" not in published(tmp_path / "log")
-    assert "People in the log" in prose(tmp_path / "log/index.html")
-    assert "people" not in (tmp_path / "log/cards/spiderette-2.json").read_text()
 
 
 def test_the_page_shows_no_folder_of_its_makers_machine(report):
