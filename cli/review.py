@@ -3,6 +3,7 @@
 import json
 import logging
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -122,9 +123,11 @@ def _text(reviews: "Reviews", named_one: bool, plan: "Plan") -> str:
 
 def _present(reviews: "Reviews", number: str | None, plan: "Plan", flags: options.Flags) -> None:
     from pauchok.cli import output
+    from pauchok.engine.writing import write_text
     from pauchok.reports.language import gettext
     from pauchok.reports.review.page import review_page
     from pauchok.reports.review.sentences import ROUGH
+    from pauchok.reports.tables import csv_text
 
     form = flags["form"]
     if form == "table":
@@ -138,7 +141,9 @@ def _present(reviews: "Reviews", number: str | None, plan: "Plan", flags: option
             logging.getLogger("pauchok").warning(gettext(ROUGH))
         _show_rows(reviews.frame().drop(columns=["steps"] * (form == "csv")), form)
     if flags["out"]:
-        output.save_table(flags, "reviews", reviews.frame().drop(columns="steps"))
+        # It names people, so it stays out of `tables/`, which is published with the report.
+        games = reviews.frame().drop(columns="steps")
+        write_text(Path(flags["out"], "reviews.csv"), csv_text(games))
         output.save_summary(flags)
 
 

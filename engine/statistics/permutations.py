@@ -124,7 +124,7 @@ def rows_to_show_naive_swap(rows: Rows, alpha: float) -> int:
     chances = _naive_swap_chances(length).reshape(-1, symbols, length).sum(axis=0)
     effect = symbols * ((chances - 1 / symbols) ** 2).sum() * (length - 1) / length
     freedom = (symbols - 1) * (length - 1)
-    return math.ceil(chndtrinc(chdtri(freedom, alpha / 2), freedom, 1 - POWER) / effect)
+    return math.ceil(float(chndtrinc(chdtri(freedom, alpha / 2), freedom, 1 - POWER) / effect))
 
 
 def order(rows: Rows, successors: Pairs) -> Result:

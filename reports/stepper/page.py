@@ -61,6 +61,16 @@ def frames(start: Position, moves: Sequence[Move]) -> list[Frame]:
     return found
 
 
-def game_page(start: Position, moves: Sequence[Move], title: str, sentences: Sequence[str]) -> str:
+def game_page(
+    start: Position,
+    moves: Sequence[Move],
+    title: str,
+    sentences: Sequence[str],
+    notes: Sequence[str] = (),
+) -> str:
+    """`notes` go with the moves, one each."""
+    shown = frames(start, moves)
+    for frame, note in zip(shown[1:], notes, strict=False):
+        frame["note"] = note
     template = environment(TEMPLATES).get_template("game.html")
-    return template.render(title=title, sentences=sentences, frames=frames(start, moves))
+    return template.render(title=title, sentences=sentences, frames=shown)

@@ -14,6 +14,8 @@ from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.solver.verdicts import Solver
+from pauchok.engine.storage.populations import ONE_BY_ONE
+from pauchok.engine.storage.reader import Stored
 from pauchok.engine.studies.review.measures import Habit
 from pauchok.engine.studies.review.profiles import habits_of, losses_of
 from pauchok.engine.studies.review.study import review_plays
@@ -131,6 +133,7 @@ def test_a_log_is_stored_resumed_and_compared_with_the_bots(cli, tmp_path):
     (pair,) = cli("compare out <b>ann greedy --adjust-luck --fair-shuffles --format json").json
     assert (pair["games"], pair["difference"], pair["adjusted"]) == (2, 0, pytest.approx(0))
 
+    assert not any("ann" in path.read_text() for path in tmp_path.glob("out/tables/*"))
     assert "is a person" in cli.error("play 1 --from out --player <b>ann")
 
     write_log(tmp_path / "log.jsonl", [("<b>ann", 1, first[:3])])
@@ -164,6 +167,12 @@ def test_luck_is_taken_out_only_of_deals_known_to_be_fair(cli, tmp_path):
     sources += ["--games log.jsonl --fair-shuffles", "--deals 2"]
     texts = [cli(f"review --player greedy {source} {SMALL}").out for source in sources]
     assert ["luck taken out" in text for text in texts] == [False, False, True, True]
+
+
+def test_a_deal_chosen_by_its_number_is_not_stored_as_a_fair_shuffle(cli):
+    (game,) = cli(f"review 7 --player greedy --out out --format json {SMALL}").json
+    assert (game["deal"], game["label"]) == (7, None)
+    assert Stored("out").populations == [ONE_BY_ONE]
 
 
 def test_a_page_names_a_person_only_if_asked(cli, tmp_path):

@@ -28,6 +28,7 @@ from pauchok.engine.running.play_with_luck import PlayWithLuck
 from pauchok.engine.running.runner import Runner, in_order
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.solver.verdicts import DEFAULT_BUDGET
+from pauchok.engine.storage.populations import ONE_BY_ONE
 from pauchok.engine.storage.store import Storable
 from pauchok.engine.storage.tables import GAMES
 from pauchok.engine.studies.review.games import GameReview
@@ -93,7 +94,7 @@ class Reviews:
         if self.log is not None:
             judged = frame[_JUDGED_COLUMNS].set_axis(self.log.index[self.log["moves"].notna()])
             frame = published(self.log)[_GAME_COLUMNS].join(judged).reset_index(drop=True)
-        types = {"start": float, "luck": float, "error": float, "lost_at": "Int64"}
+        types = {"start": "float", "luck": "float", "error": "float", "lost_at": "Int64"}
         return with_plain_deals(frame).astype(types).infer_objects()
 
     def only_game(self) -> GameReview:
@@ -176,6 +177,13 @@ def _rows_of(frame: pd.DataFrame) -> list[Row]:
     return records(frame.astype(counts))
 
 
+def _deal_as_named(row: Row, deals: Deals) -> Row:
+    """A deal that was asked for by its number is stored by a label."""
+    if isinstance(deals, OwnDeals) and deals.origin.name == ONE_BY_ONE:
+        return {"deal": int(row["label"]), "label": None}
+    return {}
+
+
 def review_plays(
     runner: Runner, plays: Sequence[Request[Play]], budget: object, fair: bool = False
 ) -> Reviews:
@@ -186,12 +194,13 @@ def review_plays(
         for play, deals in plays
     ]
     frames = _run(runner, requests, [deals for _, deals in plays])
-    groups: dict[Game, Group] = {}
-    for (play, deals), rows in zip(plays, frames, strict=True):
-        profile = profile_of(rows, fair or isinstance(deals, NumberedDeals))
+    rows, groups = list[Row](), dict[Game, Group]()
+    for (play, deals), own in zip(plays, frames, strict=True):
+        rows += [row | _deal_as_named(row, deals) for row in _rows_of(own)]
+        profile = profile_of(own, fair or isinstance(deals, NumberedDeals))
         groups.setdefault(play.game, Group(play.game, [])).profiles.append(profile)
     games = {game.id: game for game in groups}
-    return Reviews(_rows_of(pd.concat(frames)), games, list(groups.values()))
+    return Reviews(rows, games, list(groups.values()))
 
 
 class Subject(NamedTuple):

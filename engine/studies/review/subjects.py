@@ -14,7 +14,7 @@ from pauchok.engine.formats.logs import read_log
 from pauchok.engine.formats.moves import Played, parse_moves, read_moves
 from pauchok.engine.formats.sources import counted
 from pauchok.engine.formats.starts import Start, find_deal
-from pauchok.engine.game.deals import Origin
+from pauchok.engine.game.deals import Origin, OwnDeals
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import game_of
 from pauchok.engine.game.terms import HONEST, UNDO
@@ -22,6 +22,7 @@ from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.plugins.specs import PlayerSpec
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.tasks import Play, Request
+from pauchok.engine.storage.populations import ONE_BY_ONE
 from pauchok.engine.studies.review.people import NAMELESS, LoggedGame, games_with_moves
 from pauchok.engine.studies.review.study import Subject
 from pauchok.engine.studies.review.totals import checked_by, totals
@@ -121,7 +122,7 @@ def as_logged(start: Start, played: Played) -> Subject:
     game, mode = game_of(start.position), UNDO if played.undos else HONEST
     deck = start.deals.decks(game)[0].tobytes()
     logged = LoggedGame(NAMELESS, game, start.number, start.label, mode, deck, played.moves)
-    return Subject([logged], Origin())
+    return Subject([logged], Origin(ONE_BY_ONE))
 
 
 def given_game(plan: Plan, key: str, moves: str | Path | Iterable[Move | str]) -> Subject:
@@ -136,5 +137,7 @@ def watched(plan: Plan, key: str | None) -> list[Request[Play]]:
     if key is None:
         return plan.plays(WATCHED_DEALS, narrow=True)
     start = start_of(plan, key)
-    tasks = [Play(game_of(start.position), player, plan.seed) for player in plan.load_players()]
-    return [Request(task, start.deals) for task in tasks]
+    game, deals = game_of(start.position), start.deals
+    if start.number is not None:  # a deal that a user chose must not count as a fair shuffle
+        deals = replace(OwnDeals.numbered(game, [start.number]), origin=Origin(ONE_BY_ONE))
+    return [Request(Play(game, player, plan.seed), deals) for player in plan.load_players()]

@@ -21,7 +21,7 @@ def checked_by(by: object) -> str:
 
 def _groups(games: pd.DataFrame, keys: list[str]) -> Clusters:
     grouped = games.groupby(keys, observed=True, sort=False, dropna=False)
-    return grouped.ngroup().to_numpy(np.intp)
+    return np.asarray(grouped.ngroup(), np.intp)
 
 
 def _site_figures(games: pd.DataFrame) -> list[float]:
