@@ -22,7 +22,7 @@ def test_the_text_names_the_cards_and_says_that_moves_are_level(cli):
     text = cli("hint --board - --samples 12", stdin=str(position)).out
     assert text.startswith("Play ")
     assert "♣ from column" in text or "♥ from column" in text
-    assert "are level" in text
+    assert "No clear difference" in text
     assert "Переложите" in cli("hint --board - --samples 2 --lang ru", stdin=str(position)).out
 
 
