@@ -17,6 +17,7 @@ from pauchok.reports.wording import GAME_TITLE
 
 # A source feeds the first topic that has a word in its path, and otherwise COMMON.
 TOPICS = {
+    "tips": ("tips/",),
     "review": ("review", "step", "move_words", "hint"),
     "shuffler": ("shuffler", "calendar"),
     "games": ("rules",),

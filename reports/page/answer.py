@@ -45,7 +45,7 @@ def _drawn_colours(standings: list[Standing]) -> dict[str, str]:
 
 
 def _winnable_label() -> str:
-    return gettext("Proved winnable with every card known")
+    return gettext("Proved winnable, when every card is known")
 
 
 def _with_count(label: str, counts: Collection[int]) -> str:
