@@ -20,7 +20,13 @@ from pauchok.engine.studies.difficulty.contrasts import (
     rank_options,
     within,
 )
-from pauchok.engine.studies.difficulty.design import SPIDERETTES, SPIDERS, SPIDIKE, TEST_PLAYER, Tip
+from pauchok.engine.studies.difficulty.design import (
+    SPIDERETTES,
+    SPIDERS,
+    SPIDIKE,
+    TEST_PLAYER,
+    CommonTip,
+)
 from pauchok.engine.studies.difficulty.effects import tips
 from pauchok.engine.studies.difficulty.luck import DealKind, luck
 from pauchok.engine.studies.grade.panel import CASUAL_PANEL
@@ -194,11 +200,13 @@ def test_a_game_is_the_easiest_alone_only_if_it_is_clearly_ahead():
     assert (found.easiest, found.hardest) == ([ONE, SPIDIKE], [FOUR])
 
 
-@pytest.mark.parametrize(("rival_wins", "best"), [(300, None), (305, None), (450, Tip.TURN_UP)])
+@pytest.mark.parametrize(
+    ("rival_wins", "best"), [(300, None), (305, None), (450, CommonTip.TURN_UP)]
+)
 def test_a_tip_is_the_best_only_if_it_is_clearly_ahead(rival_wins, best):
     folder = MadeUpResults(TWO).played(TWO, TEST_PLAYER, first(500))
-    folder.played(TWO, design.TIP_PLAYERS[Tip.TURN_UP].without, first(300))
-    folder.played(TWO, design.TIP_PLAYERS[Tip.BUILD_IN_SUIT].without, first(rival_wins))
+    folder.played(TWO, design.TIP_PLAYERS[CommonTip.TURN_UP].without, first(300))
+    folder.played(TWO, design.TIP_PLAYERS[CommonTip.BUILD_IN_SUIT].without, first(rival_wins))
     ranking = tips(folder.evidence)[TWO]
     assert all(effect.helps for effect in ranking.effects.values())
     assert ranking.best is best

@@ -9,7 +9,7 @@ from pauchok.engine.studies.difficulty.design import (
     TEST_PLAYER,
     TIP_PLAYERS,
     UNDO_TIPS,
-    Tip,
+    CommonTip,
     tips_for,
 )
 from pauchok.engine.studies.difficulty.evidence import Evidence, VerdictCounts
@@ -29,12 +29,12 @@ class RuleEffects(NamedTuple):
     ceilings: list[WinnableChange]
 
 
-def _tip_trial(evidence: Evidence, game: Game, tip: Tip) -> Trial:
+def _tip_trial(evidence: Evidence, game: Game, tip: CommonTip) -> Trial:
     players = TIP_PLAYERS[tip]
     return Trial(evidence.played(game, players.keeping), evidence.played(game, players.without))
 
 
-def tips(evidence: Evidence) -> dict[Game, Ranking[Tip]]:
+def tips(evidence: Evidence) -> dict[Game, Ranking[CommonTip]]:
     """Undo is another way to play, so it is no rival of the honest tips."""
     trials = {
         game: {tip: _tip_trial(evidence, game, tip) for tip in tips_for(game)}

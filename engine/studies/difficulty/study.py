@@ -12,7 +12,7 @@ from pauchok.engine.storage.tables import GAMES, VERDICTS
 from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing, answer, standing
 from pauchok.engine.studies.difficulty.claims import GameLength, TestedClaim, claims, game_lengths
 from pauchok.engine.studies.difficulty.contrasts import Ranking
-from pauchok.engine.studies.difficulty.design import TEST_PLAYER, Tip, fitted_name
+from pauchok.engine.studies.difficulty.design import TEST_PLAYER, CommonTip, fitted_name
 from pauchok.engine.studies.difficulty.effects import RuleEffects, rule_effects, tips
 from pauchok.engine.studies.difficulty.evidence import Evidence
 from pauchok.engine.studies.difficulty.examples import ExampleDeal, examples
@@ -47,7 +47,7 @@ class Difficulty:
     answer: ShortAnswer
     claims: list[TestedClaim]
     game_lengths: list[GameLength]
-    tips: dict[Game, Ranking[Tip]]
+    tips: dict[Game, Ranking[CommonTip]]
     good_play: dict[Game, GoodPlay]
     luck: LuckAndSkill
     hardness: dict[Game, Hardness]
