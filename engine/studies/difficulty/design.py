@@ -29,7 +29,7 @@ MAIN_GAMES = (*SPIDERETTES.values(), SPIDIKE)
 _LONGEST_STEM = 80
 
 
-class Tip(Enum):
+class CommonTip(Enum):
     TURN_UP = auto()
     BUILD_IN_SUIT = auto()
     BUILD_RUNS = auto()  # the same, where the rules leave no choice of suit
@@ -41,7 +41,7 @@ class Tip(Enum):
     RESTART = auto()
 
 
-UNDO_TIPS = (Tip.UNDO_ROUND, Tip.RESTART)
+UNDO_TIPS = (CommonTip.UNDO_ROUND, CommonTip.RESTART)
 
 
 class TipPlayers(NamedTuple):
@@ -66,15 +66,15 @@ _NOT_BUILDING = _zeroing(
     "off_suit_over_own_lower",
 )
 TIP_PLAYERS = {
-    Tip.TURN_UP: _zeroing(
+    CommonTip.TURN_UP: _zeroing(
         "turn_up", "turn_up_deep", "dig_face_down", "open_column", "room_to_turn"
     ),
-    Tip.BUILD_IN_SUIT: _NOT_BUILDING,
-    Tip.BUILD_RUNS: _NOT_BUILDING,
-    Tip.WAIT_TO_DEAL: TipPlayers(TEST_PLAYER, f"{TEST_PLAYER}:deal=early"),
-    Tip.EMPTY_COLUMNS: _zeroing("empty_column", "more_empty", "room_to_turn"),
-    Tip.COLUMNS_FOR_KINGS: _zeroing("empty_column", "more_empty", "king_space", "high_foot"),
-    Tip.DIG_OUT_LOW_CARDS: _zeroing(
+    CommonTip.BUILD_IN_SUIT: _NOT_BUILDING,
+    CommonTip.BUILD_RUNS: _NOT_BUILDING,
+    CommonTip.WAIT_TO_DEAL: TipPlayers(TEST_PLAYER, f"{TEST_PLAYER}:deal=early"),
+    CommonTip.EMPTY_COLUMNS: _zeroing("empty_column", "more_empty", "room_to_turn"),
+    CommonTip.COLUMNS_FOR_KINGS: _zeroing("empty_column", "more_empty", "king_space", "high_foot"),
+    CommonTip.DIG_OUT_LOW_CARDS: _zeroing(
         "dig_low",
         "dig_by_rank",
         "cover_lower",
@@ -82,8 +82,8 @@ TIP_PLAYERS = {
         "off_suit_over_lower",
         "off_suit_over_own_lower",
     ),
-    Tip.UNDO_ROUND: TipPlayers(ROUND_UNDOER, PLANNER),
-    Tip.RESTART: TipPlayers(RESTARTER, PLANNER),
+    CommonTip.UNDO_ROUND: TipPlayers(ROUND_UNDOER, PLANNER),
+    CommonTip.RESTART: TipPlayers(RESTARTER, PLANNER),
 }
 
 # These only take measurements, so they stay off the ladder.
@@ -96,22 +96,22 @@ MEASURING_ONLY = {
 } - set(LADDER)
 
 
-def tips_for(game: Game) -> list[Tip]:
+def tips_for(game: Game) -> list[CommonTip]:
     """Those that mean something under the game's rules."""
     variant = game.variant
     chooses_suit = game.suits > 1 and variant.build == "any-suit"
     applies = {
-        Tip.TURN_UP: variant.face_down,
-        Tip.BUILD_IN_SUIT: chooses_suit,
-        Tip.BUILD_RUNS: not chooses_suit,
-        Tip.WAIT_TO_DEAL: variant.stock > 0,
-        Tip.EMPTY_COLUMNS: not game.rules.kings_only,
-        Tip.COLUMNS_FOR_KINGS: game.rules.kings_only,
-        Tip.DIG_OUT_LOW_CARDS: variant.one_by_one,
-        Tip.UNDO_ROUND: variant.stock > 0,
-        Tip.RESTART: True,
+        CommonTip.TURN_UP: variant.face_down,
+        CommonTip.BUILD_IN_SUIT: chooses_suit,
+        CommonTip.BUILD_RUNS: not chooses_suit,
+        CommonTip.WAIT_TO_DEAL: variant.stock > 0,
+        CommonTip.EMPTY_COLUMNS: not game.rules.kings_only,
+        CommonTip.COLUMNS_FOR_KINGS: game.rules.kings_only,
+        CommonTip.DIG_OUT_LOW_CARDS: variant.one_by_one,
+        CommonTip.UNDO_ROUND: variant.stock > 0,
+        CommonTip.RESTART: True,
     }
-    return [tip for tip in Tip if applies[tip]]
+    return [tip for tip in CommonTip if applies[tip]]
 
 
 def fitted_name(role: str, game: Game) -> str:
