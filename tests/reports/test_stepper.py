@@ -78,7 +78,7 @@ def test_a_click_on_a_reviews_curve_goes_to_that_move(cli, visit, tmp_path):
     name = "</script><b>x"
     moves = cli("play 7 --player greedy --format json").json["moves"]
     (tmp_path / "log.jsonl").write_text(json.dumps({"player": name, "deal": 7, "moves": moves}))
-    page = visit(cli("review --games log.jsonl --budget 50000 --format html").out)
+    page = visit(cli("review --games log.jsonl --budget 50000 --format html --player", [name]).out)
     assert name in page.inner_text("h1")
     mistake = page.locator(".mark.mistake").last
     mistake.click()
