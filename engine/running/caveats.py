@@ -32,9 +32,10 @@ def _unfitted_note(plays: Sequence[Play]) -> str:
     players = _some_of(play.player.name for play in plays)
     games = _some_of(play.game.title for play in plays)
     were = "was" if len({play.player.name for play in plays}) == 1 else "were"
+    command = "tips --count 5" if plays[0].player.kind == "tips" else "tune planner"
     return (
         f"Note: {players} {were} not fitted to {games}. A fitted player may win more: "
-        f"pauchok tune planner {plays[0].game.flags}"
+        f"pauchok {command} {plays[0].game.flags}"
     )
 
 

@@ -146,4 +146,5 @@ def summary(results: pd.DataFrame) -> pd.DataFrame:
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows of plain Python values, with None for a missing one."""
     plain = frame.astype(object).where(frame.notna(), None)
-    return [dict(zip(frame.columns, row, strict=True)) for row in plain.to_numpy().tolist()]
+    names = list(frame.columns)
+    return [dict(zip(names, row, strict=True)) for row in plain.to_numpy().tolist()]

@@ -42,7 +42,7 @@ def solver_budget(budget: object, default: int) -> int:
     return default if budget is None else whole_number("--budget", budget, 1, LARGEST_BUDGET)
 
 
-def _time_limit(value: object) -> float:
+def checked_seconds(value: object) -> float:
     try:
         seconds = float(str(value))
     except ValueError:
@@ -57,7 +57,7 @@ def _time_limit(value: object) -> float:
 
 def solve_task(game: Game, budget: object, short: object, time_limit: object) -> Solve:
     """From values as a user gave them."""
-    seconds = None if time_limit is None else _time_limit(time_limit)
+    seconds = None if time_limit is None else checked_seconds(time_limit)
     return Solve(game, solver_budget(budget, DEFAULT_BUDGET), bool(short), seconds)
 
 
