@@ -92,6 +92,11 @@ def _header_of(source: Source) -> Header:
     return header
 
 
+def _plain_text(cell: str) -> str:
+    """Few cells have the quotes that guard them in a spreadsheet, and it is slow to look closer."""
+    return plain_cell(cell.strip()) if "'" in cell or '"' in cell else cell.strip()
+
+
 def _table_rows(source: Source) -> Iterator[Value]:
     header = _header_of(source)
     names, width = header.names, len(header.names)
@@ -102,7 +107,7 @@ def _table_rows(source: Source) -> Iterator[Value]:
         if len(cells) > width and any(map(str.strip, cells[width:])):
             yield Value(line, None, "this row is wider than the header. Check its quotes.")
         else:
-            texts = map(plain_cell, map(str.strip, cells))
+            texts = map(_plain_text, cells)
             yield Value(line, dict(zip(names, texts, strict=False)))
 
 
