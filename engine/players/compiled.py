@@ -124,9 +124,10 @@ class CompiledPlayer:
         return dataclasses.replace(self, weights=weights, inherit=False)
 
     def _inherited(self, game: Game) -> dict[str, float]:
-        if not (self.inherit and KINDS[self.kind].weighted):
+        kind = KINDS[self.kind]
+        if not (self.inherit and kind.weighted):
             return {}
-        return shipped_weights(self.kind, family_of(game))
+        return shipped_weights(kind.borrows_weights_of or self.kind, family_of(game))
 
     def weights_in(self, game: Game) -> dict[str, float]:
         return self._inherited(game) | dict(self.weights)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from pauchok.engine.errors import InputError, quote, unknown_name, whole_number
+from pauchok.engine.players.casual.skills import LARGEST_LIKING, LIKING_OPTIONS
 from pauchok.engine.players.planner import Dealing
 from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.players.registry import KINDS
@@ -26,7 +27,11 @@ _WHOLE_RANGES = {
     "count": (1, max(COUNTS)),
     "patience": (1, MOVE_LIMIT),
 }
-_REAL_RANGES = {"noise": (0, LARGEST_NOISE)}
+_REAL_RANGES = {
+    "noise": (0, LARGEST_NOISE),
+    "skill": (0, 1),
+    **dict.fromkeys(LIKING_OPTIONS, (-LARGEST_LIKING, LARGEST_LIKING)),
+}
 
 
 def _real_number(name: str, value: object) -> float:
@@ -70,7 +75,7 @@ def sort_settings(
     choices += ["network"] * known.has_network
     for name in settings:
         if name == "undos" and name not in known.defaults:
-            raise InputError(f"{kind} does not plan, so it cannot undo. Use planner or expert.")
+            raise InputError(f"{kind} cannot undo. Use planner or expert.")
         if name not in choices:
             raise unknown_name(f"option of {kind}", name, choices)
     options = {n: check_option(n, value) for n, value in settings.items() if n in known.defaults}

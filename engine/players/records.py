@@ -2,7 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
+
+CASUAL = "casual"
+
+
+class OfAKind(Protocol):
+    @property
+    def kind(self) -> str: ...
+
+
+def is_model(player: OfAKind) -> bool:
+    """Is this player, or record of one, a model of people? Its figures must then say so."""
+    return player.kind == CASUAL
 
 
 @dataclass(frozen=True)

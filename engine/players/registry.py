@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.players.casual.player import Casual, new_casual
+from pauchok.engine.players.casual.skills import LIKING_OPTIONS, USUAL_SKILL, budget_at, likings_of
 from pauchok.engine.players.expert.assembly import (
     ExpertBudgets,
     has_network,
@@ -22,6 +24,7 @@ from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.greedy import Greedy, new_greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
+from pauchok.engine.players.records import CASUAL
 from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.players.tips.lists import Tips
 from pauchok.engine.players.tips.player import TipFollower, new_follower
@@ -60,6 +63,7 @@ class Kind:
     new_state: Callable[[Setup], Any]  # its type picks the body of `choose_line`
     defaults: Mapping[str, Any]
     weighted: bool = False
+    borrows_weights_of: str = ""  # another kind, if none are shipped for this one
     has_network: bool = False  # so that `network=FILE` gives it another
     follows_tips: bool = False
     revision: int = 1  # raise it when the same options and weights would play other games
@@ -98,6 +102,11 @@ def _new_follower(setup: Setup) -> TipFollower:
     return new_follower(setup.tips, setup.own, setup.own_words, setup.options["patience"])
 
 
+def _new_casual(setup: Setup) -> Casual:
+    budget, likings = budget_at(setup.options["skill"]), likings_of(setup.options)
+    return new_casual(setup.game.rules, setup.scores, budget, likings, setup.own)
+
+
 def _new_planner(setup: Setup) -> Planner:
     dealing = Dealing[setup.options["deal"].upper()]
     budget = setup.options["budget"]
@@ -129,6 +138,14 @@ KINDS = {
         {"count": USUAL_COUNT, "advice": BEST, "patience": MOVE_LIMIT, "stream": 0},
         follows_tips=True,
         is_fitted_to=has_own_tips,
+    ),
+    CASUAL: Kind(
+        "a model of a person, who overlooks moves and looks little ahead",
+        _new_casual,
+        {"skill": USUAL_SKILL, **dict.fromkeys(LIKING_OPTIONS, 0.0), "stream": 0},
+        is_fitted_to=lambda game: has_fitted_weights("planner", game),
+        weighted=True,
+        borrows_weights_of="planner",
     ),
     "planner": Kind(
         "searches for the best line to the next new card",

@@ -12,6 +12,7 @@ from pauchok.engine.errors import InputError, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.names import checked_name, with_settings
 from pauchok.engine.players.options import check_weights, sort_settings
+from pauchok.engine.players.records import CASUAL
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.tips.lists import check_tips, parse_tips, tips_text, words_in
 from pauchok.engine.players.tips.shipped import LIST_OPTIONS
@@ -58,7 +59,8 @@ def _list_of_tips(kind: str, tables: Mapping[str, Any], path: Path) -> CompiledP
 
 def _weighted_player(kind: str, tables: Mapping[str, Any], path: Path) -> CompiledPlayer:
     options = _options(kind, tables, (*_KEYS, "inherit", "weights"))
-    weights, inherit = tables.get("weights", {}), tables.get("inherit", False)
+    options_alone = kind == CASUAL and "weights" not in tables
+    weights, inherit = tables.get("weights", {}), tables.get("inherit", options_alone)
     if not isinstance(weights, dict) or not isinstance(inherit, bool):
         raise InputError("weights must be a [weights] table, and inherit true or false.")
     if not inherit and "weights" not in tables:

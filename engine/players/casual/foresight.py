@@ -1,0 +1,90 @@
+"""The planner's search as a person makes it: short, and never back to an earlier table."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pauchok.engine.game.rules import Rules
+from pauchok.engine.game.table import Table
+from pauchok.engine.kernels.jit import Longs, Shorts, Words, at, implements, kernel
+from pauchok.engine.players.evaluators import (
+    LinearEvaluator,
+    corrections,
+    has_seen_enough,
+    moves_to_try,
+    prepare_evaluator,
+    urgency,
+)
+from pauchok.engine.players.planner import Planner, new_planner
+from pauchok.engine.search.keys import Keys, is_new, new_keys
+from pauchok.engine.search.own_features import OwnFeatures
+from pauchok.engine.search.scores import Scores
+from pauchok.engine.search.tree import Tree
+
+MOST_TABLES = 1000  # between one new card and the next
+_PARTS = 1024  # of one position of a budget
+
+
+class Foresight(NamedTuple):
+    linear: LinearEvaluator
+    budget: int  # in parts
+    keys: Keys  # the search's own
+    earlier: Words  # the keys of the tables since the last new card, ending with the present one
+    count: Longs
+
+
+def new_short_planner(rules: Rules, scores: Scores, budget: float, own: OwnFeatures) -> Planner:
+    planner = new_planner(rules, scores, int(budget) + 1, own=own)
+    keys = new_keys(len(planner.tree.nodes) + len(planner.tree.visits) + MOST_TABLES)
+    earlier, count = np.zeros(MOST_TABLES, np.uint64), np.zeros(1, np.int64)
+    foresight = Foresight(LinearEvaluator(), round(budget * _PARTS), keys, earlier, count)
+    return planner._replace(evaluator=foresight, tree=planner.tree._replace(keys=keys))
+
+
+@kernel
+def forget_tables(foresight: Foresight) -> None:
+    foresight.count[0] = 0
+
+
+@kernel
+def remember_table(foresight: Foresight, key: np.uint64) -> None:
+    foresight.earlier[at(foresight.count[0])] = key
+    foresight.count[0] += 1
+
+
+@kernel
+def can_remember_more(foresight: Foresight) -> bool:
+    return bool(foresight.count[0] < MOST_TABLES)
+
+
+@kernel
+def rule_out_earlier_tables(foresight: Foresight) -> None:
+    for index in range(foresight.count[0]):
+        is_new(foresight.keys, foresight.earlier[at(index)])
+
+
+@implements(prepare_evaluator, Foresight)
+def _prepare(foresight: Foresight, rules: Rules, view: Table) -> None:
+    rule_out_earlier_tables(foresight)
+
+
+@implements(has_seen_enough, Foresight)
+def _spend(foresight: Foresight, visits: int, budget: int, best_value: int) -> bool:
+    """A budget of 4.25 is 5 on one table in four, so that strength has no steps."""
+    present = foresight.earlier[at(foresight.count[0] - 1)]
+    return bool(visits >= (foresight.budget + np.int64(present % np.uint64(_PARTS))) // _PARTS)
+
+
+@implements(corrections, Foresight)
+def _corrections(foresight: Foresight, rules: Rules, table: Table) -> tuple[int, int, int]:
+    return corrections(foresight.linear, rules, table)
+
+
+@implements(moves_to_try, Foresight)
+def _moves(foresight: Foresight, rules: Rules, table: Table, moves: Shorts) -> tuple[int, int]:
+    return moves_to_try(foresight.linear, rules, table, moves)
+
+
+@implements(urgency, Foresight)
+def _urgency(foresight: Foresight, tree: Tree, visit: int, move: int, gain: int) -> int:
+    return urgency(foresight.linear, tree, visit, move, gain)

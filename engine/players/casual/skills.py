@@ -1,0 +1,49 @@
+"""What `skill` decides: how far the player looks, and how closely it keeps to what it saw."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pauchok.engine.players.casual.player import Cue
+
+USUAL_SKILL = 0.5
+# Each option adds to a liking of the player's skill.
+LIKING_OPTIONS = tuple(f"likes_{cue.name.lower()}" for cue in Cue)
+LARGEST_LIKING = 30
+
+# Each at evenly spaced skills from 0 to 1. The likings are guesses at people, not measurements.
+_BUDGETS = (4, 6, 9, 14, 24, 44, 90, 220, 2000)
+_LIKINGS: dict[Cue, tuple[float, ...]] = {
+    Cue.PLAN: (-2, -1.25, -0.5, 0.25, 1.25, 2.5, 4, 6, 9),
+    Cue.GAIN: (1, 2, 3, 3, 3),
+    Cue.TURNING_UP: (1.5, 1.5),
+    Cue.SUIT: (1, 1),
+    Cue.GOING_UP: (2, 2),
+    Cue.EMPTYING: (0.5, 0.5),
+    Cue.FILLING: (-2, -2),
+    Cue.SHIFTING: (-3, -3),
+    Cue.SPLITTING: (-7, -7),
+    Cue.DEALING_EARLY: (1, -1, -2.5, -3, -3),
+    Cue.GIVING_UP: (-6, -9, -10, -10, -10),
+    Cue.FILLING_TO_DEAL: (5, 5),
+    Cue.SETTLING_DOWN: (10, 10),
+}
+
+
+def _at_skill(values: tuple[float, ...], skill: float) -> float:
+    """Not `np.interp`, which fuses its multiplication and addition on some processors."""
+    place = skill * (len(values) - 1)
+    below = min(int(place), len(values) - 2)
+    return values[below] + (place - below) * (values[below + 1] - values[below])
+
+
+def budget_at(skill: float) -> float:
+    return _at_skill(_BUDGETS, skill)
+
+
+def likings_of(options: Mapping[str, Any]) -> NDArray[np.float64]:
+    """By cue."""
+    usual = [_at_skill(_LIKINGS[cue], options["skill"]) for cue in Cue]
+    return np.add(usual, [options.get(name, 0.0) for name in LIKING_OPTIONS], dtype=np.float64)
