@@ -19,10 +19,12 @@ from pauchok.reports.wording import GAME_TITLE
 TOPICS = {
     "tips": ("tips/",),
     "review": ("review", "step", "move_words", "hint"),
-    "shuffler": ("shuffler", "calendar"),
+    "shuffler": ("shuffler",),
     "games": ("rules",),
     "compare": ("compar", "pairs"),
     "tune": ("tune",),
+    "grade": ("grade", "ramp"),
+    "imitate": ("imitat",),
     "report": ("page/", "plots/luck", "plots/overview"),
 }
 COMMON = "common"
