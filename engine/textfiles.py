@@ -16,6 +16,9 @@ TYPED_FILE_LIMIT = 256 * KILOBYTE
 
 # Given Windows-1252 as its only Latin page, chardet takes a name such as Núñez for Cyrillic.
 CODE_PAGES = ("cp1251", "cp1252", "cp1254")
+# So it does when a log repeats that name, unless a third Latin page is in the running. That one
+# would also beat Russian suits, so files of cards go without it.
+CODE_PAGES_OF_NAMES = (*CODE_PAGES, "hp-roman8")
 RUSSIAN_CODE_PAGE = ("cp1251",)
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii")

@@ -13,7 +13,7 @@ from pauchok.engine.errors import InputError, in_source, quote
 from pauchok.engine.formats.cards import holds_a_card
 from pauchok.engine.formats.workbooks import ZIP_START, workbook_text
 from pauchok.engine.textfiles import (
-    CODE_PAGES,
+    CODE_PAGES_OF_NAMES,
     TYPED_FILE_LIMIT,
     decode,
     display_name,
@@ -103,7 +103,7 @@ class Source:
         path: str | Path,
         encoding: str | None,
         limit: int = TYPED_FILE_LIMIT,
-        code_pages: tuple[str, ...] = CODE_PAGES,
+        code_pages: tuple[str, ...] = CODE_PAGES_OF_NAMES,
     ) -> Self:
         """A workbook becomes tab-separated text, with a line for each row."""
         name = display_name(path)

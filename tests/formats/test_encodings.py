@@ -3,6 +3,10 @@ import pytest
 import pauchok
 from pauchok.cli.main import pauchok as commands
 from pauchok.engine.formats.boards import read_board
+from pauchok.engine.formats.deals.reading import read_decks
+from pauchok.engine.formats.logs import read_log
+from pauchok.engine.game.decks import dealing_order_text, deck_texts
+from pauchok.engine.game.variants import GameChoice
 from pauchok.engine.textfiles import read_text, read_toml
 from tests.formats.fuzzing import words_said
 from tests.formats.test_boards import CLEAN, GAME, respelt
@@ -38,6 +42,24 @@ def test_the_usual_encodings_need_no_flag(tmp_path, encoding, texts):
     for text in texts:
         (tmp_path / "file").write_bytes(text.encode(encoding))
         assert read_text(tmp_path / "file", limit=10**6) == text
+
+
+@pytest.mark.parametrize("games", [1, 12, 500])
+@pytest.mark.parametrize(("name", "encoding"), [("Núñez", "cp1252"), ("Дмитрий", "cp1251")])
+def test_a_log_s_only_name_keeps_its_letters(tmp_path, name, encoding, games):
+    rows = "".join(f"{name},{deal},1\n" for deal in range(1, games + 1))
+    (tmp_path / "log").write_bytes(f"player,deal,won\n{rows}".encode(encoding))
+    assert set(read_log([tmp_path / "log"], GameChoice())["player"]) == {name}
+
+
+@pytest.mark.parametrize("suits", ["ТПЧБ", "тпчб"])
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_decks_with_russian_suits_read_in_their_code_page(tmp_path, suits, count):
+    decks = [dealing_order_text(pauchok.Position.deal(n + 1, suits=4)) for n in range(count)]
+    rows = "".join(f"{place},{deck}\n" for place, deck in enumerate(decks))
+    text = "id,cards\n" + rows.translate(str.maketrans("CSHD", suits))
+    (tmp_path / "decks").write_bytes(text.encode("cp1251"))
+    assert deck_texts(read_decks(tmp_path / "decks", GameChoice()).cards) == decks
 
 
 def test_a_python_caller_is_told_which_code_page_was_chosen(tmp_path):

@@ -14,7 +14,7 @@ from pauchok.engine.formats.json_values import json_start
 from pauchok.engine.formats.sources import Source, counted, number_spans
 from pauchok.engine.game.deals import OwnDeals
 from pauchok.engine.game.variants import Game, GameChoice, Variant
-from pauchok.engine.textfiles import KILOBYTE, display_name
+from pauchok.engine.textfiles import CODE_PAGES, KILOBYTE, display_name
 
 DEAL_FILE_LIMIT = 256 * KILOBYTE * KILOBYTE
 
@@ -101,7 +101,8 @@ def _read_files(
     found: dict[Game, OwnDeals] = {}
     for path in deal_files(paths):
         name = Path(display_name(path)).name
-        for game, deals in read(Source.open(path, encoding, DEAL_FILE_LIMIT)).items():
+        source = Source.open(path, encoding, DEAL_FILE_LIMIT, CODE_PAGES)
+        for game, deals in read(source).items():
             found[game] = _joined(found[game], deals, name) if game in found else deals
     return found
 
