@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pauchok.engine.plugins.classes.imports import globals_used, is_library, is_own_function
+from pauchok.engine.plugins.user_code import globals_used, is_library, is_own_function
 
 _DIGEST_LENGTH = 16
 

@@ -1,11 +1,9 @@
-"""From a player's name, file or class to the player."""
+"""Loading a player from its name, file or class, and adjusting its options."""
 
 import dataclasses
 import importlib.metadata
 import inspect
 import json
-import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
@@ -18,11 +16,18 @@ from pauchok.engine.players.names import checked_name, with_settings
 from pauchok.engine.players.options import sort_settings
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.tips.shipped import LIST_OPTIONS
-from pauchok.engine.plugins.classes.imports import SOURCE_LIMIT, pickled_with_code
 from pauchok.engine.plugins.classes.loading import ENTRY_POINT_GROUP, Code
 from pauchok.engine.plugins.classes.player import MOVE_TIMEOUT, PythonPlayer
 from pauchok.engine.plugins.features.definitions import features_named, read_features
+from pauchok.engine.plugins.spec_syntax import (
+    parse_options,
+    split_base,
+    split_list,
+    split_name,
+    without_paths,
+)
 from pauchok.engine.plugins.toml_players import player_from
+from pauchok.engine.plugins.user_code import SOURCE_LIMIT, pickled_with_code
 from pauchok.engine.search.own_features import OwnFeature
 from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.textfiles import check_format_version, read_text, read_toml
@@ -49,9 +54,6 @@ class Named(NamedTuple):
 
 PlayerSpec = str | Path | type | Chooser | Named | AnyPlayer
 
-_FILE = re.compile(r"(.+?\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
-_NAMED = re.compile(r"([^:=/\\]+)=(.+)", re.DOTALL)
-_BETWEEN_OPTIONS = re.compile(r"(?<!=[A-Za-z]):|:(?![\\/])")  # not the colon of network=C:\my.npz
 _PYTHON_TOML_KEYS = ("name", "base", "format_version")
 
 
@@ -60,25 +62,12 @@ def installed_players() -> dict[str, str]:
     return {point.name: point.value for point in points}
 
 
-def _settings(parts: Iterable[str]) -> dict[str, str]:
-    settings: dict[str, str] = {}
-    for part in filter(None, map(str.strip, parts)):
-        name, equals, value = (piece.strip() for piece in part.partition("="))
-        if not equals or not value:
-            raise InputError(f"{quote(part)} is not an option. Write name=value, as in budget=500.")
-        if settings.setdefault(name.replace("-", "_"), value) != value:
-            raise InputError(f"the option {name} is given twice. Keep one.")
-    return settings
+def _named_with(name: str, settings: Mapping[str, object]) -> str:
+    return name + without_paths(with_settings("", settings))
 
 
-def _network_at(path: Path) -> NetworkFile:
-    file = NetworkFile.at(path)
-    model_in(file)  # a bad one is refused before any game
-    return file
-
-
-def _adjusted(
-    player: CompiledPlayer, written: Mapping[str, str], folder: Path = Path()
+def _adjusted_compiled(
+    player: CompiledPlayer, written: Mapping[str, str], folder: Path
 ) -> CompiledPlayer:
     settings = {name.lower(): value for name, value in written.items()}
     if player.tips and (chosen := settings.keys() & LIST_OPTIONS):
@@ -90,14 +79,15 @@ def _adjusted(
     changed = dataclasses.replace(
         player,
         features=features,
-        name=with_settings(player.name, settings),
+        name=_named_with(player.name, settings),
         options={**player.options, **options},
         weights={**player.weights, **weights},
         spec=with_settings(player.spec, settings),
     )
     if KINDS[player.kind].has_network and "network" in settings:
-        path = folder / Path(settings["network"]).expanduser()
-        changed = dataclasses.replace(changed, network=_network_at(path))
+        network = NetworkFile.at(folder / Path(settings["network"]).expanduser())
+        model_in(network)  # a bad one is refused before any game
+        changed = dataclasses.replace(changed, network=network)
     changed.compile_features()
     return changed
 
@@ -110,11 +100,25 @@ def _typed(value: str) -> Any:
         return value
 
 
-def _python_player(
-    name: str, code: Code, settings: Mapping[str, str], timeout: float
-) -> PythonPlayer:
-    options = {key: _typed(value) for key, value in settings.items()}
-    return PythonPlayer(with_settings(name, settings), code, options, timeout).tried_out()
+def _adjusted_python(player: PythonPlayer, written: Mapping[str, str]) -> PythonPlayer:
+    return dataclasses.replace(
+        player,
+        name=_named_with(player.name, written),
+        options={**player.options, **{key: _typed(value) for key, value in written.items()}},
+        spec=with_settings(player.spec, written),
+    ).tried_out()
+
+
+def adjusted(player: AnyPlayer, settings: Mapping[str, object], folder: Path = Path()) -> AnyPlayer:
+    """The player with further options, which join its name."""
+    written = {name: str(value) for name, value in settings.items()}
+    if isinstance(player, CompiledPlayer):
+        return _adjusted_compiled(player, written, folder)
+    if "undos" in settings:
+        raise InputError(
+            f"{player.name} is written in Python and cannot undo. Use planner or expert."
+        )
+    return _adjusted_python(player, written)
 
 
 def _from_object(player: type | Chooser, timeout: float) -> PythonPlayer:
@@ -132,15 +136,16 @@ def _from_object(player: type | Chooser, timeout: float) -> PythonPlayer:
     try:
         source = inspect.getsource(cls)
     except (OSError, TypeError):
-        source = ""  # typed at a prompt; its fingerprint still tells it apart
-    return _python_player(name, Code(name, sources={name: source}, pickled=pickled), {}, timeout)
+        source = ""  # typed at a prompt; the digest of its code still tells it apart
+    code = Code(name, sources={name: source}, pickled=pickled)
+    return PythonPlayer(name, code, {}, timeout).tried_out()
 
 
 def _is_python(spec: str) -> bool:
-    file, name = _FILE.fullmatch(spec.strip()), spec.split(":")[0].strip().lower()
-    if file:
-        return file[1].lower().endswith(".py")
-    return name not in KINDS and name in map(str.lower, installed_players())
+    base, _ = split_base(spec)
+    if isinstance(base, Path):
+        return base.suffix.lower() == ".py"
+    return base not in KINDS and base in map(str.lower, installed_players())
 
 
 def _from_toml(path: Path, timeout: float) -> AnyPlayer:
@@ -154,47 +159,37 @@ def _from_toml(path: Path, timeout: float) -> AnyPlayer:
                 f"a Python player has no key {others[0]}. Write its options in base, as in "
                 'base = "mine.py:Mine:depth=3".'
             )
-        player = _parse_player(tables["base"], timeout, path.parent)
+        player = _from_text(tables["base"], timeout, path.parent)
         return dataclasses.replace(player, name=checked_name(tables.get("name", path.stem)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _from_file(path: Path, parts: list[str], timeout: float) -> AnyPlayer:
-    if path.suffix.lower() == ".toml":
-        return adjusted(_from_toml(path, timeout), _settings(parts))
-    source, class_name = read_text(path, SOURCE_LIMIT), parts[0].strip()
+def _class_in_file(path: Path, class_name: str) -> tuple[str, Code]:
+    source, place = read_text(path, SOURCE_LIMIT), path.resolve()
     if not class_name.isidentifier():
         raise InputError(f"name the class in {path}, as in {path}:Mine.")
-    code = Code(class_name, str(path.resolve()), {path.resolve().name: source})
-    return _python_player(f"{path.name}:{class_name}", code, _settings(parts[1:]), timeout)
+    return f"{path.name}:{class_name}", Code(class_name, str(place), {place.name: source})
 
 
-def names_a_file(spec: str) -> bool:
-    return bool(_FILE.fullmatch(spec.strip()))
-
-
-def _is_a_file(spec: str, folder: Path) -> bool:
-    file = _FILE.fullmatch(spec.strip())
-    return file is not None and os.path.isfile(folder / file[1])  # noqa: PTH113
-
-
-def _parse_player(spec: str | Path | type | Chooser, timeout: float, folder: Path) -> AnyPlayer:
-    if not isinstance(spec, str | Path):
-        return _from_object(spec, timeout)
-    if match := _FILE.fullmatch(str(spec).strip()):
-        return _from_file(
-            folder / Path(match[1]).expanduser(), (match[2] or "").split(":"), timeout
-        )
-    name, *parts = _BETWEEN_OPTIONS.split(str(spec))
-    name = name.strip().lower()
-    if name in KINDS:
-        return _adjusted(CompiledPlayer(name, name), _settings(parts), folder)
+def _installed_class(name: str) -> tuple[str, Code]:
     installed = {point.lower(): point for point in installed_players()}
     if name not in installed:
         raise unknown_name("player", name, [*KINDS, *installed])
-    code = Code(installed[name], entry_point=installed[name])
-    return _python_player(installed[name], code, _settings(parts), timeout)
+    return installed[name], Code(installed[name], entry_point=installed[name])
+
+
+def _from_text(spec: str, timeout: float, folder: Path) -> AnyPlayer:
+    base, parts = split_base(spec)
+    if isinstance(base, Path) and base.suffix.lower() == ".toml":
+        return adjusted(_from_toml(folder / base, timeout), parse_options(parts))
+    if isinstance(base, Path):
+        name, code = _class_in_file(folder / base, parts.pop(0).strip())
+    elif base in KINDS:
+        return adjusted(CompiledPlayer(base, base), parse_options(parts), folder)
+    else:
+        name, code = _installed_class(base)
+    return _adjusted_python(PythonPlayer(name, code, {}, timeout), parse_options(parts))
 
 
 def parse_player(
@@ -210,9 +205,13 @@ def parse_player(
         player = parse_player(spec.spec, timeout, folder)
         name = checked_name(spec.name)
         return dataclasses.replace(player, name=name, spec=f"{name}={player.spec}")
-    if isinstance(spec, str) and not _is_a_file(spec, folder) and (named := _NAMED.fullmatch(spec)):
-        return parse_player(Named(named[1], named[2]), timeout, folder)
-    return dataclasses.replace(_parse_player(spec, timeout, folder), spec=str(spec).strip())
+    if isinstance(spec, str) and (named := split_name(spec, folder)):
+        return parse_player(Named(*named), timeout, folder)
+    if isinstance(spec, str | Path):
+        player = _from_text(str(spec), timeout, folder)
+    else:
+        player = _from_object(spec, timeout)
+    return dataclasses.replace(player, spec=str(spec).strip())
 
 
 def _one_spec(spec: object) -> PlayerSpec:
@@ -227,10 +226,7 @@ def _one_spec(spec: object) -> PlayerSpec:
 def split_players(specs: object, folder: Path = Path()) -> list[PlayerSpec]:
     """One player or several. Text is split at its commas, unless it names one file."""
     if isinstance(specs, str):
-        file = _FILE.fullmatch(specs)
-        if file and "," not in (file[2] or "") and _is_a_file(specs, folder):
-            return [specs]
-        return [part for part in specs.split(",") if part.strip()]
+        return [*split_list(specs, folder)]
     if isinstance(specs, PlayerSpec):
         return [specs]
     if isinstance(specs, Mapping) and not specs:
@@ -240,25 +236,6 @@ def split_players(specs: object, folder: Path = Path()) -> list[PlayerSpec]:
     if isinstance(specs, Iterable):
         return [one for spec in specs for one in split_players(spec, folder)]
     return [] if specs is None else [_one_spec(specs)]
-
-
-def adjusted(player: AnyPlayer, settings: Mapping[str, object]) -> AnyPlayer:
-    """The player with further options, which join its name."""
-    written = {name: str(value) for name, value in settings.items()}
-    if isinstance(player, CompiledPlayer):
-        return _adjusted(player, written)
-    if "undos" in settings:
-        raise InputError(
-            f"{player.name} is written in Python and cannot undo. Use planner or expert."
-        )
-    options = {**player.options, **{key: _typed(value) for key, value in written.items()}}
-    return PythonPlayer(
-        with_settings(player.name, written),
-        player.code,
-        options,
-        player.timeout,
-        with_settings(player.spec, written),
-    ).tried_out()
 
 
 def own_features(specs: Iterable[str]) -> list[OwnFeature]:

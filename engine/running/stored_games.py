@@ -11,7 +11,8 @@ from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import GameChoice
 from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
-from pauchok.engine.plugins.specs import AnyPlayer, names_a_file, parse_player
+from pauchok.engine.plugins.spec_syntax import names_a_file
+from pauchok.engine.plugins.specs import AnyPlayer, parse_player
 from pauchok.engine.running.resuming import check_replay
 from pauchok.engine.running.tasks import Play
 from pauchok.engine.storage.changes import check_same, check_same_player

@@ -8,10 +8,12 @@ import pandas as pd
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.names import with_settings
+from pauchok.engine.plugins.spec_syntax import without_paths
 from pauchok.engine.running.frames import game_id_of, records
 from pauchok.engine.running.sweeps import Sweep, player_settings
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.storage.populations import population_of
 
 
 class Curve(NamedTuple):
@@ -25,6 +27,7 @@ class Curves(NamedTuple):
     setting: str
     curves: list[Curve]
     adjusted: bool  # with the luck taken out
+    population: str
 
 
 def _numeric_setting(sweep: Sweep) -> str | None:
@@ -54,8 +57,10 @@ def curves_of(
     for task, _ in requests:
         assert task.player.swept
         base, settings = task.player.swept
-        name = with_settings(base, {k: value for k, value in settings.items() if k != setting})
+        others = {key: value for key, value in settings.items() if key != setting}
+        name = without_paths(with_settings(base, others))
         curve = curves.get((task.game, name), Curve(task.game, name, False, {}))
         curve.rates[settings[setting]] = _rate(rows[task.game.id, task.player.name])
         curves[task.game, name] = curve._replace(undoes=curve.undoes or task.player.mode == UNDO)
-    return Curves(setting, list(curves.values()), "adjusted" in summary)
+    population = population_of(requests[0].deals)
+    return Curves(setting, list(curves.values()), "adjusted" in summary, population)

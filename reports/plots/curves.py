@@ -13,10 +13,11 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.studies.curves import Curve, Curves
 from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
+from pauchok.reports.text import population_title
 from pauchok.reports.wording import game_title, player_label
 
 MOST_CURVES = 60
-_PANEL_HEIGHT = 2.1
+_PANEL_HEIGHT = 2.3
 _MOST_TICKS = 9
 _LOGARITHMIC_SPAN = 20
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -75,7 +76,7 @@ def plot_curves(sweep: Curves, title: str) -> Figure:
             label = _label(curve, with_rules)
             _draw(axes, curve, label, *looks[label])
             lines[label] = axes.lines[-1]
-        axes.set_title(game_title(game))
+        axes.set_title(f"{game_title(game)}\n{population_title(sweep.population)}")
         axes.set_ylabel(gettext("deals won, %"))
         axes.yaxis.set_major_formatter(style.tick_text)
         axes.grid()

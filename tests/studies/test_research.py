@@ -86,6 +86,17 @@ def test_a_sweep_over_a_number_is_a_curve_under_its_title(cli, tmp_path, figures
     assert {figure.get_suptitle() for figure in figures.values()} == {"Is $noise$ bad?"}
 
 
+def test_a_sweep_s_plot_names_the_deals_that_it_is_about(cli, tmp_path, figures):
+    (tmp_path / "sweep.toml").write_text("players = ['greedy']\n[sweep]\nnoise = [1, 0.1]")
+    (tmp_path / "pack.txt").write_text("3\n8\n")
+    for deals, named in [
+        ("--deals 2", "fair shuffles"),
+        ("--deals-from pack.txt", "from pack.txt"),
+    ]:
+        cli("run sweep.toml --out results", GAME, deals)
+        assert figures["sweep"].axes[0].get_title("left").endswith(named)
+
+
 def test_no_label_is_cut_and_the_matrix_tells_a_loss_from_a_small_lead():
     long = "greedy:noise=0.001:in_suit_high=0.25:off_suit_over_face_down=-1:wait_to_deal=0.125"
     games = pauchok.run("spiderette", 1, ["random", "greedy", long], deals=100)

@@ -19,9 +19,9 @@ from pauchok.engine.game.table import Table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry
 from pauchok.engine.players.referee import MOVE_LIMIT, RESULT, Results, record_ending, record_move
-from pauchok.engine.plugins.classes.imports import describe_error
 from pauchok.engine.plugins.classes.loading import Code, for_one_game, identified, load_player
 from pauchok.engine.plugins.classes.pool import BUSY, GAME, STEP, open_heartbeat
+from pauchok.engine.plugins.user_code import describe_error
 
 
 class PlayerFault(Exception):

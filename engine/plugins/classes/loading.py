@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from pauchok.engine.errors import InputError, unknown_name
-from pauchok.engine.plugins.classes.imports import imported_files, is_library, source_text
 from pauchok.engine.plugins.digests import code_digest, text_digests
+from pauchok.engine.plugins.user_code import imported_files, is_library, source_text
 
 ENTRY_POINT_GROUP = "pauchok.players"
 _MODULE_NAME = "pauchok_user_player"

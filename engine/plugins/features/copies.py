@@ -6,13 +6,13 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.plugins.classes.imports import (
+from pauchok.engine.plugins.features.diagnosis import place_of
+from pauchok.engine.plugins.user_code import (
     globals_used,
     is_library,
     is_own_function,
     names_used,
 )
-from pauchok.engine.plugins.features.diagnosis import place_of
 
 Wrapper = Callable[[FunctionType], Any]
 

@@ -14,9 +14,9 @@ from pauchok.engine.errors import InputError, quote
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Tableau
 from pauchok.engine.players.registry import KINDS
-from pauchok.engine.plugins.classes.imports import SOURCE_LIMIT, describe_error, is_library
 from pauchok.engine.plugins.features.snapshots import snapshot_of, takes_move
 from pauchok.engine.plugins.features.visible import VisibleMove, VisibleTable, probe_of
+from pauchok.engine.plugins.user_code import SOURCE_LIMIT, describe_error, is_library
 from pauchok.engine.search.features import FEATURES
 from pauchok.engine.search.own_features import OwnFeature
 from pauchok.engine.textfiles import read_text

@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.plugins.classes.imports import describe_error, is_library, nested_code
 from pauchok.engine.plugins.features.guards import MOST_LOOP_STEPS
 from pauchok.engine.plugins.features.visible import ATTRIBUTES, METHODS, VisibleMove
+from pauchok.engine.plugins.user_code import describe_error, is_library, nested_code
 
 _MOST_INSTRUCTIONS = 300_000  # that are followed when a failure is looked into
 _GENERAL_HINT = (

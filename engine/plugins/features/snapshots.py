@@ -22,12 +22,12 @@ from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.games import numbered_openings, stream_seeds
 from pauchok.engine.players.referee import MOVE_LIMIT
-from pauchok.engine.plugins.classes.imports import pickled_with_code
 from pauchok.engine.plugins.digests import code_digest
 from pauchok.engine.plugins.features.compiling import CompiledFeature, compile_feature, interpreted
 from pauchok.engine.plugins.features.copies import copied
 from pauchok.engine.plugins.features.diagnosis import agree, place_of, what_went_wrong
 from pauchok.engine.plugins.features.visible import VisibleTable, move_in, probe_of
+from pauchok.engine.plugins.user_code import pickled_with_code
 
 _SAMPLE_DEALS = 64
 _SAMPLE_GAMES = 5  # of those deals, evenly from the one that got least far to the furthest

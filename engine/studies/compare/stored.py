@@ -12,6 +12,7 @@ from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.game.decks import deck_texts
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import Game
+from pauchok.engine.plugins.spec_syntax import without_paths
 from pauchok.engine.running.frames import (
     DEAL,
     GAME,
@@ -118,10 +119,8 @@ def select_stored(frame: pd.DataFrame, plan: Plan, legend: Legend = NO_LEGEND) -
         frame = pd.concat([frame[:0], *chosen])
     if not plan.players or "player" not in frame:
         return frame
-    names, stored = (
-        dict.fromkeys(str(name).strip() for name in plan.players),
-        frame["player"].unique(),
-    )
+    names = dict.fromkeys(without_paths(str(name).strip()) for name in plan.players)
+    stored = frame["player"].unique()
     for name in names:
         if name not in stored:
             raise unknown_name("stored player", name, stored)

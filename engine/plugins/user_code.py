@@ -16,7 +16,7 @@ import cloudpickle
 
 SOURCE_LIMIT = 4 * 2**20  # bytes, in a file of players or of features
 
-_ENGINE = Path(__file__).parents[2]
+_ENGINE = Path(__file__).parents[1]
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 _IMPORTING_FUNCTIONS = ("import_module", "__import__")
 _CachedFunction = type(functools.cache(len))
