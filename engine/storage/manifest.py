@@ -16,7 +16,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.storage.changes import changes, check_same_game, check_same_player, completed
 from pauchok.engine.storage.entries import ComparisonDesign, DealList, Entry, WrittenEntry
-from pauchok.engine.storage.old_formats import format_1_entries, without_source
+from pauchok.engine.storage.old_formats import format_1_entries, publishable, saved_designs
 from pauchok.engine.storage.populations import FAIR, LISTED, find_list, list_with
 from pauchok.engine.storage.tables import GAMES, Series, SeriesKey
 from pauchok.engine.textfiles import check_format_version
@@ -60,13 +60,14 @@ class Manifest:
 
     @classmethod
     def _decoded(cls, folder: Path, data: dict[str, Any]) -> "Manifest":
-        is_first = data["format_version"] == 1
-        written = msgspec.convert(data | {"series": []} if is_first else data, _WrittenManifest)
-        entries = format_1_entries(data) if is_first else list(map(Entry.read, written.series))
-        if written.format_version <= 2:
-            entries = list(map(without_source, entries))
+        version = data["format_version"]
+        written = msgspec.convert(data | {"series": []} if version == 1 else data, _WrittenManifest)
+        entries = format_1_entries(data) if version == 1 else list(map(Entry.read, written.series))
+        if version < 3:
+            entries = list(map(publishable, entries))
         by_key = {entry.series.key: entry for entry in entries}
-        return cls(folder, written.product_version, by_key, written.comparisons, written.lists)
+        designs = tuple(saved_designs(folder, by_key)) if version < 3 else written.comparisons
+        return cls(folder, written.product_version, by_key, designs, written.lists)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

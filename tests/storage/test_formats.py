@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 import pauchok
+from pauchok.engine.plugins import specs
+from pauchok.engine.storage import old_formats
 from tests.helpers import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -121,3 +123,66 @@ def test_a_player_edited_since_format_2_is_refused(cli, tmp_path, format_2):
     source = tmp_path / "mine.py"
     source.write_text(source.read_text().replace("0.2", "0.3"))
     assert "mine.py was edited" in cli.error(OLD_RUN, "--player mine.py:Mine --deals 7")
+
+
+def test_an_old_comparison_that_was_stopped_on_its_result_reads_as_it_did(cli):
+    shutil.copytree(FIXTURES / "format-2-stopped", "results")
+    (then,) = pd.read_csv("results/tables/comparison.csv").to_dict("records")
+    for _ in range(2):
+        assert cli("compare results --format json").json == [pytest.approx(then)]
+        cli(OLD_RUN, "--player greedy --deals 3")
+
+
+def test_an_old_comparison_of_fixed_size_is_not_taken_for_a_stopped_one(cli, tmp_path):
+    shutil.copytree(FIXTURES / "format-2-stopped", "results")
+    table = tmp_path / "results/tables/comparison.csv"
+    table.write_text("spoilt")
+    fixed = cli("compare results --format csv").out
+    table.write_text(fixed)
+    assert cli("compare results --format csv").out == fixed
+    assert ",random,greedy,100," in fixed
+
+
+def test_an_old_ablation_reads_as_one(cli, tmp_path):
+    played = cli(OLD_RUN.replace("run", "compare greedy --ablate"), "--deals 20").json
+    manifest = tmp_path / "results/manifest.json"
+    old = json.loads(manifest.read_text()) | {"format_version": 2, "comparisons": []}
+    manifest.write_text(json.dumps(old))
+    assert cli("compare results --format json").json == played
+
+
+def holds_the_path(folder):
+    files = [path for path in (folder / "results").rglob("*") if path.is_file()]
+    names = pd.read_parquet(folder / "results/games")["player"]
+    return any(folder.name in text for text in [*names, *(str(f.read_bytes()) for f in files)])
+
+
+def test_no_absolute_path_is_stored_and_an_old_folder_loses_its_own(
+    cli, tmp_path, monkeypatch, played
+):
+    (tmp_path / "game.toml").write_text('base = "spiderette"')
+    (tmp_path / "mine.py").write_text(
+        "class Mine:\n    def __init__(self, book): ...\n    def choose(self, *_): ..."
+    )
+    players = [f"{tmp_path}/mine.py:Mine:book={tmp_path}/{each}/book.json" for each in "ab"]
+
+    def run():
+        return pauchok.run(tmp_path / "game.toml", 1, players, deals=2, out="results")
+
+    games = run()
+    assert games["player"].nunique() == 2
+    assert games["player"].str.startswith("mine.py:Mine:book=book.json~").all()
+    assert not holds_the_path(tmp_path)
+
+    shutil.rmtree("results")
+    monkeypatch.setattr(old_formats, "upgraded_settings", dict)  # it holds digests already
+    with monkeypatch.context() as patch:  # as format 2 wrote it
+        patch.setattr(specs, "without_paths", str)
+        patch.setattr("pauchok.engine.storage.manifest.FORMAT_VERSION", 2)
+        patch.setattr(old_formats, "without_paths", str)
+        run()
+    assert holds_the_path(tmp_path)
+    played.clear()
+    assert run().equals(games)
+    assert not played
+    assert not holds_the_path(tmp_path)
