@@ -15,7 +15,7 @@ from pauchok.engine.api.arguments import (
     spelt_out,
 )
 from pauchok.engine.running.given_deals import numbered_as_given
-from pauchok.engine.studies.grade.orders import Order
+from pauchok.engine.studies.grade.orders import Order, all_rows, picker_of
 
 
 @spelt_out
@@ -35,6 +35,9 @@ def grade(
     The arguments, their defaults and the columns are those of `grade --format json`.
     """
     plan = plan_of(shared, variants=variants, suits=suits)
-    order = Order.of(plan, budget=budget, levels=levels, pack=pack, calendar=calendar, days=days)
+    picker = picker_of(
+        pack=pack, levels=levels, calendar=calendar, days=days, campaign=None, ramp=None
+    )
+    order = Order.of(plan, picker, budget)
     with runner_of(shared) as runner:
-        return numbered_as_given(order.fill(runner).rows, plan.given)
+        return numbered_as_given(all_rows(order.fill(runner)), plan.given)

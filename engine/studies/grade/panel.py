@@ -1,4 +1,4 @@
-"""From the panel's plays of a deal to its difficulty and level."""
+"""The panel of players that grades deals, and the scale of difficulty and levels."""
 
 from typing import Any
 
@@ -9,11 +9,8 @@ from numpy.typing import NDArray
 from pauchok.engine.game.openings import work_in
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import DEAL, GAME
 
-GRADE_COLUMNS = [*GAME, *DEAL, "difficulty", "level", "verdict"]
-
-# Casual, steady and careful: a budget and a noise for each, and ten plays apiece.
+# Hasty, steady and careful: a budget and a noise for each, and ten plays apiece.
 STRENGTHS = ((10, 0.6), (100, 0.4), (1000, 0.2))
 PLAYS_EACH = 10
 PANEL = [
@@ -22,17 +19,26 @@ PANEL = [
     for stream in range(1, PLAYS_EACH + 1)
 ]
 CASUAL_PANEL = PANEL[:PLAYS_EACH]
-LEAST_WINS = dict(zip(LEVELS, (18, 7, 1, 0), strict=True))
+LEAST_CHANCES = dict(zip(LEVELS, (18 / 30, 7 / 30, 1 / 30, 0), strict=True))
+
+
+def tally_plays(won: NDArray[np.bool_], work_done: NDArray[Any]) -> pd.DataFrame:
+    """From arrays with a row for each play and a column for each deal, a row for each deal.
+
+    `lost_work` is the work done in the plays that were lost. Tallies of the same deals add up.
+    """
+    lost_work = (work_done * ~won).sum(axis=0)
+    return pd.DataFrame({"plays": len(won), "wins": won.sum(axis=0), "lost_work": lost_work})
+
+
+def grade_tally(game: Game, tally: pd.DataFrame) -> pd.DataFrame:
+    """Difficulty is the share of plays lost. How far those got counts for less than one win."""
+    chance, losses = tally["wins"] / tally["plays"], tally["plays"] - tally["wins"]
+    progress = tally["lost_work"] / losses.clip(lower=1) / work_in(game.variant)
+    difficulty = ((losses - progress) / tally["plays"]).round(4)
+    level = np.select([chance >= least for least in LEAST_CHANCES.values()], list(LEVELS), "")
+    return pd.DataFrame({"difficulty": difficulty, "level": level, "chance": chance})
 
 
 def grade_plays(game: Game, won: NDArray[np.bool_], work_done: NDArray[Any]) -> pd.DataFrame:
-    """Both arrays have a row for each play and a column for each deal.
-
-    Difficulty is the share of plays lost. How far those got breaks ties: it counts for less than
-    one win.
-    """
-    wins, plays = won.sum(axis=0), len(won)
-    progress = (work_done * ~won).sum(axis=0) / np.maximum(plays - wins, 1) / work_in(game.variant)
-    levels = np.select([wins >= least for least in LEAST_WINS.values()], list(LEVELS), "")
-    difficulty = ((plays - wins - progress) / plays).round(4)
-    return pd.DataFrame({"difficulty": difficulty, "level": levels, "win_share": wins / plays})
+    return grade_tally(game, tally_plays(won, work_done))

@@ -1,8 +1,12 @@
-"""Picking deals that are proved winnable: a pack of each level, or one for each day."""
+"""Picking deals that are proved winnable: a pack of each level, or one for each day.
+
+A deal's place is its index among the deals that are looked through. Rows are indexed by it.
+"""
 
 import datetime
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,7 +17,6 @@ from pauchok.engine.game.decks import deck_texts, opening_position
 from pauchok.engine.game.position import describe
 from pauchok.engine.game.terms import LEVELS, WINNABLE
 from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.tasks import Request, Solve
 from pauchok.engine.storage.tables import VERDICTS
@@ -22,51 +25,69 @@ from pauchok.engine.studies.grade.grading import BATCH, Grader
 DEFAULT_DAYS = 365
 MOST_DAYS = 36_600
 
+_SEARCH_CAP = 100_000
 _WEEK = 7
 _FEWEST_FOR_A_PACK = 50
 _FEWEST_FOR_A_CALENDAR = 70  # enough to rank a short calendar's deals against
-_BRUTAL = LEVELS[-1]
+_EASY, _BRUTAL = LEVELS[0], LEVELS[-1]
 
 
-def _with_layouts(game: Game, pack: pd.DataFrame, decks: Bytes) -> pd.DataFrame:
-    layouts = pd.DataFrame([describe(opening_position(game, deck)) for deck in decks])
-    return pack.assign(cards=deck_texts(decks)).join(layouts)
-
-
-def _winnable(grader: Grader, game: Game, deals: Deals, places: list[int]) -> pd.DataFrame:
-    """The solver's rows for the deals at these places that it wins, indexed by place."""
-    task = Solve(game, grader.budget)
+def proved_winnable(grader: Grader, deals: Deals, places: Sequence[int]) -> pd.DataFrame:
+    """The solver's rows for those that it wins. They are picked, so they are not stored."""
+    task = Solve(grader.game, grader.budget)
     requests = [Request(task, deals[place : place + 1]) for place in places]
-    rows = to_frame(VERDICTS, grader.runner.tables(requests, passing=True)).set_axis(places)
+    rows = to_frame(VERDICTS, grader.runner.tables(requests, passing=True)).set_axis(list(places))
     return rows[rows["verdict"] == WINNABLE]
 
 
-def pick_pack(grader: Grader, game: Game, deals: Deals, wanted: Mapping[str, int]) -> pd.DataFrame:
-    """The first deals of each level that are proved winnable, with their layouts and solutions."""
-    lacking = dict(wanted)
-    picks: list[pd.DataFrame] = []
-    decks: list[Bytes] = []
-    done = 0
-    while any(lacking.values()):
-        size = min(max(2 * sum(lacking.values()), done // 2, _FEWEST_FOR_A_PACK), BATCH)
-        batch = deals[done : done + size]
-        if not len(batch):
-            short = ", ".join(f"{wanted[level] - n} {level}" for level, n in lacking.items() if n)
-            raise InputError(
-                f"{done:,} deals of {game.title} gave only {short} proved winnable. "
-                "Ask for fewer or for other --levels, or allow more --deals."
-            )
-        grades = grader.rate(game, batch)
-        done += len(batch)
-        for level in wanted:
-            waiting = grades.index[grades["level"] == level].tolist()
-            while waiting and lacking[level]:
-                places, waiting = waiting[: lacking[level]], waiting[lacking[level] :]
-                picks.append(_winnable(grader, game, batch, places).join(grades))
-                decks += list(batch.decks(game)[picks[-1].index])
-                lacking[level] -= len(picks[-1])
-    pack = _with_layouts(game, pd.concat(picks, ignore_index=True), np.array(decks))
-    return pack.sort_values("difficulty", kind="stable", ignore_index=True)
+def with_layouts(game: Game, deals: Deals, rows: pd.DataFrame) -> pd.DataFrame:
+    decks = np.concatenate([deals[place : place + 1].decks(game) for place in rows.index])
+    layouts = pd.DataFrame([describe(opening_position(game, deck)) for deck in decks], rows.index)
+    return rows.assign(cards=deck_texts(decks)).join(layouts)
+
+
+def _check_levels(grader: Grader, levels: Sequence[str]) -> None:
+    if grader.play and grader.always_or_never and not set(levels) <= {_EASY, _BRUTAL}:
+        raise InputError(
+            f"{grader.play.player.name} makes no random choices, so for it a deal is easy or "
+            "brutal. Ask for --levels easy,brutal, or name a player that errs, such as casual."
+        )
+
+
+@dataclass(frozen=True)
+class Pack:
+    size: int  # deals of each level
+    levels: Sequence[str]
+    name = "pack"
+    first_columns = ()
+    most_deals = _SEARCH_CAP
+
+    def _shortage(self, game: Game, looked_at: int, lacking: dict[str, int]) -> InputError:
+        found = ", ".join(f"{self.size - n} {level}" for level, n in lacking.items() if n)
+        return InputError(
+            f"{looked_at:,} deals of {game.title} gave only {found} proved winnable. "
+            "Ask for fewer or for other --levels, or allow more --deals."
+        )
+
+    def pick(self, grader: Grader, deals: Deals) -> pd.DataFrame:
+        """The first deals of each level that are proved winnable, the easiest first."""
+        lacking = dict.fromkeys(self.levels or LEVELS[:-1], self.size)
+        _check_levels(grader, list(lacking))
+        picks: list[pd.DataFrame] = []
+        done = 0
+        while any(lacking.values()):
+            size = min(max(2 * sum(lacking.values()), done // 2, _FEWEST_FOR_A_PACK), BATCH)
+            if not len(batch := deals[done : done + size]):
+                raise self._shortage(grader.game, done, lacking)
+            grades = grader.rate(batch).set_axis(range(done, done + len(batch)))
+            done += len(batch)
+            for level in lacking:
+                waiting = grades.index[grades["level"] == level].tolist()
+                while waiting and lacking[level]:
+                    places, waiting = waiting[: lacking[level]], waiting[lacking[level] :]
+                    picks.append(proved_winnable(grader, deals, places).join(grades))
+                    lacking[level] -= len(picks[-1])
+        return pd.concat(picks).sort_values("difficulty", kind="stable")
 
 
 def parse_dates(first: object, days: object) -> list[datetime.date]:
@@ -81,47 +102,50 @@ def parse_dates(first: object, days: object) -> list[datetime.date]:
         ) from None
 
 
-def _candidates(
-    grader: Grader, game: Game, deals: Deals, needed: int, levels: Sequence[str]
-) -> pd.DataFrame:
-    """Deals of these levels that are proved winnable, indexed by their place among `deals`."""
-    found: list[pd.DataFrame] = []
-    done = 0
-    while (lacking := needed - sum(map(len, found))) > 0:
-        batch = deals[done : done + max(2 * lacking, _FEWEST_FOR_A_CALENDAR, done // 2)]
-        if not len(batch):
-            raise InputError(
-                f"{done:,} deals of {game.title} gave only {needed - lacking:,} proved winnable, "
-                f"for {needed:,} days. Ask for fewer --days or other --levels, or give more deals."
-            )
-        rows = grader.grade(game, batch).set_axis(range(done, done + len(batch)))
-        found.append(rows[(rows["verdict"] == WINNABLE) & rows["level"].isin(levels)])
-        done += len(batch)
-    return pd.concat(found)
+@dataclass(frozen=True)
+class Calendar:
+    dates: Sequence[datetime.date]
+    levels: Sequence[str]
+    name = "calendar"
+    first_columns = ("date",)
+    most_deals = _SEARCH_CAP
 
+    def _candidates(self, grader: Grader, deals: Deals) -> pd.DataFrame:
+        """Enough deals of its levels that are proved winnable."""
+        found: list[pd.DataFrame] = []
+        done, days = 0, len(self.dates)
+        while (lacking := days - sum(map(len, found))) > 0:
+            batch = deals[done : done + max(2 * lacking, _FEWEST_FOR_A_CALENDAR, done // 2)]
+            if not len(batch):
+                raise InputError(
+                    f"{done:,} deals of {grader.game.title} gave only {days - lacking:,} proved "
+                    f"winnable, for {days:,} days. Ask for fewer --days or other --levels, or give "
+                    "more deals."
+                )
+            rows = grader.grade(batch).set_axis(range(done, done + len(batch)))
+            fitting = (rows["verdict"] == WINNABLE) & rows["level"].isin(self.levels or LEVELS)
+            found.append(rows[fitting])
+            done += len(batch)
+        return pd.concat(found)
 
-def _by_weekday(ranked: Sequence[int], dates: Sequence[datetime.date]) -> list[int]:
-    """Cut the ranking into seven bands, and give each weekday its band's deals in deal order."""
-    needs = Counter(date.weekday() for date in dates)
-    spare = len(ranked) - len(dates)
-    bands = []
-    start = 0
-    for weekday in range(_WEEK):
-        end = start + needs[weekday] + (spare + weekday) // _WEEK
-        bands.append(iter(sorted(ranked[start:end])))
-        start = end
-    return [next(bands[date.weekday()]) for date in dates]
+    def _by_weekday(self, ranked: Sequence[int]) -> list[int]:
+        """Cut the ranking into seven bands, and give each weekday its band in deal order."""
+        needs = Counter(date.weekday() for date in self.dates)
+        spare = len(ranked) - len(self.dates)
+        bands = []
+        start = 0
+        for weekday in range(_WEEK):
+            end = start + needs[weekday] + (spare + weekday) // _WEEK
+            bands.append(iter(sorted(ranked[start:end])))
+            start = end
+        return [next(bands[date.weekday()]) for date in self.dates]
 
-
-def pick_calendar(
-    grader: Grader, game: Game, deals: Deals, dates: Sequence[datetime.date], levels: Sequence[str]
-) -> pd.DataFrame:
-    """A pack's rows, with `date`. Unless levels are named, brutal deals only make up a shortage."""
-    rows = _candidates(grader, game, deals, len(dates), levels or LEVELS)
-    ranked = rows.sort_values("difficulty", kind="stable").index.tolist()
-    if not levels:
-        ranked = ranked[: max(len(dates), (rows["level"] != _BRUTAL).sum())]
-    places = _by_weekday(ranked, dates)
-    decks = deals[: max(places) + 1].decks(game)[places]
-    pack = _with_layouts(game, rows.loc[places].reset_index(drop=True), decks)
-    return pack.assign(date=[date.isoformat() for date in dates])
+    def pick(self, grader: Grader, deals: Deals) -> pd.DataFrame:
+        """Unless levels are named, brutal deals only make up a shortage."""
+        _check_levels(grader, self.levels)
+        rows = self._candidates(grader, deals)
+        ranked = rows.sort_values("difficulty", kind="stable").index.tolist()
+        if not self.levels:
+            ranked = ranked[: max(len(self.dates), (rows["level"] != _BRUTAL).sum())]
+        days = rows.loc[self._by_weekday(ranked)]
+        return days.assign(date=[date.isoformat() for date in self.dates])
