@@ -43,7 +43,7 @@ class GapFromFair(NamedTuple):
 def grade_with_intervals(game: Game, tally: pd.DataFrame) -> pd.DataFrame:
     chances = list(map(wilson, tally["wins"], tally["plays"]))
     intervals = pd.DataFrame(chances, tally.index, CHANCE_COLUMNS).round(4)
-    return grade_tally(game, tally).assign(**intervals.to_dict("series"))
+    return grade_tally(game, tally).drop(columns="chance").join(intervals)
 
 
 @dataclass(frozen=True)
