@@ -142,7 +142,7 @@ class GameColumns(NamedTuple):
     def under(cls, header: Header | None, first_rows: Sequence[Row]) -> "GameColumns":
         if not header or not first_rows:
             return cls({}, {})
-        fields = game_columns(header.named(first_rows[0]))
+        fields = game_columns({name: first_rows[0].cell(n) for n, name in enumerate(header.names)})
         return cls(fields, {heading: header.names.index(heading) for heading in fields})
 
     def game_of(self, row: Row) -> NamedGame:

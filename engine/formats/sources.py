@@ -1,5 +1,6 @@
 """A user's file while it is read: its lines, and the notes on what became of them."""
 
+import contextlib
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -51,6 +52,15 @@ class Line(NamedTuple):
 
 def on_line(number: int, cause: object) -> InputError:
     return InputError(f"line {number}: {cause}")
+
+
+@contextlib.contextmanager
+def reading_line(number: int) -> Iterator[None]:
+    """An error in the block is given this line's number."""
+    try:
+        yield
+    except InputError as error:
+        raise on_line(number, error) from None
 
 
 def counted(count: int, noun: str) -> str:

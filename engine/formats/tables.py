@@ -63,9 +63,6 @@ class Header(NamedTuple):
             raise on_line(self.line, f"two columns are headed `{present[0]}`. Rename one.")
         return [keys.index(heading) for heading in present]
 
-    def named(self, row: Row) -> dict[str, str]:
-        return {name: row.cell(index) for index, name in enumerate(self.names)}
-
     def without(self, names: Collection[str]) -> "Header":
         """With these columns left unnamed."""
         return self._replace(names=["" if name in names else name for name in self.names])

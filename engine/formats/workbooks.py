@@ -4,7 +4,6 @@ import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError
@@ -62,19 +61,13 @@ def _filled_sheets(data: bytes) -> dict[str, _Sheet]:
     return {title: sheet for title, sheet in sheets.items() if sheet.length}
 
 
-def _main_sheet(data: bytes) -> tuple[list[list[Any]], list[str]]:
-    sheets = _filled_sheets(data)
-    if not sheets:
-        return [], []
-    title = max(sheets, key=lambda each: (sheets[each].visible, sheets[each].length))
-    return sheets.pop(title).rows, list(sheets)
-
-
-def _text(rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerows(map(_cell_text, row) for row in rows)
-    return text.getvalue()
+def _longest_sheet(data: bytes) -> tuple[str, list[str]]:
+    sheets, text = _filled_sheets(data), io.StringIO()
+    if sheets:
+        title = max(sheets, key=lambda each: (sheets[each].visible, sheets[each].length))
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        writer.writerows(map(_cell_text, row) for row in sheets.pop(title).rows)
+    return text.getvalue(), list(sheets)
 
 
 def workbook_text(data: bytes, name: str, limit: int) -> tuple[str, list[str]]:
@@ -82,8 +75,7 @@ def workbook_text(data: bytes, name: str, limit: int) -> tuple[str, list[str]]:
     try:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked <= limit * _XML_PER_TEXT:
-            rows, others = _main_sheet(data)
-            return _text(rows), others
+            return _longest_sheet(data)
     except Exception:  # openpyxl passes on whatever its zip and XML parsers raise
         raise InputError(
             f"{name} is not a text file or an .xlsx workbook. Save it as plain text, CSV or .xlsx."

@@ -10,7 +10,7 @@ from pauchok.engine.formats.boards.written import WrittenBoard, checked_table
 from pauchok.engine.formats.game_columns import NamedGame, printed_heading
 from pauchok.engine.formats.json_values import json_start, json_values, keyed
 from pauchok.engine.formats.layouts import SOLVITAIRE_COLUMNS, read_layout
-from pauchok.engine.formats.sources import Source, on_line
+from pauchok.engine.formats.sources import Source, on_line, reading_line
 from pauchok.engine.game.catalogue import built_in
 from pauchok.engine.game.position import Position, has_unknown_cards
 from pauchok.engine.game.variants import Game, GameChoice
@@ -59,13 +59,11 @@ def _from_json(
     if not records or not records[0]:
         raise on_line(start, f"this is no board. {FORMS}")
     line = values[0].line
-    try:
+    with reading_line(line):
         layout = read_layout(records[0])
         piles = [pile_of(column, line) for column in layout.columns]
         board = WrittenBoard(piles, pile_of(layout.stock, line), pile_of(layout.foundations, line))
         variant = _game_of(choice, layout.game).variant
-    except InputError as error:
-        raise on_line(line, error) from None
     if layout.face_down is not None:
         board.turn_down(layout.face_down)
     elif layout.heights == variant.heights and len(layout.stock) == variant.stock:

@@ -7,7 +7,7 @@ from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.boards.piles import read_pile, starts_with_a_count
 from pauchok.engine.formats.boards.rows import opening_rows
 from pauchok.engine.formats.boards.written import Pile
-from pauchok.engine.formats.sources import Line
+from pauchok.engine.formats.sources import Line, reading_line
 from pauchok.engine.game.position import Position
 from pauchok.engine.game.variants import Variant
 
@@ -44,14 +44,12 @@ def read_columns(lines: Sequence[Line]) -> list[Pile]:
     for line in lines:
         text = " ".join(line.text.split())
         label = _LABEL.match(text)
-        try:
+        with reading_line(line.number):
             if label and label[1] and int(label[1]) != len(columns) + 1:
                 raise InputError(
                     f"column {len(columns) + 1} should come next, not {quote(label[0].strip())}."
                 )
             columns.append(read_pile(unlabelled(text), line.number))
-        except InputError as error:
-            raise line.error(error) from None
     return columns
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.boards.piles import DASHES, read_pile
 from pauchok.engine.formats.boards.written import Pile, WrittenBoard
-from pauchok.engine.formats.sources import Line, Source, is_blank
+from pauchok.engine.formats.sources import Line, Source, is_blank, reading_line
 from pauchok.engine.formats.tables import split_cells, ways_to_split
 from pauchok.engine.game.variants import Variant
 
@@ -177,15 +177,13 @@ def read_rows(rows: Sequence[tuple[Line, list[str]]], variant: Variant) -> list[
     columns: list[Pile] = [[] for _ in range(width)]
     for level, (line, cells) in enumerate(rows):
         for index in _filled(cells):
-            try:
+            with reading_line(line.number):
                 if len(columns[index]) != level:
                     raise InputError(
                         f"{quote(cells[index])} has a blank above it in column {index + 1}. "
                         "Check that each card is under its own column."
                     )
                 columns[index] += read_pile(cells[index], line.number)
-            except InputError as error:
-                raise line.error(error) from None
     return columns
 
 

@@ -16,6 +16,7 @@ from pauchok.engine.formats.sources import (
     is_blank,
     is_comment,
     is_title,
+    reading_line,
     without_comment,
 )
 
@@ -98,10 +99,8 @@ def _take_side_foundation(found: SortedLines, line: Line) -> Line:
     if not side:
         return line
     if top := (side[1] or side[2] or "").strip("[] -"):
-        try:
+        with reading_line(line.number):
             found.board.foundations += piles.read_pile(top, line.number)
-        except InputError as error:
-            raise line.error(error) from None
     return line._replace(text=line.text[: side.start()].rstrip(" "))
 
 
@@ -127,10 +126,8 @@ def sort_lines(source: Source, lines: Sequence[Line]) -> SortedLines:
         line = _take_side_foundation(found, line)
         name, rest = _labelled(line.text)
         if name:
-            try:
+            with reading_line(line.number):
                 _read_labelled(found, name, rest, number)
-            except InputError as error:
-                raise line.error(error) from None
         elif is_blank(line.text):
             if not is_comment(raw) and not piles.tokens(line.text):
                 found.table.append(Line(number, ""))

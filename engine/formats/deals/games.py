@@ -10,7 +10,7 @@ from pauchok.engine.errors import InputError, quote
 from pauchok.engine.formats.deals.written import WrittenDecks, WrittenNumbers
 from pauchok.engine.formats.game_columns import NamedGame
 from pauchok.engine.formats.layouts import Layout
-from pauchok.engine.formats.sources import Source, counted, on_line
+from pauchok.engine.formats.sources import Source, counted, reading_line
 from pauchok.engine.game.catalogue import built_in, is_called
 from pauchok.engine.game.deals import OwnDeals
 from pauchok.engine.game.variants import STANDARD, VARIANTS, Game, GameChoice, Variant
@@ -182,13 +182,11 @@ class WrittenDeals:
     def for_games(self, flags: GameChoice, narrow: bool) -> dict[Game, OwnDeals]:
         found: dict[Game, OwnDeals] = {}
         for said, deals in self._groups.items():
-            lines = list(deals.labels.lines.values())
-            try:
+            lines = list(deals.lines.values())
+            with reading_line(lines[0]):
                 games = self._games(said, flags, narrow)
                 if any(game in found for game in games):
                     raise InputError("this deal gives its game unlike those above. Fix it.")
-            except InputError as error:
-                raise on_line(lines[0], error) from None
             for game in games:
                 found[game] = self._deals(said, game)
                 self._note_changed_game(said, game)

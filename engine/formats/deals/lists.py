@@ -40,7 +40,7 @@ def _has_counts(note: str) -> bool:
     return bool(re.search(r"[0-9] ?(?:move|min|sec|point|tr[yi]|ход|мин)", note, re.IGNORECASE))
 
 
-class _List:
+class ListReader:
     """Reads a list line by line. What one line leaves in doubt, the others may settle."""
 
     def __init__(self, source: Source) -> None:
@@ -122,7 +122,3 @@ class _List:
         if self._numbers:
             self._check_doubts()
         return self._deals
-
-
-def read_list(source: Source) -> WrittenDeals:
-    return _List(source).read()

@@ -12,7 +12,7 @@ from pauchok.engine.formats.deals.numbers import (
     starts_with_a_deal,
 )
 from pauchok.engine.formats.game_columns import GameColumns, game_in_title
-from pauchok.engine.formats.sources import OPENING_LINES, Line, Source, on_line
+from pauchok.engine.formats.sources import OPENING_LINES, Line, Source, on_line, reading_line
 from pauchok.engine.formats.tables import (
     DEAL_HEADINGS,
     Header,
@@ -59,7 +59,7 @@ def read_table(source: Source, header: Header) -> WrittenDeals:
     deals = WrittenDeals(source, f"the column `{header.names[column]}`")
     for row in rows:
         overflows = any(map(str.strip, row.cells[len(header.names) :]))
-        try:
+        with reading_line(row.line):
             if overflows and (column or row.cell(1).isdigit()):
                 raise InputError(
                     f"this row is wider than the header on line {header.line}. Put quotes around "
@@ -67,8 +67,6 @@ def read_table(source: Source, header: Header) -> WrittenDeals:
                 )
             number = _number_in(row.cell(column) or row.cell(label))
             deals.add_number(number, row.line, games.game_of(row))
-        except InputError as error:
-            raise on_line(row.line, error) from None
     note_ids_as_numbers(source, header.names[column])
     source.note_unused(header.others((column, label)))
     return deals
@@ -98,7 +96,7 @@ def read_pysol_log(source: Source, start: int, choice: GameChoice) -> WrittenDea
     usual_suits = 4 if any("suit" in title for _, title, _ in rows) else None
     seen = set()
     for line, title, text in rows:
-        try:
+        with reading_line(line.number):
             game = game_in_title(title)
             game = game._replace(suits=game.suits or usual_suits)
             if several and not any(is_called(variant, game.variant) for variant in chosen):
@@ -108,8 +106,6 @@ def read_pysol_log(source: Source, start: int, choice: GameChoice) -> WrittenDea
             else:
                 seen.add((game, number))
                 deals.add_number(number, line.number, game)
-        except InputError as error:
-            raise line.error(error) from None
     if not deals:
         raise InputError(f"this log of several games has no {chosen[0].title}. Give --variant.")
     return deals

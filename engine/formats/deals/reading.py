@@ -37,7 +37,7 @@ def _written_deals(source: Source, choice: GameChoice) -> WrittenDeals:
         return number_tables.read_pysol_log(source, start, choice)
     if header := number_tables.number_header(source):
         return number_tables.read_table(source, header)
-    return lists.read_list(source)
+    return lists.ListReader(source).read()
 
 
 def _checked_deals(source: Source, choice: GameChoice) -> WrittenDeals:

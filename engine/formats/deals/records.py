@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from pauchok.engine.errors import InputError
 from pauchok.engine.formats.boards.columns import read_columns
 from pauchok.engine.formats.boards.text import sort_lines
 from pauchok.engine.formats.boards.written import Pile
@@ -15,7 +14,7 @@ from pauchok.engine.formats.deals.numbers import starts_with_a_deal
 from pauchok.engine.formats.game_columns import game_columns, named_game, printed_heading
 from pauchok.engine.formats.json_values import json_values, keyed, texts
 from pauchok.engine.formats.layouts import LABEL_KEYS, LAYOUT_KEYS, Layout, label_in, read_layout
-from pauchok.engine.formats.sources import Source, on_line
+from pauchok.engine.formats.sources import Source, reading_line
 from pauchok.engine.game.deal_numbers import parse_saved_deal_number
 
 _DECKS, _OPENINGS, _NUMBERS = "decks in JSON", "openings in JSON", "a list in JSON"
@@ -52,10 +51,8 @@ def read_json(source: Source, start: int) -> WrittenDeals:
         value = item.checked()
         if not deals:
             deals.origin = _form_of(value)
-        try:
+        with reading_line(item.line):
             _add(deals, value, item.line)
-        except InputError as error:
-            raise on_line(item.line, error) from None
         row = keyed(value)
         if new := [key for key in row if key not in _KNOWN_KEYS and key not in unused]:
             used = game_columns(row)
@@ -89,8 +86,6 @@ def read_printed(source: Source) -> WrittenDeals:
             _names(found.board.foundations),
             *heading,
         )
-        try:
+        with reading_line(line.number):
             openings.add_opening(layout, line.number)
-        except InputError as error:
-            raise line.error(error) from None
     return openings

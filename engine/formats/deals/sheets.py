@@ -17,7 +17,7 @@ from pauchok.engine.formats.sources import (
     is_blank,
     is_comment,
     is_title,
-    on_line,
+    reading_line,
     without_comment,
 )
 from pauchok.engine.formats.tables import (
@@ -181,10 +181,8 @@ def read_sheet(source: Source, first: int) -> WrittenDeals:
     decks = WrittenDeals(source, "rows of ids and cards")
     for row in read_rows(lines, columns.delimiter, _is_ignored):
         label = columns.label(row) if columns.ids else None
-        try:
+        with reading_line(row.line):
             decks.add_deck(label, columns.tokens(row), row.line, games.game_of(row))
-        except InputError as error:
-            raise on_line(row.line, error) from None
     if header:
         source.note_unused(_unused(header, columns, games))
     if not columns.ids:

@@ -1,6 +1,5 @@
 """Deals as a file gives them, and their check against a game."""
 
-import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -46,69 +45,50 @@ def _spelling(code: int) -> Spelling:
     return Spelling(rank, None if suit == _NO_SUIT else suit)
 
 
-@dataclass
-class Labels:
-    """The ids so far, each with its line."""
-
-    lines: dict[str, int] = field(default_factory=dict)
-
-    def add(self, label: str, line: int) -> None:
-        if not is_one_line(label, LONGEST_LABEL):
-            raise InputError(f"a deal needs an id: one line of at most {LONGEST_LABEL} characters.")
-        if label in self.lines:
-            raise InputError(
-                f"the id {quote(label)} is also on line {self.lines[label]}. Keep one, or "
-                "rename it."
-            )
-        if len(self.lines) == MOST_OWN_DEALS:
-            raise InputError(f"a file holds at most {MOST_OWN_DEALS:,} deals. Split it.")
-        self.lines[label] = line
+def _add_id(lines: dict[str, int], label: str, line: int) -> None:
+    if not is_one_line(label, LONGEST_LABEL):
+        raise InputError(f"a deal needs an id: one line of at most {LONGEST_LABEL} characters.")
+    if label in lines:
+        raise InputError(
+            f"the id {quote(label)} is also on line {lines[label]}. Keep one, or rename it."
+        )
+    if len(lines) == MOST_OWN_DEALS:
+        raise InputError(f"a file holds at most {MOST_OWN_DEALS:,} deals. Split it.")
+    lines[label] = line
 
 
 @dataclass
 class WrittenNumbers:
-    labels: Labels = field(default_factory=Labels)
-    numbers: list[int] = field(default_factory=list)
-
-    def __len__(self) -> int:
-        return len(self.numbers)
+    lines: dict[str, int] = field(default_factory=dict)  # of each deal, by its number
 
     def add(self, number: int, line: int) -> None:
-        self.labels.add(str(number), line)
-        self.numbers.append(number)
+        _add_id(self.lines, str(number), line)
 
     def games(self, choice: GameChoice, narrow: bool) -> list[Game]:
         return (choice.for_one_game() if narrow else choice).games()
 
     def for_game(self, game: Game) -> OwnDeals:
-        return OwnDeals.numbered(game, self.numbers)
+        return OwnDeals.numbered(game, list(map(int, self.lines)))
 
 
 @dataclass
 class WrittenDecks:
-    labels: Labels = field(default_factory=Labels)
+    lines: dict[str, int] = field(default_factory=dict)  # of each deal, by its id
     _decks: list[bytes] = field(default_factory=list)
     _codes: _Codes = field(default_factory=_Codes)
 
-    def __len__(self) -> int:
-        return len(self._decks)
-
     def add(self, label: str, tokens: Iterable[str], line: int) -> None:
-        self.labels.add(label, line)
+        _add_id(self.lines, label, line)
         self._decks.append(bytes(map(self._codes.__getitem__, tokens)))
 
-    @functools.cached_property
-    def usual_size(self) -> int:
-        return int(np.bincount(list(map(len, self._decks))).argmax())
-
-    def suits_used(self) -> int:
+    def _suits_used(self) -> int:
         """The suit count that most of the first decks were written for."""
         counts = [len({code // SUIT_STEP for code in deck}) for deck in self._decks[:99]]
         usual = int(np.bincount(counts).argmax())
         return max(usual, 1) if usual <= 2 else 4
 
     def _explain(self, game: Game, index: int) -> InputError:
-        label, line = list(self.labels.lines.items())[index]
+        label, line = list(self.lines.items())[index]
         cards = [(_spelling(code), f"card {n}") for n, code in enumerate(self._decks[index], 1)]
         try:
             check_deck(game, cards, 0)
@@ -140,16 +120,14 @@ class WrittenDecks:
         whole = (np.sort(decks, axis=1) == sorted(full_deck(game).elements())).all(axis=1)
         if not whole.all():
             raise self._explain(game, int(whole.argmin()))
-        return OwnDeals(list(self.labels.lines), decks.take(places, axis=1) if places else decks)
+        return OwnDeals(list(self.lines), decks.take(places, axis=1) if places else decks)
 
     def games(self, choice: GameChoice, narrow: bool) -> list[Game]:
         """Where no game is named, the decks' size and suits choose among the usual ones."""
-        if not choice.variants and self.usual_size > _MOST_IN_ONE_DECK:
+        usual_size = np.bincount(list(map(len, self._decks))).argmax()
+        if not choice.variants and usual_size > _MOST_IN_ONE_DECK:
             choice = choice._replace(variants="spider")
-        used = self.suits_used()
+        used = self._suits_used()
         if not choice.suits and (narrow or used < 4):
             choice = choice._replace(variants=choice.variants or "spiderette", suits=used)
         return choice.games()
-
-    def for_games(self, choice: GameChoice, narrow: bool) -> dict[Game, OwnDeals]:
-        return {game: self.for_game(game) for game in self.games(choice, narrow)}

@@ -6,7 +6,7 @@ from pauchok.engine.errors import InputError
 from pauchok.engine.formats.json_values import json_values, keyed
 from pauchok.engine.formats.moves.typed import holds_a_move, parse_move_list
 from pauchok.engine.formats.moves.written import WrittenMove
-from pauchok.engine.formats.sources import Source, counted, on_line
+from pauchok.engine.formats.sources import Source, counted, on_line, reading_line
 from pauchok.engine.formats.tables import Header, find_header, rows_under, split_cells
 
 _MOVE_HEADINGS = ("move", "moves", "solution", "ход", "ходы")
@@ -36,10 +36,8 @@ def read_json(source: Source, start: int) -> list[WrittenMove]:
         value = item.checked()
         if isinstance(value, dict) and len(values) == 1:
             value = _game_moves(keyed(value))
-        try:
+        with reading_line(item.line):
             moves += moves_in(value, item.line)
-        except InputError as error:
-            raise on_line(item.line, error) from None
     return moves
 
 
@@ -76,10 +74,8 @@ def read_table(source: Source, header: Header) -> list[WrittenMove]:
             text += f" x{cell(count)}" if cell(count) else ""
         elif origin is not None and column is None:
             text = cell(origin)
-        try:
+        with reading_line(row.line):
             found = parse_move_list(text, row.line)
-        except InputError as error:
-            raise on_line(row.line, error) from None
         if not found:
             raise on_line(row.line, "this row has no move. Add it, or take the row out.")
         if sum(">" in cell for cell in row.cells) > 1:
