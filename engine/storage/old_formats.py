@@ -21,7 +21,6 @@ from pauchok.engine.game.variants import Game, GameId
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.plugins.digests import upgraded_settings
 from pauchok.engine.plugins.spec_syntax import without_paths
-from pauchok.engine.statistics.paired import paired_difference
 from pauchok.engine.statistics.sequential import Score
 from pauchok.engine.storage.deal_columns import with_deal_numbers
 from pauchok.engine.storage.entries import (
@@ -127,7 +126,7 @@ def publishable(entry: Entry) -> Entry:
 
 def _was_stopped(pair: Mapping[str, str]) -> bool:
     """A sequential test's interval is wider than one of a fixed-size test."""
-    fixed = paired_difference(*(int(pair[name]) for name in Score._fields))
+    fixed = Score(*(int(pair[name]) for name in Score._fields)).interval()
     return float(pair["ci_high"]) - float(pair["ci_low"]) > 1.01 * (fixed.high - fixed.low)
 
 

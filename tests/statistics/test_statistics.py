@@ -96,7 +96,7 @@ def test_the_sequential_interval_covers_at_the_time_of_stopping():
         score = sequential.Score(
             (first & ~second)[:games].sum(), (second & ~first)[:games].sum(), games
         )
-        _, low, high = sequential.anytime_interval(score, 0.05)
+        _, low, high = score.anytime_interval(0.05)
         covered.append(0 < low <= 0.1 <= high)
     assert np.mean(covered) >= 0.95
 

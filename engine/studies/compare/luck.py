@@ -12,15 +12,12 @@ from pauchok.engine.errors import InputError
 from pauchok.engine.game.deals import Deals, NumberedDeals, Origin, OwnDeals
 from pauchok.engine.game.decks import decks_of
 from pauchok.engine.game.variants import Game
-from pauchok.engine.running.frames import ADJUSTED_COLUMNS, SERIES, by_population, game_id_of
+from pauchok.engine.running.frames import SERIES, by_population, game_id_of
 from pauchok.engine.running.plans import check_fair, check_honest
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.stored_games import rebuilt_player
 from pauchok.engine.running.tasks import Play, Request
-from pauchok.engine.statistics.intervals import ALPHA
 from pauchok.engine.statistics.luck import Gap, adjusted_results
-from pauchok.engine.statistics.paired import holm
-from pauchok.engine.storage.entries import ComparisonDesign
 from pauchok.engine.storage.manifest import Manifest
 from pauchok.engine.storage.populations import FAIR, POPULATION
 from pauchok.engine.storage.tables import GAMES, SeriesKey
@@ -29,20 +26,6 @@ from pauchok.engine.storage.tables import GAMES, SeriesKey
 def adjusted_gap(first: Any, second: Any) -> Gap:
     """Of two frames or tables with the same deals in the same order."""
     return Gap.between(*(adjusted_results(rows["won"], rows["luck"]) for rows in (first, second)))
-
-
-def adjusted_tests(gaps: Sequence[Gap], design: ComparisonDesign) -> pd.DataFrame:
-    """ADJUSTED_COLUMNS and a p-value for each gap, tested as the plain differences are."""
-    if design.sequential:
-        p_values = [min(1.0, len(gaps) * gap.anytime_p_value()) for gap in gaps]
-        estimates = [gap.anytime_interval(ALPHA / len(gaps)) for gap in gaps]
-    elif design.ablated:
-        p_values = [min(1.0, len(gaps) * gap.p_value()) for gap in gaps]
-        estimates = [gap.interval(ALPHA / len(gaps)) for gap in gaps]
-    else:
-        p_values = holm([gap.p_value() for gap in gaps])
-        estimates = [gap.interval() for gap in gaps]
-    return pd.DataFrame(estimates, columns=ADJUSTED_COLUMNS).assign(adjusted_p_value=p_values)
 
 
 def check_adjustable(games: pd.DataFrame, said_to_be_fair: bool) -> None:

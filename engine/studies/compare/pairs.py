@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -15,14 +15,14 @@ from pauchok.engine.running.frames import (
     by_game_id,
     by_population,
     deal_keys,
-    records,
 )
-from pauchok.engine.statistics.intervals import ALPHA, mean_interval
-from pauchok.engine.statistics.paired import deals_to_show, holm, mcnemar, paired_difference
-from pauchok.engine.statistics.sequential import Score, anytime_interval, anytime_p_value
+from pauchok.engine.statistics.intervals import ALPHA, Estimate, mean_interval
+from pauchok.engine.statistics.luck import Gap
+from pauchok.engine.statistics.paired import deals_to_show, holm
+from pauchok.engine.statistics.sequential import Score
 from pauchok.engine.storage.entries import ComparisonDesign
 from pauchok.engine.storage.populations import FAIR, POPULATION
-from pauchok.engine.studies.compare.luck import adjusted_gap, adjusted_tests, require_luck
+from pauchok.engine.studies.compare.luck import adjusted_gap, require_luck
 
 COMPARISON_COLUMNS = [
     *GAME,
@@ -128,40 +128,42 @@ def _better(pair: dict[str, Any], difference: float, p_value: float) -> str | No
     return str(pair["first" if difference > 0 else "second"]) if p_value <= ALPHA else None
 
 
-def _test(pairs: list[dict[str, Any]], design: ComparisonDesign) -> None:
-    scores = [Score(pair["only_first"], pair["only_second"], pair["games"]) for pair in pairs]
-    tests = len(pairs)
+def _tests(family: Sequence[Score | Gap], design: ComparisonDesign) -> list[tuple[Estimate, float]]:
+    """An interval and a p-value for each difference, with the luck in or taken out."""
+    tests, alpha = len(family), ALPHA / len(family)
     if design.sequential:
-        p_values = [min(1.0, tests * anytime_p_value(score)) for score in scores]
-        estimates = [anytime_interval(score, ALPHA / tests) for score in scores]
-    elif design.ablated:
-        p_values = [min(1.0, tests * mcnemar(s.only_first, s.only_second)) for s in scores]
-        estimates = [paired_difference(*score, ALPHA / tests) for score in scores]
-    else:
-        p_values = holm([mcnemar(score.only_first, score.only_second) for score in scores])
-        estimates = [paired_difference(*score) for score in scores]
-    for pair, score, p_value, estimate in zip(pairs, scores, p_values, estimates, strict=True):
+        return [(d.anytime_interval(alpha), min(1.0, tests * d.anytime_p_value())) for d in family]
+    if design.ablated:
+        return [(d.interval(alpha), min(1.0, tests * d.p_value())) for d in family]
+    p_values = holm([d.p_value() for d in family])
+    return [(d.interval(), p_value) for d, p_value in zip(family, p_values, strict=True)]
+
+
+def _test_plain(pairs: list[dict[str, Any]], design: ComparisonDesign) -> None:
+    scores = [Score(pair["only_first"], pair["only_second"], pair["games"]) for pair in pairs]
+    for pair, score, (estimate, p_value) in zip(pairs, scores, _tests(scores, design), strict=True):
         pair["difference"], pair["ci_low"], pair["ci_high"] = estimate
         pair["p_value"] = p_value
         pair["better"] = _better(pair, estimate.value, p_value)
-        pair["deals_needed"] = _deals_needed(score, tests)
+        pair["deals_needed"] = _deals_needed(score, len(pairs))
 
 
 def _deals_needed(score: Score, tests: int) -> int:
     """To show the gap seen, or failing any, a gap of a point. Those played were not enough."""
-    gap = abs(score.difference) or A_POINT
+    gap = abs(score.mean) or A_POINT
     apart = max((score.only_first + score.only_second) / score.games, gap)
     return max(deals_to_show(gap, apart, tests), 3 * score.games // 2)
 
 
 def _test_adjusted(pairs: list[dict[str, Any]], design: ComparisonDesign) -> None:
     """A sequential comparison is stopped by this test, so its verdict is the only one."""
-    tests = adjusted_tests([pair.pop("adjusted_gap") for pair in pairs], design)
-    for pair, test in zip(pairs, records(tests), strict=True):
-        pair |= test
-        pair["adjusted_better"] = _better(pair, test["adjusted"], test["adjusted_p_value"])
+    gaps = [pair.pop("adjusted_gap") for pair in pairs]
+    for pair, (estimate, p_value) in zip(pairs, _tests(gaps, design), strict=True):
+        pair |= dict(zip(ADJUSTED_COLUMNS, estimate, strict=True))
+        pair["adjusted_p_value"] = p_value
+        pair["adjusted_better"] = _better(pair, estimate.value, p_value)
         if design.sequential:
-            pair |= {"p_value": test["adjusted_p_value"], "better": pair["adjusted_better"]}
+            pair |= {"p_value": p_value, "better": pair["adjusted_better"]}
 
 
 def public_columns(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -189,7 +191,7 @@ def pairs_in(
         )
     for population in {pair[POPULATION] for pair in pairs}:
         family = [pair for pair in pairs if pair[POPULATION] == population]
-        _test(family, design)
+        _test_plain(family, design)
         if design.adjust_luck:
             _test_adjusted(family, design)
     frame = pd.DataFrame(pairs)

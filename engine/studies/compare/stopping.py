@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.statistics.intervals import ALPHA
-from pauchok.engine.statistics.sequential import Score, is_decided
+from pauchok.engine.statistics.sequential import Score
+from pauchok.engine.storage.tables import GAMES
 from pauchok.engine.studies.compare.luck import adjusted_gap
 
 DEFAULT_MARGIN = 0.01
@@ -33,7 +34,7 @@ def decision_point(
     pairs = [(np.cumsum(a & ~b), np.cumsum(b & ~a)) for a, b in itertools.combinations(wins, 2)]
     for games in _looks(start, len(wins[0])):
         scores = (Score(int(a[games - 1]), int(b[games - 1]), games) for a, b in pairs)
-        if all(is_decided(score, margin, alpha) for score in scores):
+        if all(score.is_decided(margin, alpha) for score in scores):
             return games
     return None
 
@@ -52,24 +53,18 @@ def adjusted_decision_point(
 def _decide_game(
     runner: Runner, requests: list[Request[Play]], margin: float, alpha: float
 ) -> list[pa.Table]:
-    tables, played, cap = list[pa.Table](), 0, len(requests[0].deals)
-    while played < cap:
-        end = min(cap, max(played + _FIRST_STAGE, played * 3 // 2))
-        stage = runner.tables(
-            [Request(task, deals[played:end]) for task, deals in requests], "deciding"
-        )
-        tables = (
-            [pa.concat_tables(pair) for pair in zip(tables, stage, strict=True)]
-            if tables
-            else stage
-        )
+    tables = [GAMES.schema.empty_table()] * len(requests)
+    while (played := len(tables[0])) < len(requests[0].deals):
+        end = max(played + _FIRST_STAGE, played * 3 // 2)
+        stage = [Request(task, deals[played:end]) for task, deals in requests]
+        pieces = zip(tables, runner.tables(stage, "deciding"), strict=True)
+        tables = list(map(pa.concat_tables, pieces))
         if requests[0].task.with_luck:
             games = adjusted_decision_point(tables, played, margin, alpha)
         else:
             games = decision_point([t["won"].to_numpy() for t in tables], played, margin, alpha)
         if games:
             return [table[:games] for table in tables]
-        played = end
     return tables
 
 

@@ -79,32 +79,23 @@ def _numbers_by_cards(game: Game, rows: pd.DataFrame) -> dict[str, int]:
     return found
 
 
-def _one_name_a_deal(game: Game, rows: pd.DataFrame) -> pd.DataFrame:
-    """A deal from a file with the cards of a numbered deal is that deal, whatever its id."""
-    if rows["label"].isna().all() or not (known := _numbers_by_cards(game, rows)):
+def _one_name_a_deck(game: Game, rows: pd.DataFrame) -> pd.DataFrame:
+    """A deck goes by its number if it has one among the rows, and otherwise by its first id."""
+    rows = rows.drop_duplicates(_ONE_GAME)
+    if rows["label"].isna().all():
         return rows
+    known = _numbers_by_cards(game, rows)
     numbers = pd.array([known.get(cards) for cards in rows["cards"]], pd.Int64Dtype())
-    unmatched = pd.isna(numbers)
-    return rows.assign(
-        deal=rows["deal"].where(unmatched, numbers),
-        label=rows["label"].where(unmatched),
-        cards=rows["cards"].where(unmatched),
-    ).drop_duplicates(_ONE_GAME)
-
-
-def _without_repeats(games: pd.DataFrame) -> pd.DataFrame:
-    """A deck stored under several ids is one deal, known by the first."""
-    own = games["cards"].notna().to_numpy()
-    if not own.any():
-        return games
-    first_ids = games.groupby([*GAME, "cards"], sort=False)["label"].transform("first")
-    named = games.assign(label=games["label"].where(~own, first_ids.to_numpy()))
-    repeats = own & named.duplicated(_ONE_GAME).to_numpy()
-    if repeats.any():
+    first_ids = rows.groupby("cards", sort=False)["label"].transform("first")
+    rows = rows.assign(
+        deal=rows["deal"].where(pd.isna(numbers), numbers), label=first_ids.where(pd.isna(numbers))
+    )
+    repeats = rows.duplicated(_ONE_GAME)
+    if count := (repeats & rows["label"].notna()).sum():
         logging.getLogger("pauchok").warning(
-            f"Note: {repeats.sum():,} stored games repeat a deck and are left out."
+            f"Note: {count:,} stored games repeat a deck and are left out."
         )
-    return named[~repeats]
+    return rows[~repeats]
 
 
 def select_stored(frame: pd.DataFrame, plan: Plan, legend: Legend = NO_LEGEND) -> pd.DataFrame:
@@ -125,13 +116,6 @@ def select_stored(frame: pd.DataFrame, plan: Plan, legend: Legend = NO_LEGEND) -
         if name not in stored:
             raise unknown_name("stored player", name, stored)
     return pd.concat([frame[frame["player"] == name] for name in names])
-
-
-def _one_name_each(games: pd.DataFrame, legend: Legend) -> pd.DataFrame:
-    """Each player's game of each deck once in a population, however many folders hold it."""
-    games = games.drop_duplicates(_ONE_GAME)
-    named = (_one_name_a_deal(legend.games[each], rows) for each, rows in by_game_id(games))
-    return _without_repeats(pd.concat([games[:0], *named]))
 
 
 def _players_of(lineup: Lineup, games: pd.DataFrame) -> list[pd.DataFrame]:
@@ -198,8 +182,10 @@ def _compare(
     lineups = (lineup for design in designs if design.sequential for lineup in design.lineups)
     stopped = any(len(rows) for lineup in lineups for rows in _players_of(lineup, chosen))
     others = ComparisonDesign(sequential=stopped, adjust_luck=plan.adjust_luck)
-    rows = _one_name_each(chosen, legend) if legend.games else chosen
-    families.append((pairs_in(rows, others, done), others))
+    if legend.games:  # a user's frame has no cards
+        named = (_one_name_a_deck(legend.games[game], rows) for game, rows in by_game_id(chosen))
+        chosen = pd.concat([chosen[:0], *named])
+    families.append((pairs_in(chosen, others, done), others))
     if not any(len(pairs) for pairs, _ in families):
         raise nothing_to_pair(chosen)
     return [Comparison(pairs, legend, design) for pairs, design in families if len(pairs)]
