@@ -10,8 +10,7 @@ import click
 import pandas as pd
 
 from pauchok.cli.options import Flags
-from pauchok.engine.running.counts import stored_summary
-from pauchok.engine.running.frames import records
+from pauchok.engine.running.frames import records, stored_summary
 from pauchok.engine.running.tasks import AnyRequest, legend_of
 from pauchok.engine.storage.populations import POPULATION, population_of
 from pauchok.engine.storage.reader import Stored

@@ -1,5 +1,6 @@
 """The columns of result frames, and their summaries."""
 
+import collections
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
@@ -7,6 +8,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game import terms
@@ -14,6 +16,7 @@ from pauchok.engine.game.variants import GameId
 from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
 from pauchok.engine.statistics.luck import adjusted_rate
 from pauchok.engine.storage.populations import FAIR, LISTED, POPULATION, SEPARATOR
+from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 
 GAME = ["variant", "suits", "rules"]
@@ -89,15 +92,42 @@ def by_population(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**{POPULATION: names.map(split)}).explode(POPULATION, ignore_index=True)
 
 
-def joined(summaries: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def has_luck(games: pd.DataFrame) -> bool:
+    return "luck" in games and bool(games["luck"].notna().any())
+
+
+class Tally:
+    """Counts each series' outcomes, so a summary needs no memory for the rows."""
+
+    def __init__(self, kind: RowKind) -> None:
+        self._kind = kind
+        self.keys, self.outcome = (SERIES, "won") if kind == GAMES else (GAME, "verdict")
+        self._counts: dict[tuple[Any, ...], collections.Counter[Any]] = {}
+
+    def counts_of(self, row: Any) -> collections.Counter[Any]:
+        """Those of a row's series. Series are listed in the order they were first named."""
+        return self._counts.setdefault(tuple(row[key] for key in self.keys), collections.Counter())
+
+    def add(self, table: pa.Table) -> None:
+        """Rows of one series."""
+        if len(table):
+            counts = self.counts_of(table.select(self.keys)[:1].to_pylist()[0])
+            for entry in pc.value_counts(table[self.outcome]).to_pylist():
+                counts[entry["values"]] += entry["counts"]
+
+    def summary(self) -> pd.DataFrame:
+        named = [(dict(zip(self.keys, key, strict=True)), c) for key, c in self._counts.items()]
+        if self._kind != GAMES:
+            return pd.DataFrame([ceiling_row(*each) for each in named], columns=CEILING_COLUMNS)
+        rows = [summary_row(series, counts.total(), counts[True]) for series, counts in named]
+        return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+
+
+def _joined(summaries: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Those of several populations as one frame, with fair shuffles first."""
     names = sorted(summaries, key=lambda name: name != FAIR)
     named = (summaries[name].assign(**{POPULATION: name}) for name in names)
     return pd.concat(named, ignore_index=True)
-
-
-def has_luck(games: pd.DataFrame) -> bool:
-    return "luck" in games and bool(games["luck"].notna().any())
 
 
 def _adjusted_estimate(games: pd.DataFrame) -> Estimate:
@@ -107,22 +137,15 @@ def _adjusted_estimate(games: pd.DataFrame) -> Estimate:
     return adjusted_rate(games["won"], games["luck"])
 
 
-def _winnable_shares(rows: pd.DataFrame) -> pd.DataFrame:
-    shares = [
-        ceiling_row(game._asdict(), own["verdict"].value_counts().to_dict())
-        for game, own in by_game_id(rows)
-    ]
-    return pd.DataFrame(shares, columns=CEILING_COLUMNS)
-
-
-def _win_rates(rows: pd.DataFrame) -> pd.DataFrame:
-    by_series = rows.groupby(SERIES, sort=False)
-    counts = by_series["won"].agg(["size", "sum"]).reset_index()
-    lines = [summary_row(row, row["size"], int(row["sum"])) for row in records(counts)]
-    rates = pd.DataFrame(lines, columns=SUMMARY_COLUMNS)
+def _pooled_summary(rows: pd.DataFrame, kind: RowKind) -> pd.DataFrame:
+    tally = Tally(kind)
+    by_series = rows.groupby(tally.keys, sort=False)
+    for _, own in by_series:
+        tally.counts_of(own.iloc[0]).update(own[tally.outcome].value_counts().to_dict())
+    shares = tally.summary()
     if has_luck(rows):
-        rates[ADJUSTED_COLUMNS] = pd.DataFrame([_adjusted_estimate(own) for _, own in by_series])
-    return rates
+        shares[ADJUSTED_COLUMNS] = pd.DataFrame([_adjusted_estimate(own) for _, own in by_series])
+    return shares
 
 
 def summary(results: pd.DataFrame) -> pd.DataFrame:
@@ -133,14 +156,24 @@ def summary(results: pd.DataFrame) -> pd.DataFrame:
     """
     if "verdict" in getattr(results, "columns", ()):
         require_columns(results, GAME, "pauchok.solve")
-        summarise = _winnable_shares
     else:
         require_columns(results, [*SERIES, "won"], "pauchok.run")
-        summarise = _win_rates
+    kind = VERDICTS if "verdict" in results else GAMES
     populations = by_population(results).groupby(POPULATION, sort=False)
     if populations.ngroups < 2:
-        return summarise(results)
-    return joined({str(name): summarise(rows) for name, rows in populations})
+        return _pooled_summary(results, kind)
+    return _joined({str(name): _pooled_summary(rows, kind) for name, rows in populations})
+
+
+def stored_summary(stored: Stored, kind: RowKind) -> pd.DataFrame:
+    """With the column `population`, if the folder holds several."""
+    tallies: dict[str, Tally] = collections.defaultdict(lambda: Tally(kind))
+    for rows, masks in stored.pieces(kind, complain=False):
+        for population, mask in masks.items():
+            tallies[population].add(rows.filter(mask))
+    if tallies and len(stored.populations) > 1:
+        return _joined({population: tally.summary() for population, tally in tallies.items()})
+    return next(iter(tallies.values()), Tally(kind)).summary()
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:

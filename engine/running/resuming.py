@@ -4,7 +4,7 @@ Digests of its files miss the data that it reads, and the state of an instance.
 """
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, Protocol, runtime_checkable
 
 from pauchok.engine.errors import InputError
@@ -28,13 +28,6 @@ class _Watching(Protocol):
 
     @property
     def source(self) -> object: ...
-
-
-def _users_plays(tasks: Iterable[object]) -> Iterator[Play]:
-    for task in tasks:
-        play = task.source if isinstance(task, _Watching) else task
-        if isinstance(play, Play) and play.series.player and not is_rebuildable(play.series.player):
-            yield play
 
 
 def _deal_of(row: dict[str, Any]) -> Deals:
@@ -71,14 +64,11 @@ def _replay_player(asked: Play, store: Store) -> None:
                 _replay_series(play, store, entry)
 
 
-class ReplayCheck:
-    """It checks each player once, in every game in which the folder has it."""
-
-    def __init__(self) -> None:
-        self._checked: set[str] = set()
-
-    def check(self, store: Store, tasks: Iterable[object]) -> None:
-        for play in _users_plays(tasks):
-            if play.player.name not in self._checked:
+def check_players(store: Store, tasks: Iterable[object], checked: set[str]) -> None:
+    """Each user's player whose name is not yet `checked`, in every game that the folder has."""
+    for task in tasks:
+        play = task.source if isinstance(task, _Watching) else task
+        if isinstance(play, Play) and play.player.name not in checked:
+            if play.series.player and not is_rebuildable(play.series.player):
                 _replay_player(play, store)
-                self._checked.add(play.player.name)
+            checked.add(play.player.name)

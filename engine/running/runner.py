@@ -1,6 +1,7 @@
 """The one runner: it takes stored rows where there are any, and gets the rest done."""
 
 import functools
+import itertools
 import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -17,13 +18,12 @@ from pauchok.engine.errors import InputError, checked_path
 from pauchok.engine.game.deals import Deals, GamesInProgress, OwnDeals
 from pauchok.engine.running.caveats import Caveats
 from pauchok.engine.running.compiling import compile_for
-from pauchok.engine.running.counts import Tally
 from pauchok.engine.running.executors import Executor, Pacer, Threads, checked_jobs, run_in_order
-from pauchok.engine.running.frames import to_frame
-from pauchok.engine.running.resuming import ReplayCheck
+from pauchok.engine.running.frames import Tally, to_frame
+from pauchok.engine.running.resuming import check_players
 from pauchok.engine.running.tasks import AnyRequest, Request
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder
-from pauchok.engine.storage.store import Missing, Storable, Store
+from pauchok.engine.storage.store import Storable, Store
 from pauchok.engine.storage.tables import GAMES
 
 Taker = Callable[[int, pa.Table], None]  # gets a request's index, and some of its rows
@@ -53,24 +53,6 @@ def in_order(tables: list[pa.Table], deals: Deals) -> pa.Table:
     return table.sort_by("deal")
 
 
-def _storing(
-    store: Store, requests: Sequence[AnyRequest], fresh: Iterator[tuple[int, pa.Table]], take: Taker
-) -> None:
-    """Rows come a request at a time. Those gathered are saved however this ends."""
-    writer, current = None, None
-    try:
-        for index, rows in fresh:
-            if writer is None or index != current:
-                if writer:
-                    writer.flush()
-                writer, current = store.writer(requests[index].task), index
-            writer.add(rows)
-            take(index, rows)
-    finally:
-        if writer:
-            writer.flush()
-
-
 @dataclass
 class Runner:
     """Use it in a `with` block."""
@@ -93,7 +75,7 @@ class Runner:
         except BaseException:
             self._executor.close()
             raise
-        self._replays = ReplayCheck()
+        self._replayed: set[str] = set()
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
@@ -108,14 +90,13 @@ class Runner:
     def admit(self, requests: Sequence[tuple[Storable, Deals]]) -> None:
         """Refuse now whatever would clash with stored results."""
         if store := self.store:
-            store.admit(
-                requests, lambda: self._replays.check(store, [task for task, _ in requests])
-            )
+            tasks = [task for task, _ in requests]
+            store.admit(requests, lambda: check_players(store, tasks, self._replayed))
 
     def _fresh_rows(
-        self, requests: Sequence[AnyRequest], missing: list[Missing], title: str, shown: bool
+        self, requests: Sequence[AnyRequest], missing: list[list[Deals]], title: str, shown: bool
     ) -> Iterator[tuple[int, pa.Table]]:
-        todo = [(index, deals) for index, each in enumerate(missing) for deals in each.deals]
+        todo = [(index, deals) for index, gaps in enumerate(missing) for deals in gaps]
         total = sum(len(request.deals) for request in requests)
         done = total - sum(len(deals) for _, deals in todo)
         if done and not title:
@@ -142,16 +123,15 @@ class Runner:
             store.recall(task, deals, functools.partial(take, index))
             for index, (task, deals) in enumerate(requests)
         ]
-        improving = [
-            r.task for r, each in zip(requests, missing, strict=True) if each.replaces_rows
-        ]
+        fresh = self._fresh_rows(requests, missing, title, self.progress)
         try:
-            _storing(
-                store, requests, self._fresh_rows(requests, missing, title, self.progress), take
-            )
+            for index, pieces in itertools.groupby(fresh, lambda piece: piece[0]):
+                with store.writer(requests[index].task) as writer:
+                    for _, rows in pieces:
+                        writer.add(rows)
+                        take(index, rows)
         finally:
-            if improving:
-                store.drop_replaced(improving)
+            store.drop_replaced()
 
     def run(
         self, requests: Sequence[AnyRequest], take: Taker, title: str = "", passing: bool = False
@@ -167,7 +147,7 @@ class Runner:
         if self.store and not passing:
             self._run_stored(self.store, requests, see_and_take, title)
             return
-        missing = [Missing([request.deals]) for request in requests]
+        missing = [[request.deals] for request in requests]
         shown = self.progress and not passing
         for index, rows in self._fresh_rows(requests, missing, title, shown):
             see_and_take(index, rows)
@@ -178,13 +158,11 @@ class Runner:
             return
         self.admit([(task, deals) for task, deals, _ in made])
         for task, deals, rows in made:
-            missing = self.store.recall(task, deals, lambda _: None)
-            writer = self.store.writer(task)
-            for gap in missing.deals:
-                writer.add(rows.filter(DealFinder(gap, task.series.game).places(rows) != NOT_ASKED))
-            writer.flush()
-            if missing.replaces_rows:
-                self.store.drop_replaced([task])
+            with self.store.writer(task) as writer:
+                for gap in self.store.recall(task, deals, lambda _: None):
+                    places = DealFinder(gap, task.series.game).places(rows)
+                    writer.add(rows.filter(places != NOT_ASKED))
+        self.store.drop_replaced()
 
     def tables(
         self, requests: Sequence[AnyRequest], title: str = "", passing: bool = False
@@ -202,6 +180,6 @@ class Runner:
     def summary(self, requests: Sequence[AnyRequest]) -> pd.DataFrame:
         tally = Tally(requests[0].task.kind)
         for request in requests:
-            tally.expect(request.task.series.columns)
+            tally.counts_of(request.task.series.columns)
         self.run(requests, lambda _, table: tally.add(table))
         return tally.summary()

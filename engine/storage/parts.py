@@ -8,8 +8,9 @@ import functools
 import hashlib
 import re
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -96,6 +97,12 @@ class PartList:
         own = [part for part in parts if part.path.parent.name == entry.series.table]
         return sorted(own, key=lambda part: part.span.start if part.span else 0)
 
+    def listed_rows(self, entry: Entry, kind: RowKind | None) -> Iterator[pa.Table]:
+        """The deal columns of a series' rows from files. A kind that is not known has none."""
+        for part in self.of(entry):
+            if kind and part.span is None and (rows := part.read(kind, entry)):
+                yield rows.select(DEAL_FIELDS)
+
 
 @functools.cache
 def _metadata() -> dict[bytes, bytes]:
@@ -132,7 +139,15 @@ class PartWriter:
         self._kind = kind
         self._entry = entry
         self._tables: list[pa.Table] = []
-        self._since, self._seconds = time.monotonic(), _FIRST_SECONDS
+        self._since = time.monotonic()
+        self._seconds = _FIRST_SECONDS
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """The rows gathered are saved however the block ends."""
+        self._flush()
 
     def add(self, rows: pa.Table) -> None:
         if not self._tables:
@@ -140,10 +155,10 @@ class PartWriter:
         self._tables.append(rows)
         overdue = time.monotonic() - self._since > self._seconds
         if overdue or sum(map(len, self._tables)) >= self._kind.rows_a_part:
-            self.flush()
+            self._flush()
             self._seconds = min(1.3 * self._seconds, _LONGEST_SECONDS)
 
-    def flush(self) -> None:
+    def _flush(self) -> None:
         tables, self._tables = self._tables, []
         if tables:
             rows = with_deal_numbers(pa.concat_tables(tables), self._entry.series.game)

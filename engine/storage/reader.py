@@ -50,15 +50,12 @@ class Stored:
     @functools.cached_property
     def _unnamed_rows(self) -> list[tuple[Entry, pa.Table]]:
         """Rows from lists that an earlier format did not record."""
-        found = []
-        for entry in self.manifest.entries.values():
-            kind = MAIN_TABLES.get(entry.series.table)
-            for part in self._parts.of(entry):
-                if kind and part.span is None and (rows := part.read(kind, entry)):
-                    mask = masks_of(rows, entry, self.manifest.lists).get(LISTED)
-                    if mask is not None:
-                        found.append((entry, rows.select(["deal", "label", "cards"]).filter(mask)))
-        return found
+        return [
+            (entry, rows.filter(masks[LISTED]))
+            for entry in self.manifest.entries.values()
+            for rows in self._parts.listed_rows(entry, MAIN_TABLES.get(entry.series.table))
+            if LISTED in (masks := masks_of(rows, entry, self.manifest.lists))
+        ]
 
     @property
     def populations(self) -> list[str]:

@@ -1,10 +1,10 @@
 """A folder of results that is open for writing: who may, and what is left to do."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +21,7 @@ from pauchok.engine.storage.entries import ComparisonDesign, Entry
 from pauchok.engine.storage.manifest import MANIFEST, Manifest
 from pauchok.engine.storage.merging import distinct_rows, tidy
 from pauchok.engine.storage.parts import Part, PartList, PartWriter
-from pauchok.engine.storage.tables import DEAL_FIELDS, MAIN_TABLES, RowKind, Series
+from pauchok.engine.storage.tables import MAIN_TABLES, RowKind, Series, SeriesKey
 from pauchok.engine.writing import PARTIAL_FILES, check_writable
 
 if TYPE_CHECKING:
@@ -45,11 +45,6 @@ class Storable(Protocol):
 
     def outdated(self, rows: pa.Table) -> NDArray[np.bool_]:
         """Which stored rows this task would improve on."""
-
-
-class Missing(NamedTuple):
-    deals: list[Deals]
-    replaces_rows: bool = False
 
 
 def _check_folder(folder: Path) -> None:
@@ -113,6 +108,8 @@ class Store:
         self.folder = folder
         self._lock = _lock_folder(folder)
         self._kinds = dict(MAIN_TABLES)
+        self._parts = PartList(folder)
+        self._improved: set[SeriesKey] = set()  # series with rows that better ones are to replace
         try:
             self._open()
         except BaseException:
@@ -126,15 +123,23 @@ class Store:
         self.manifest.write()
         for partial in self.folder.glob(f"*/{PARTIAL_FILES}"):
             partial.unlink()
-        self._tidy(list(self.manifest.entries.values()))
+        self._tidy(self.manifest.entries)
 
     def close(self) -> None:
         self._lock.release()
 
-    def _tidy(self, entries: list[Entry]) -> None:
+    def _adopt(self, manifest: Manifest) -> None:
+        if manifest != self.manifest:
+            manifest.write()
+            self.manifest = manifest
+
+    def _tidy(self, keys: Collection[SeriesKey]) -> None:
+        if not keys:
+            return
         parts = PartList(self.folder)
-        for entry in entries:
-            if kind := self._kinds.get(entry.series.table):
+        for key in keys:
+            if kind := self._kinds.get(key.table):
+                entry = self.manifest.entries[key]
                 tidy(self.folder, kind, entry, parts.of(entry))
         self._parts = PartList(self.folder)
         self._forget_unused_ids()
@@ -145,16 +150,10 @@ class Store:
         for key, entry in manifest.entries.items():
             in_use = tuple(each for each in entry.former_ids if each in self._parts.by_id)
             manifest.entries[key] = replace(entry, former_ids=in_use)
-        if manifest != self.manifest:
-            manifest.write()
-            self.manifest = manifest
+        self._adopt(manifest)
 
     def _listed_rows(self, entry: Entry) -> Iterator[pa.Table]:
-        """The deal columns of a series' rows from files."""
-        kind = self._kinds.get(entry.series.table)
-        for part in self._parts.of(entry):
-            if kind and part.span is None and (rows := part.read(kind, entry)):
-                yield rows.select(DEAL_FIELDS)
+        return self._parts.listed_rows(entry, self._kinds.get(entry.series.table))
 
     def _check_cards(self, game: Game, deals: OwnDeals) -> None:
         """An id names one deal in the whole folder, or comparisons would pair different deals."""
@@ -214,11 +213,9 @@ class Store:
         for task, deals in requests:
             key, population = task.series.key, manifest.population_of(task.series.game, deals)
             manifest.entries[key] = self._asking(manifest.entries[key], deals, population)
-        if manifest != self.manifest:
-            manifest.write()
-            added = manifest.entries.keys() - self.manifest.entries.keys()
-            self.manifest = manifest
-            self._tidy([manifest.entries[key] for key in added])
+        added = manifest.entries.keys() - self.manifest.entries.keys()
+        self._adopt(manifest)
+        self._tidy(added)
 
     def record(self, design: ComparisonDesign) -> None:
         """It takes the place of any earlier comparison of the same players."""
@@ -255,21 +252,24 @@ class Store:
         parts = [p for p in self._parts.of(entry) if p.span is None or finder.may_be_among(p.span)]
         return distinct_rows(parts, task.kind, read)
 
-    def recall(self, task: Storable, deals: Deals, take: Callable[[pa.Table], None]) -> Missing:
+    def recall(self, task: Storable, deals: Deals, take: Callable[[pa.Table], None]) -> list[Deals]:
         """Hand over the stored rows of an admitted request, and return what is still to do."""
-        finder, held, replaces_rows = DealFinder(deals, task.series.game), list[range](), False
+        finder, held = DealFinder(deals, task.series.game), list[range]()
         for rows in self._stored_rows(task, finder):
             places = finder.places(rows)
             asked, outdated = places != NOT_ASKED, task.outdated(rows)
-            replaces_rows |= bool((asked & outdated).any())
+            if (asked & outdated).any():
+                self._improved.add(task.series.key)
             final = asked & ~outdated
             if final.any():
                 take(finder.as_asked(rows.filter(final), places[final]))
                 held += _runs(np.sort(places[final]))
-        return Missing(_all_but(deals, held), replaces_rows)
+        return _all_but(deals, held)
 
     def writer(self, task: Storable) -> PartWriter:
         return PartWriter(self.folder, task.kind, self.manifest.entries[task.series.key])
 
-    def drop_replaced(self, tasks: Sequence[Storable]) -> None:
-        self._tidy([self.manifest.entries[task.series.key] for task in tasks])
+    def drop_replaced(self) -> None:
+        """Once the rows that `recall` found outdated have been made again."""
+        self._tidy(self._improved)
+        self._improved.clear()
