@@ -21,16 +21,21 @@ SMALL = {
     "report": "--deals 2 --budget 2000 --variant spidike",
     "tune": "--deals 3 --generations 1 --test-deals 3",
     "hint": "--samples 2",
+    "imitate": "--deals 200",
+}
+SMALL_PICKS = {
+    "--pack": "--pack 1",
+    "--calendar": "--days 1 --deals 5",
+    "--campaign": "--campaign 2 --ramp 20%:5% --deals 100",
 }
 
 
 def made_small(words):
     """Later flags override earlier ones. One deal and stored results are small already."""
     name, rest = words[1], words[2:]
-    if "--pack" in rest:
-        return [name, *rest, "--pack", "1"]
-    if "--calendar" in rest:
-        return [name, *rest, "--days", "1", "--deals", "5"]
+    for flag, small in SMALL_PICKS.items():
+        if flag in rest:
+            return [name, *rest, *small.split()]
     stored = rest and not rest[0].startswith("-") and (rest[0].isdigit() or os.path.isdir(rest[0]))  # noqa: PTH112
     if stored or (name == "solve" and "--board" in rest):
         return [name, *rest]
@@ -47,8 +52,9 @@ def run_line(cli, line, folder):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run_and_the_links_lead_somewhere(cli, tmp_path, page):
+def test_the_examples_run_and_the_links_lead_somewhere(cli, tmp_path, monkeypatch, page):
     """A `toml`, `python` or `text` block that starts with `# NAME.EXT` is a file for later ones."""
+    monkeypatch.setattr("pauchok.engine.studies.grade.grading._FAIR_DEALS", (3, 3))
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     text, names = page.read_text(), {}
     for language, code in BLOCK.findall(text):
