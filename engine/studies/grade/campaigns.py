@@ -6,7 +6,7 @@ open step are played more. Its figures flatter the deals that it chose, so those
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -86,7 +86,7 @@ class CampaignSearch:
             picked = self._deals.pick(places)
         else:
             picked = OwnDeals.numbered(self.play.game, [self._deals.numbers[n] for n in places])
-        listed = OwnDeals(picked.labels, picked.cards, origin=Origin("campaign"))
+        listed = replace(picked, origin=Origin("campaign"))
         task = PlayAgain(self.play, first, last)
         return play_again(self._grader.runner, task, listed).set_axis(list(places))
 
