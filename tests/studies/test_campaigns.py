@@ -103,6 +103,7 @@ def test_a_ramp_is_read_as_people_write_it(ramp):
         ("--campaign 3 --deals 2", "cannot make 3 levels"),
         ("--campaign 3 --player greedy", "always or never"),
         ("--campaign 3 --player random --suits 4 --deals 30", "wins about 0%"),
+        (f"--campaign 9 --player {NOISY} --suits 1 --budget 1", "--budget above 1"),
         ("--campaign 3 --plot ramp.txt", ".png"),
         ("--ramp 90%:10%", "Add --campaign"),
         ("--plot ramp.png", "Add --campaign"),

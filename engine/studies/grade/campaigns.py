@@ -43,10 +43,12 @@ _SCREENING = 4  # plays of every deal
 _STAGES = (Stage(5, 16, 4), Stage(17, 64, 12), Stage(65, 400, 32))
 _FULLY_PLAYED = _STAGES[-1].last
 _DEALS_A_STEP = 48  # that a round adds for each open step
-_FEWEST_TO_SEARCH, _SEARCHED_A_STEP = 6000, 200
+_FEWEST_TO_SEARCH = 6000
+_SEARCHED_A_STEP = 200
 _CLOSE = 0.02  # a step whose deal is further from it than this is open
 _TOLERABLE = 0.04  # when the deals have run out
 _PRIOR_PLAYS = 2
+_MOST_UNSOLVED = 10
 
 
 def parse_ramp(ramp: object, steps: int) -> Chances:
@@ -120,6 +122,16 @@ class CampaignSearch:
             taken[free[nearest[: math.ceil(count / len(targets))]]] = True
         return list(chances.index[taken].tolist())
 
+    def _solve(self, places: Sequence[int]) -> None:
+        solved = proved_winnable(self._grader, self._deals, places)
+        self.solutions = pd.concat([self.solutions, solved])
+        won = ((self.tally["plays"] == _FULLY_PLAYED) & (self.tally["wins"] > 0)).sum()
+        if self.solutions.empty and won >= _MOST_UNSOLVED:
+            raise InputError(
+                f"the solver found no solution to {won:,} deals that {self.play.player.name} can "
+                f"win. Give it a --budget above {self._grader.budget:,}."
+            )
+
     def narrow(self, targets: Chances, round_size: int) -> int:
         """Take the most promising deals through the stages. Returns how many were played."""
         played = 0
@@ -128,8 +140,7 @@ class CampaignSearch:
                 self.tally.loc[places] += self.play_picked(places, stage.first, stage.last)
                 played += len(places)
             if places and stage.last == _FULLY_PLAYED:
-                solved = proved_winnable(self._grader, self._deals, places)
-                self.solutions = pd.concat([self.solutions, solved])
+                self._solve(places)
         return played
 
     def match(self, targets: Chances) -> tuple[list[int], Chances]:
@@ -142,9 +153,8 @@ class CampaignSearch:
         steps, chosen = linear_sum_assignment(gaps.clip(max=2 * _TOLERABLE) ** 2)
         misses = np.full(len(targets), math.inf)
         misses[steps] = gaps[steps, chosen]
-        return chances.iloc[chosen].sort_values(
-            ascending=False, kind="stable"
-        ).index.tolist(), misses
+        easiest_first = chances.iloc[chosen].sort_values(ascending=False, kind="stable")
+        return easiest_first.index.tolist(), misses
 
 
 @dataclass(frozen=True)
