@@ -56,49 +56,33 @@ def distinct_rows(parts: list[Part], kind: RowKind, read: Reader) -> Iterator[pa
         yield _best_of_each(pa.concat_tables(others), "label", kind)
 
 
-def _may_overlap(parts: list[Part]) -> bool:
-    return any(
+def _holds_doubles(parts: list[Part], kind: RowKind, read: Reader) -> bool:
+    may_overlap = any(
         earlier.span is None or later.span is None or later.span.start < earlier.span.stop
         for earlier, later in itertools.pairwise(parts)
     )
-
-
-def _rows_to_keep(parts: list[Part], kind: RowKind, read: Reader) -> dict[Part, list[int] | None]:
-    """For each sound part, its rows that no other beats; None stands for all."""
-    numbers, sizes = {part: number for number, part in enumerate(parts)}, dict[Part, int]()
-
-    def read_marked(part: Part) -> pa.Table | None:
-        if (rows := read(part)) is None:
-            return None
-        sizes[part] = len(rows)
-        rows = rows.select(["deal", "label", *kind.best_by])
-        rows = rows.append_column("part", pa.repeat(numbers[part], len(rows)))
-        return rows.append_column("row", pa.array(np.arange(len(rows))))
-
-    kept: list[list[int]] = [[] for _ in parts]
-    for rows in distinct_rows(parts, kind, read_marked):
-        for group in rows.group_by("part").aggregate([("row", "list")]).to_pylist():
-            kept[group["part"]] += group["row_list"]
-    return {
-        part: None if len(kept[numbers[part]]) == size else sorted(kept[numbers[part]])
-        for part, size in sizes.items()
-    }
+    if not may_overlap:
+        return False
+    stored = sum(map(len, filter(None, map(read, parts))))
+    return stored > sum(map(len, distinct_rows(parts, kind, read)))
 
 
 def tidy(folder: Path, kind: RowKind, entry: Entry, parts: list[Part]) -> None:
     """Leave each deal once on disk, under the entry's id, for programs that read the files."""
+    sound = set()  # a damaged part stays, to be reported when its deals are asked for
 
     def read(part: Part) -> pa.Table | None:
-        return part.read(kind, entry)
+        if (rows := part.read(kind, entry)) is not None:
+            sound.add(part.path)
+        return rows
 
-    kept = _rows_to_keep(parts, kind, read) if _may_overlap(parts) else dict.fromkeys(parts)
-    written, replaced = set(), []
-    for part, indices in kept.items():
-        is_current = indices is None and part.series_id == entry.id
-        if is_current or (rows := read(part)) is None:
-            continue
-        if indices != []:
-            written.add(write_part(folder, entry, rows if indices is None else rows.take(indices)))
-        replaced.append(part.path)
-    for path in set(replaced) - written:
+    if all(part.series_id == entry.id for part in parts) and not _holds_doubles(parts, kind, read):
+        return
+    written = {
+        write_part(folder, entry, rows.filter(origin))
+        for rows in distinct_rows(parts, kind, read)
+        for origin in (rows["label"].is_null(), rows["label"].is_valid())
+        if pc.any(origin).as_py()
+    }
+    for path in sound - written:
         path.unlink()

@@ -2,8 +2,8 @@
 
 import functools
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pauchok.engine.errors import InputError, quote
@@ -89,13 +89,13 @@ def _dealing_places(variant: Variant) -> list[int]:
     return places + list(range(len(places), variant.cards))
 
 
-@dataclass
 class WrittenDeals:
-    source: Source
-    origin: str
-    _numbers: dict[DealsGame, WrittenNumbers] = field(default_factory=dict)
-    _decks: dict[DealsGame, WrittenDecks] = field(default_factory=dict)
-    _count: int = 0
+    def __init__(self, source: Source, origin: str) -> None:
+        self.source = source
+        self.origin = origin
+        self._numbers: dict[DealsGame, WrittenNumbers] = defaultdict(WrittenNumbers)
+        self._decks: dict[DealsGame, WrittenDecks] = defaultdict(WrittenDecks)
+        self._count = 0
 
     def __len__(self) -> int:
         return self._count
@@ -110,18 +110,13 @@ class WrittenDeals:
         return not self._decks and not any(said.suits for said in self._numbers)
 
     def add_number(self, number: int, line: int, game: NamedGame = UNNAMED) -> None:
-        said = DealsGame(*game)
-        if said not in self._numbers:
-            self._numbers[said] = WrittenNumbers()
-        self._numbers[said].add(number, line)
+        self._numbers[DealsGame(*game)].add(number, line)
         self._count += 1
 
     def _add_cards(
         self, said: DealsGame, label: str | None, cards: Iterable[str], line: int
     ) -> None:
         """A deal with no id is known by its place in the file."""
-        if said not in self._decks:
-            self._decks[said] = WrittenDecks()
         self._count += 1
         self._decks[said].add(str(self._count) if label is None else label, cards, line)
 
