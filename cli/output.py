@@ -15,10 +15,8 @@ from pauchok.engine.running.tasks import AnyRequest, legend_of
 from pauchok.engine.storage.populations import POPULATION, population_of
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import GAMES, VERDICTS
-from pauchok.engine.writing import check_output_file, write_text
+from pauchok.engine.writing import PLOT_ENDINGS, check_output_file, write_text
 from pauchok.reports.tables import csv_text
-
-PLOT_ENDINGS = (".png", ".svg", ".pdf")
 
 note = logging.getLogger("pauchok").info
 

@@ -11,6 +11,7 @@ from pauchok.engine.errors import InputError, PauchokError
 
 # The leading dot and the ending keep pandas and DuckDB from reading a file in the making.
 PARTIAL_FILES = ".*.partial"
+PLOT_ENDINGS = (".png", ".svg", ".pdf")
 
 
 @contextlib.contextmanager
