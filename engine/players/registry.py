@@ -8,7 +8,7 @@ from pauchok.engine.game.rules import new_moves
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.casual.player import Casual, new_casual
-from pauchok.engine.players.casual.skills import LIKING_OPTIONS, USUAL_SKILL, budget_at, likings_of
+from pauchok.engine.players.casual.skills import LIKING_OPTIONS, USUAL_SKILL, style_of
 from pauchok.engine.players.expert.assembly import (
     ExpertBudgets,
     has_network,
@@ -103,8 +103,7 @@ def _new_follower(setup: Setup) -> TipFollower:
 
 
 def _new_casual(setup: Setup) -> Casual:
-    budget, likings = budget_at(setup.options["skill"]), likings_of(setup.options)
-    return new_casual(setup.game.rules, setup.scores, budget, likings, setup.own)
+    return new_casual(setup.game.rules, setup.scores, style_of(setup.options), setup.own)
 
 
 def _new_planner(setup: Setup) -> Planner:

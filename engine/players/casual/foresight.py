@@ -33,8 +33,10 @@ class Foresight(NamedTuple):
     count: Longs
 
 
-def new_short_planner(rules: Rules, scores: Scores, budget: float, own: OwnFeatures) -> Planner:
-    planner = new_planner(rules, scores, int(budget) + 1, own=own)
+def new_short_planner(
+    rules: Rules, scores: Scores, budget: float, noise: int, own: OwnFeatures
+) -> Planner:
+    planner = new_planner(rules, scores, int(budget) + 1, noise, own=own)
     keys = new_keys(len(planner.tree.nodes) + len(planner.tree.visits) + MOST_TABLES)
     earlier, count = np.zeros(MOST_TABLES, np.uint64), np.zeros(1, np.int64)
     foresight = Foresight(LinearEvaluator(), round(budget * _PARTS), keys, earlier, count)

@@ -1,7 +1,7 @@
 """Choosing a move by lot: a multinomial logit over what a person notices about each move.
 
 A short search gives a plan, and its next move is one choice among all. The plan is kept while the
-player follows it. It depends on the tables alone, so a logged move has an exact likelihood.
+player follows it. Given the plan, a logged move has an exact likelihood.
 """
 
 from enum import IntEnum
@@ -93,13 +93,16 @@ class Casual(NamedTuple):
         return self.planner.own
 
 
-def new_casual(
-    rules: Rules, scores: Scores, budget: float, likings: NDArray[np.float64], own: OwnFeatures
-) -> Casual:
-    """A liking of 1 for a cue doubles the odds of the choices that have it."""
+class Style(NamedTuple):
+    budget: float  # positions searched for a plan
+    noise: float  # in the worth of each plan, as a share of the largest weight
+    likings: NDArray[np.float64]  # by cue; 1 doubles the odds of the choices that have it
+
+
+def new_casual(rules: Rules, scores: Scores, style: Style, own: OwnFeatures) -> Casual:
     return Casual(
-        planner=new_short_planner(rules, scores, budget, own),
-        likings=np.rint(likings * _STEPS).astype(np.int64),
+        planner=new_short_planner(rules, scores, style.budget, round(style.noise * UNIT), own),
+        likings=np.rint(style.likings * _STEPS).astype(np.int64),
         plan=new_moves(LONGEST_LINE + 2),
         progress=np.zeros(3, np.int64),
         legal=new_moves(),

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pauchok.engine.players.casual.player import Cue
+from pauchok.engine.players.casual.player import Cue, Style
 
 USUAL_SKILL = 0.5
 # Each option adds to a liking of the player's skill.
@@ -15,6 +14,7 @@ LARGEST_LIKING = 30
 
 # Each at evenly spaced skills from 0 to 1. The likings are guesses at people, not measurements.
 _BUDGETS = (4, 6, 9, 14, 24, 44, 90, 220, 2000)
+_NOISES = (1, 1, 1, 1, 1, 1, 1, 0.7, 0.1)
 _LIKINGS: dict[Cue, tuple[float, ...]] = {
     Cue.PLAN: (-2, -1.25, -0.5, 0.25, 1.25, 2.5, 4, 6, 9),
     Cue.GAIN: (1, 2, 3, 3, 3),
@@ -39,11 +39,9 @@ def _at_skill(values: tuple[float, ...], skill: float) -> float:
     return values[below] + (place - below) * (values[below + 1] - values[below])
 
 
-def budget_at(skill: float) -> float:
-    return _at_skill(_BUDGETS, skill)
-
-
-def likings_of(options: Mapping[str, Any]) -> NDArray[np.float64]:
-    """By cue."""
-    usual = [_at_skill(_LIKINGS[cue], options["skill"]) for cue in Cue]
-    return np.add(usual, [options.get(name, 0.0) for name in LIKING_OPTIONS], dtype=np.float64)
+def style_of(options: Mapping[str, Any]) -> Style:
+    skill = options["skill"]
+    likings = [
+        _at_skill(_LIKINGS[cue], skill) + options.get(LIKING_OPTIONS[cue], 0.0) for cue in Cue
+    ]
+    return Style(_at_skill(_BUDGETS, skill), _at_skill(_NOISES, skill), np.array(likings))
