@@ -103,7 +103,8 @@ def _show_totals(number: str | None, plan: "Plan", flags: options.Flags) -> None
     subjects.check_totals(bool(flags["games"]), bool(flags["out"] or flags["budget"]))
     if flags["form"] == "html" or flags["board"]:
         raise InputError("--by gives a table of a log. Leave out --board and --format html.")
-    rows = subjects.log_totals(flags["games"], plan, number, flags["skip_bad"], flags["by"])
+    runner = options.runner_from(flags)
+    rows = subjects.log_totals(runner, flags["games"], plan, number, flags["skip_bad"], flags["by"])
     if flags["form"] == "table":
         click.echo(totals_text(rows))
     else:
@@ -183,7 +184,8 @@ def review(number: str | None, **flags: Any) -> None:
     which the deal could no longer be won.
 
     With --games, N picks a deal, and --player picks people from the log or names the players to
-    set beside them: greedy, planner and expert unless told otherwise.
+    set beside them: greedy, planner and expert unless told otherwise. With --by, it may name a
+    file that `imitate` wrote, to show what that model expects.
 
     \b
     Examples:

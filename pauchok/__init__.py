@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pauchok.engine import __version__
 
 if TYPE_CHECKING:
+    from pauchok.engine.api.imitating import imitate
     from pauchok.engine.api.one_game import hint, play
     from pauchok.engine.api.reviews import review
     from pauchok.engine.api.runs import compare, load, run, solve
@@ -40,6 +41,7 @@ __all__ = [
     "feature",
     "grade",
     "hint",
+    "imitate",
     "load",
     "play",
     "plot",
@@ -59,6 +61,7 @@ _HOMES = {
     "engine.api.runs": ("compare", "load", "run", "solve"),
     "engine.api.sites": ("grade",),
     "engine.api.reviews": ("review",),
+    "engine.api.imitating": ("imitate",),
     "engine.api.tuning": ("tune",),
     "engine.api.one_game": ("hint", "play"),
     "engine.plugins.features.definitions": ("feature",),

@@ -73,15 +73,15 @@ def chances(crowd, game, deals, plays):
     return np.mean([each["ending"] == Ending.WON for each in results], axis=0)
 
 
-def log_rows(crowd, game, numbers, with_moves=False):
-    """One game on each deal, by the crowd's members in turn."""
+def log_rows(crowd, game, numbers, with_moves=False, visit=0):
+    """One game on each deal, by the crowd's members in turn. Each visit brings other people."""
     rows = []
     for place, person in enumerate(crowd):
-        own = list(numbers[place :: len(crowd)])
+        own = list(numbers[(place + visit) % len(crowd) :: len(crowd)])
         log = new_move_log(len(own) if with_moves else 1)
-        results = person.play(game, OwnDeals.numbered(game, own), 0, log)
+        results = person.play(game, OwnDeals.numbered(game, own), visit, log)
         for index, (deal, result) in enumerate(zip(own, results, strict=True)):
-            row = {"player": f"person {place}", "deal": int(deal)}
+            row = {"player": f"person {visit}-{place}-{index % 20}", "deal": int(deal)}
             row["won"] = bool(result["ending"] == Ending.WON)
             if with_moves:
                 codes = log[index, : result["move_count"]].tolist()

@@ -46,7 +46,7 @@ def review(
     subjects.check_choice(plan, key is not None, moves is not None, bool(files), skip_bad)
     if by is not None:
         subjects.check_totals(bool(files), bool(runner.out or budget))
-        return published(subjects.log_totals(files, plan, key, skip_bad, by))
+        return published(subjects.log_totals(runner, files, plan, key, skip_bad, by))
     if files:
         subject = subjects.logged_subject(files, plan, key, skip_bad)
         subject = subject if runner.out else subject._replace(bots=())

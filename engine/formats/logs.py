@@ -116,11 +116,14 @@ def _repeats(log: pd.DataFrame) -> "pd.Series[bool]":
 class LogReader:
     """Gathers the games of any number of files into columns. Every row is a game or a bad row."""
 
-    def __init__(self, flags: GameChoice, most_moves: int | None = None) -> None:
+    def __init__(
+        self, flags: GameChoice, most_moves: int | None = None, any_game: bool = False
+    ) -> None:
         flags.games()  # a wrong name is not the file's fault
         self.bad_rows: list[BadRow] = []
         self._flags = flags
         self._most_moves = most_moves
+        self._any_game = any_game
         self._columns: dict[str, list[Any]] = {name: [] for name in _COLUMNS}
         self._games: list[Game] = []  # rows hold a place in this list
         self._first_with_id: dict[tuple[int, str], tuple[bytes, str]] = {}
@@ -131,7 +134,7 @@ class LogReader:
         return len(self._columns["player"])
 
     def _place_of(self, game: Game) -> int:
-        if not self._flags.allows(game):
+        if not (self._any_game or self._flags.allows(game)):
             raise InputError(
                 f"this game is {game.title}, which the flags rule out. Leave them out."
             )
@@ -235,9 +238,13 @@ def read_log(
     encoding: str | None = None,
     skip_bad: bool = False,
     most_moves: int | None = None,
+    any_game: bool = False,
 ) -> pd.DataFrame:
-    """The files are read as one log, in the order of play. `flags` give what a row leaves out."""
-    reader = LogReader(flags, most_moves)
+    """The files are read as one log, in the order of play.
+
+    `flags` give what a row leaves out. A row that contradicts them is bad, unless `any_game`.
+    """
+    reader = LogReader(flags, most_moves, any_game)
     for path in paths:
         reader.read(Source.open(path, encoding, DEAL_FILE_LIMIT))
     if reader.bad_rows and not (skip_bad and len(reader)):

@@ -39,6 +39,9 @@ def _cells(row: Mapping[str, Any]) -> dict[str, str]:
         cells[gettext("deals")] = number(row["deals"])
     cells[gettext("games")] = number(row["games"])
     cells[gettext("win rate")] = rate_text(Estimate(row["win_rate"], row["ci_low"], row["ci_high"]))
+    if "expected" in row:
+        expected = Estimate(row["expected"], row["expected_low"], row["expected_high"])
+        cells[gettext("model expects")] = "–" if pd.isna(expected.value) else rate_text(expected)
     if "error_rate" in row:
         cells[gettext("error rate")] = percent(row["error_rate"])
     return cells
@@ -63,6 +66,14 @@ def _notes(rows: pd.DataFrame) -> list[str]:
             gettext(
                 "Games with undo are counted apart. People undo when they are losing, so the rate "
                 "of the other games may flatter them."
+            )
+        )
+    if "model" in rows:
+        notes.append(
+            gettext(
+                "{player} is a model of people. It played the same deals, where the log gives "
+                "their numbers or cards.",
+                player=rows["model"].iloc[0],
             )
         )
     return notes

@@ -93,3 +93,28 @@ def test_a_total_covers_the_true_rate_when_a_few_people_play_most_games(people):
         _, low, high = wilson(won.sum(), 2000)
         plainly += low < 0.4 < high
     assert plainly < 200 < 279 <= covered
+
+
+def test_a_model_is_shown_on_each_rows_own_deals(cli, tmp_path):
+    plays = pauchok.run("spiderette", 1, [f"casual:stream={n}" for n in range(30)], deals=12)
+    chances = plays.groupby("deal")["won"].mean()
+    hard, easy = chances.idxmin(), chances.idxmax()
+    rows = [f"p{n},{easy if n % 2 else hard},,1" for n in range(300)]
+    rows += [f"p{n},,own,0" for n in (0, 1000)]
+    (tmp_path / "log.csv").write_text("\n".join(["player,deal,label,won", *rows]))
+    flags = "review --games log.csv --suits 1 --jobs 1 --player casual --by"
+    found = {row["player"]: row for row in cli(flags, "player --format json").json}
+    assert found["p0"]["expected"] is found["p1000"]["expected"] is None
+    assert found["p1"]["expected"] == pytest.approx(chances[easy], abs=0.2)
+    assert found["p2"]["expected"] == pytest.approx(chances[hard], abs=0.2)
+    assert chances[easy] > chances[hard] + 0.5
+    assert "casual is a model of people" in cli(flags, "deal --player p1000").out
+
+
+@pytest.mark.parametrize(
+    ("players", "cause"),
+    [("anne", "no player 'anne'"), ("casual,casual:skill=1", "one model of people")],
+)
+def test_totals_take_people_of_the_log_and_one_model(cli, tmp_path, players, cause):
+    (tmp_path / "log.csv").write_text("player,deal,won\nann,1,1\n")
+    assert cause in cli.error("review --games log.csv --by all --quiet --player", players)

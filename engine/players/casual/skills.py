@@ -8,8 +8,10 @@ import numpy as np
 from pauchok.engine.players.casual.player import Cue, Style
 
 USUAL_SKILL = 0.5
+# These keep the player from going round and round, so no option changes them.
+_GUARDS = (Cue.FILLING_TO_DEAL, Cue.SETTLING_DOWN)
 # Each option adds to a liking of the player's skill.
-LIKING_OPTIONS = tuple(f"likes_{cue.name.lower()}" for cue in Cue)
+LIKING_OPTIONS = {f"likes_{cue.name.lower()}": cue for cue in Cue if cue not in _GUARDS}
 LARGEST_LIKING = 30
 
 # Each at evenly spaced skills from 0 to 1. The likings are guesses at people, not measurements.
@@ -40,8 +42,8 @@ def _at_skill(values: tuple[float, ...], skill: float) -> float:
 
 
 def style_of(options: Mapping[str, Any]) -> Style:
-    skill = options["skill"]
-    likings = [
-        _at_skill(_LIKINGS[cue], skill) + options.get(LIKING_OPTIONS[cue], 0.0) for cue in Cue
-    ]
-    return Style(_at_skill(_BUDGETS, skill), _at_skill(_NOISES, skill), np.array(likings))
+    skill = options.get("skill", USUAL_SKILL)
+    likings = np.array([_at_skill(_LIKINGS[cue], skill) for cue in Cue], np.float64)
+    for name, cue in LIKING_OPTIONS.items():
+        likings[cue] += options.get(name, 0.0)
+    return Style(_at_skill(_BUDGETS, skill), _at_skill(_NOISES, skill), likings)

@@ -18,11 +18,14 @@ from pauchok.engine.game.deals import Origin, OwnDeals
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import game_of
 from pauchok.engine.game.terms import HONEST, UNDO
+from pauchok.engine.players.records import CASUAL, is_model
 from pauchok.engine.players.referee import MOVE_LIMIT
-from pauchok.engine.plugins.specs import PlayerSpec
+from pauchok.engine.plugins.specs import AnyPlayer, PlayerSpec
 from pauchok.engine.running.plans import Plan
+from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.storage.populations import ONE_BY_ONE
+from pauchok.engine.studies.review.expected import expected_rates
 from pauchok.engine.studies.review.people import NAMELESS, LoggedGame, games_with_moves
 from pauchok.engine.studies.review.study import Subject
 from pauchok.engine.studies.review.totals import checked_by, totals
@@ -84,15 +87,33 @@ def _chosen_games(
     return chosen, others
 
 
+def _model_among(plan: Plan, specs: tuple[PlayerSpec, ...]) -> AnyPlayer | None:
+    """Of the players that are not the log's people."""
+    for spec in specs:
+        if isinstance(spec, str) and not any(word in spec.lower() for word in (CASUAL, ".toml")):
+            raise InputError(f"the log has no player {quote(spec)}. Check the name.")
+    models = replace(plan, players=specs).load_players() if specs else [None]
+    if len(models) > 1 or (models[0] and not is_model(models[0])):
+        raise InputError("--by takes one model of people: casual, or a file that imitate wrote.")
+    return models[0]
+
+
 def log_totals(
-    files: Sequence[str | Path], plan: Plan, key: str | None, skip_bad: bool, by: object
+    runner: Runner,
+    files: Sequence[str | Path],
+    plan: Plan,
+    key: str | None,
+    skip_bad: bool,
+    by: object,
 ) -> pd.DataFrame:
     grouping = checked_by(by)
     whole = read_log(files, plan.games, plan.encoding, skip_bad)
     log, others = _chosen_games(whole, plan, key)
-    if others:
-        raise InputError(f"the log has no player {quote(others[0])}. Check the name.")
-    return totals(log, grouping)
+    model, rows = _model_among(plan, others), totals(log, grouping)
+    if model is None:
+        return rows
+    with runner:
+        return rows.join(expected_rates(runner, log, grouping, model, plan.seed))
 
 
 def logged_subject(

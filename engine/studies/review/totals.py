@@ -39,11 +39,20 @@ def _first_tries(log: pd.DataFrame) -> pd.DataFrame:
     return games.assign(label=games["label"].mask(games.index.isin(given.index), first_ids))
 
 
+def _keys(by: str) -> list[str]:
+    return ["game", *TOTALS_BY[by], "mode"]
+
+
+def grouped_tries(log: pd.DataFrame, by: str) -> tuple[pd.DataFrame, Clusters]:
+    """The first tries, and for each the row of `totals` that it counts in."""
+    games = _first_tries(log)
+    return games, _groups(games, _keys(by))
+
+
 def totals(log: pd.DataFrame, by: str) -> pd.DataFrame:
     """A row for each game and mode, and for each of what `by` names. Only first tries count."""
-    games, keys = _first_tries(log), ["game", *TOTALS_BY[by], "mode"]
-    groups = _groups(games, keys)
-    rows = games[keys].iloc[np.unique(groups, return_index=True)[1]].reset_index(drop=True)
+    games, groups = grouped_tries(log, by)
+    rows = games[_keys(by)].iloc[np.unique(groups, return_index=True)[1]].reset_index(drop=True)
     rows["games"] = np.bincount(groups)
     rows["wins"] = np.bincount(groups, games["won"]).astype(int)
     if by == "all":
