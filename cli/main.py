@@ -29,6 +29,7 @@ from pauchok.cli import (
     run,
     shuffler,
     solve,
+    tips,
     tune,
 )
 from pauchok.engine import __version__
@@ -63,6 +64,7 @@ class Commands(click.Group):
         report.report,
         tune.tune,
         imitate.imitate,
+        tips.tips,
         review.review,
         hint.hint,
         deal.deal,

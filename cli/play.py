@@ -55,23 +55,35 @@ def play(number: str | None, boards: bool, form: str, **flags: Any) -> None:
       pauchok play 7 --format html > game.html
     """
     from pauchok.engine.game.deals import identity_of
+    from pauchok.engine.game.position import game_of
     from pauchok.engine.running.single_games import BOARD_IDENTITY, play_position
+    from pauchok.engine.studies.tips.measuring import deciding_tips, tips_of
     from pauchok.reports.steps import ShownGame, game_html, game_text, steps_csv
+    from pauchok.reports.tips.sentences import numbered_tips, reason_for
 
     start, player, seed = _stored(number, flags) if flags["stored"] else _fresh(number, flags)
     identity = BOARD_IDENTITY if start.key is None else identity_of(str(start.key))
     record = play_position(player, start.position, seed, identity, start.name)
+    tips = deciding_tips(player, start.position)
     if form == "json":
-        labelled = {} if player.mode == "honest" else {"mode": player.mode}
-        click.echo(
-            json.dumps(
-                {"won": record.ending == "won", "moves": list(map(str, record.moves))} | labelled
-            )
-        )
+        game: dict[str, object] = {"won": record.ending == "won"}
+        game["moves"] = list(map(str, record.moves))
+        game |= {} if player.mode == "honest" else {"mode": player.mode}
+        click.echo(json.dumps(game | ({"tips": tips} if tips else {})))
     elif form == "csv":
-        click.echo(steps_csv(start.position, record.moves), nl=False)
+        click.echo(steps_csv(start.position, record.moves, tips), nl=False)
     else:
+        reasons = list(map(reason_for, tips))
         shown = ShownGame(
-            start.position, record.moves, start.key, record.ending, player.name, player.mode
+            start.position,
+            record.moves,
+            start.key,
+            record.ending,
+            player.name,
+            player.mode,
+            reasons,
         )
-        click.echo(game_html(shown) if form == "html" else game_text(shown, boards))
+        preface = numbered_tips(tips_of(player, game_of(start.position)))
+        click.echo(
+            game_html(shown, preface) if form == "html" else game_text(shown, boards, preface)
+        )

@@ -10,6 +10,7 @@ from pauchok.engine import __version__
 
 if TYPE_CHECKING:
     from pauchok.engine.api.imitating import imitate
+    from pauchok.advice import tips
     from pauchok.engine.api.one_game import hint, play
     from pauchok.engine.api.reviews import review
     from pauchok.engine.api.runs import compare, load, run, solve
@@ -53,6 +54,7 @@ __all__ = [
     "shuffler",
     "solve",
     "summary",
+    "tips",
     "tune",
 ]
 
@@ -69,6 +71,7 @@ _HOMES = {
     "engine.game.position": ("Card", "Position", "View"),
     "engine.plugins.classes.interface": ("Player",),
     "engine.running.frames": ("summary",),
+    "advice": ("tips",),
     "reporting": ("report",),
     "reports.plots.pairs": ("plot_differences", "plot_head_to_head"),
     "reports.plots.rates": ("plot",),

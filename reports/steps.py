@@ -41,6 +41,7 @@ class ShownGame(NamedTuple):
     ending: str
     player: str | None = None
     mode: str = HONEST
+    reasons: Sequence[str] = ()  # for each move, if the player can say
 
     @property
     def title(self) -> str:
@@ -61,14 +62,14 @@ def _csv_action(before: Position, after: Position, move: Move) -> str:
     return f"{group} onto {landing[-1]}" if landing else f"{group} to an empty column"
 
 
-def steps_csv(start: Position, moves: Sequence[Move]) -> str:
+def steps_csv(start: Position, moves: Sequence[Move], tips: Sequence[int | None] = ()) -> str:
     """Programs read this, so its words are the same in every language."""
-    rows: list[list[object]] = [["step", "move", "what"]]
+    rows: list[list[object]] = [["step", "move", "what", *["tip"] * bool(tips)]]
     for step, (before, after, move) in enumerate(walk(start, moves), 1):
         events = [_csv_action(before, after, move)]
         events += ["a whole run leaves"] * runs_removed(before, after)
         events += [f"turns up {card}" for card in turned_cards(before, after).values()]
-        rows.append([step, str(move), "; ".join(events)])
+        rows.append([step, str(move), "; ".join(events), *tips[step - 1 : step]])
     return csv_lines(rows)
 
 
@@ -90,11 +91,12 @@ def _result(game: ShownGame, end: Position) -> str:
     return f"{gettext(_ENDINGS[game.ending])} {', '.join(tally)}."
 
 
-def game_text(game: ShownGame, every_board: bool) -> str:
+def game_text(game: ShownGame, every_board: bool, preface: Sequence[str] = ()) -> str:
     hidden = gettext("Cards in <> and the stock are hidden in play.")
-    lines, end = [f"{game.title}. {hidden}", _board(game.start)], game.start
+    lines, end = [f"{game.title}. {hidden}", *preface, _board(game.start)], game.start
     for step, (before, end, move) in enumerate(walk(game.start, game.moves), 1):
-        lines.append(f"{step:>4}. {move!s:<8} {move_story(before, end, move)}")
+        words = [move_story(before, end, move), *game.reasons[step - 1 : step]]
+        lines.append(f"{step:>4}. {move!s:<8} {' '.join(words)}")
         if (every_board or move.is_deal or step == len(game.moves)) and not end.won:
             lines.append(_board(end))
     lines.append(_result(game, end))
@@ -103,13 +105,15 @@ def game_text(game: ShownGame, every_board: bool) -> str:
     return "\n".join(lines)
 
 
-def game_html(game: ShownGame) -> str:
+def game_html(game: ShownGame, preface: Sequence[str] = ()) -> str:
     from pauchok.reports.stepper.page import game_page
 
     end = game.start.copy()
     for move in game.moves:
         end.push(move)
-    return game_page(game.start, game.moves, game.title, [_result(game, end)])
+    return game_page(
+        game.start, game.moves, game.title, [*preface, _result(game, end)], game.reasons
+    )
 
 
 def _verdict_sentence(row: Mapping[str, Any]) -> str:

@@ -16,7 +16,6 @@ from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 from pauchok.engine.players.registry import KINDS, Setup, undo_data
 from pauchok.engine.players.round_undo import RoundUndoer
-from pauchok.engine.players.tips.lists import Tips, parse_tips, words_in
 from pauchok.engine.players.tips.shipped import LIST_OPTIONS, shipped_tips
 from pauchok.engine.players.undo import HonestPlayer, Undoer, play_all
 from pauchok.engine.search.families import family_of, fingerprint
@@ -28,6 +27,7 @@ from pauchok.engine.search.own_features import (
     table_features_first,
 )
 from pauchok.engine.search.scores import UNIT, build_scores, to_points
+from pauchok.engine.search.tip_lists import Tips, parse_tips, words_in
 from pauchok.engine.search.weights import shipped_weights
 from pauchok.engine.solver.verdicts import Solver
 

@@ -26,12 +26,12 @@ from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
 from pauchok.engine.players.records import CASUAL
 from pauchok.engine.players.referee import MOVE_LIMIT
-from pauchok.engine.players.tips.lists import Tips
 from pauchok.engine.players.tips.player import TipFollower, new_follower
 from pauchok.engine.players.tips.shipped import BEST, USUAL_COUNT, has_own_tips
 from pauchok.engine.search.families import family_of
 from pauchok.engine.search.own_features import OwnFeatures
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
+from pauchok.engine.search.tip_lists import Tips
 from pauchok.engine.search.weights import has_fitted_weights, shipped_weights
 from pauchok.engine.solver import search, verdicts
 

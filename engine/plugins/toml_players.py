@@ -14,11 +14,11 @@ from pauchok.engine.players.names import checked_name, with_settings
 from pauchok.engine.players.options import check_weights, sort_settings
 from pauchok.engine.players.records import CASUAL
 from pauchok.engine.players.registry import KINDS
-from pauchok.engine.players.tips.lists import check_tips, parse_tips, tips_text, words_in
 from pauchok.engine.players.tips.shipped import LIST_OPTIONS
 from pauchok.engine.plugins.features.definitions import features_named, read_features
 from pauchok.engine.search.facts import WORDS
 from pauchok.engine.search.own_features import OwnFeature
+from pauchok.engine.search.tip_lists import check_tips, parse_tips, tips_text, words_in
 from pauchok.engine.search.weights import FORMAT_VERSION, weights_text
 
 _KEYS = ("name", "base", "features", "fitted_to", "format_version")

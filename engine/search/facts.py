@@ -35,7 +35,6 @@ from pauchok.engine.game.rules import (
 )
 from pauchok.engine.game.table import (
     MAX_CARDS,
-    MAX_COLUMNS,
     Table,
     card_at,
     empty_count,
@@ -78,10 +77,8 @@ def _fact(of_cards_moved: bool = True) -> Callable[[Function], Function]:
     return _word(True, of_cards_moved, 0, 1)
 
 
-def _measure(
-    lowest: int, highest: int, of_cards_moved: bool = True
-) -> Callable[[Function], Function]:
-    return _word(False, of_cards_moved, lowest, highest)
+def _measure(lowest: int, highest: int) -> Callable[[Function], Function]:
+    return _word(False, True, lowest, highest)
 
 
 @kernel
@@ -142,16 +139,6 @@ def _lowest_rank(table: Table, column: int, cards: int) -> int:
         card = card_at(table, column, level)
         lowest = lowest if is_face_down(card) else min(lowest, rank_of(card))
     return lowest
-
-
-@kernel
-def _count_runs(table: Table, column: int, cards: int) -> int:
-    """Among the face-up ones of a column's first few cards."""
-    runs = 0
-    for level in range(1, cards + 1):
-        lower, card = card_at(table, column, level - 1), card_at(table, column, level)
-        runs += not is_face_down(card) and not continues_run(lower, card)
-    return runs
 
 
 @_fact(of_cards_moved=False)
@@ -271,18 +258,33 @@ def safe(rules: Rules, table: Table, move: int) -> bool:
 @_fact()
 def covers_lower(rules: Rules, table: Table, move: int) -> bool:
     """The target column holds a face-up card of a lower rank than the head."""
-    lowest = _lowest_rank(table, target_of(move), _target_height(table, move))
-    return lowest < rank_of(head_card(table, move))
+    return target_lowest(rules, table, move) < rank_of(head_card(table, move))
 
 
 @_fact()
-def digs(rules: Rules, table: Table, move: int) -> bool:
-    """A face-up card that a foundation is waiting for stays in the source column."""
+def blocks_lower(rules: Rules, table: Table, move: int) -> bool:
+    return covers_lower(rules, table, move) and not in_suit(rules, table, move)
+
+
+@_fact()
+def digs_own_suit(rules: Rules, table: Table, move: int) -> bool:
+    """A lower face-up card of the head's suit stays in the source column."""
+    head = head_card(table, move)
     for level in range(1, head_level(table, move)):
         card = card_at(table, source_of(move), level)
-        if not is_face_down(card) and foundation_takes(rules, table, card):
+        if not is_face_down(card) and suit_of(card) == suit_of(head) and card < head:
             return True
     return False
+
+
+@_fact()
+def builds_suit(rules: Rules, table: Table, move: int) -> bool:
+    return longer_run(rules, table, move) or goes_up(rules, table, move)
+
+
+@_fact()
+def opens_any(rules: Rules, table: Table, move: int) -> bool:
+    return opens_move(rules, table, move) or opens_place(rules, table, move)
 
 
 @_measure(ACE, KING)
@@ -323,108 +325,27 @@ def run_made(rules: Rules, table: Table, move: int) -> int:
     return _run_landed_on(table, move) + level - head + 1
 
 
-@_measure(0, MAX_CARDS)
-def runs_left(rules: Rules, table: Table, move: int) -> int:
-    return _count_runs(table, source_of(move), head_level(table, move) - 1)
-
-
-@_measure(0, MAX_CARDS)
-def target_runs(rules: Rules, table: Table, move: int) -> int:
-    return _count_runs(table, target_of(move), _target_height(table, move))
-
-
 @_measure(ACE, NO_CARD_RANK)
 def lowest_left(rules: Rules, table: Table, move: int) -> int:
     return _lowest_rank(table, source_of(move), head_level(table, move) - 1)
 
 
-@kernel
-def _count_lower(table: Table, column: int, cards: int, head: int, own: bool) -> int:
-    lower = 0
-    for level in range(1, cards + 1):
-        card = card_at(table, column, level)
-        lower += (
-            not is_face_down(card)
-            and rank_of(card) < rank_of(head)
-            and (not own or suit_of(card) == suit_of(head))
-        )
-    return lower
-
-
 @_measure(0, MAX_CARDS)
-def lower_left(rules: Rules, table: Table, move: int) -> int:
-    return _count_lower(
-        table, source_of(move), head_level(table, move) - 1, head_card(table, move), False
-    )
-
-
-@_measure(0, MAX_CARDS)
-def lower_covered(rules: Rules, table: Table, move: int) -> int:
-    return _count_lower(
-        table, target_of(move), _target_height(table, move), head_card(table, move), False
-    )
-
-
-@_fact()
-def tidier(rules: Rules, table: Table, move: int) -> bool:
-    return lower_covered(rules, table, move) < lower_left(rules, table, move)
-
-
-@_fact()
-def covers_own_lower(rules: Rules, table: Table, move: int) -> bool:
-    return (
-        _count_lower(
-            table, target_of(move), _target_height(table, move), head_card(table, move), True
-        )
-        > 0
-    )
-
-
-@_fact()
-def frees_own_lower(rules: Rules, table: Table, move: int) -> bool:
-    return (
-        _count_lower(
-            table, source_of(move), head_level(table, move) - 1, head_card(table, move), True
-        )
-        > 0
-    )
-
-
-@_fact()
-def opens_up(rules: Rules, table: Table, move: int) -> bool:
-    return _uncovers_face_up(table, move) and foundation_takes(
-        rules, table, uncovered_card(table, move)
-    )
-
-
-@_fact()
-def takes_needed_place(rules: Rules, table: Table, move: int) -> bool:
-    """The card landed on could take another column's whole sequence instead, which is on no parent."""
-    landing = _landing(table, move)
-    for column in range(rules.columns):
-        if column == source_of(move) or column == target_of(move) or height_of(table, column) == 0:
-            continue
-        level = _group_level(rules, table, column, height_of(table, column))
-        head, under = card_at(table, column, level), card_at(table, column, level - 1)
-        if builds_on(rules, landing, head) and not builds_on(rules, under, head):
-            return True
-    return False
-
-
-@_measure(0, MAX_CARDS)
-def pieces_left(rules: Rules, table: Table, move: int) -> int:
-    return runs_left(rules, table, move) + face_down(rules, table, move)
+def runs_left(rules: Rules, table: Table, move: int) -> int:
+    source, runs = source_of(move), 0
+    for level in range(1, head_level(table, move)):
+        lower, card = card_at(table, source, level - 1), card_at(table, source, level)
+        runs += not is_face_down(card) and not continues_run(lower, card)
+    return runs
 
 
 @_measure(0, MAX_CARDS)
 def breaks_left(rules: Rules, table: Table, move: int) -> int:
-    breaks = 0
+    """The cards that stay in the source column and do not lie on a parent."""
+    source, breaks = source_of(move), 0
     for level in range(1, head_level(table, move)):
-        breaks += not builds_on(
-            rules,
-            card_at(table, source_of(move), level - 1),
-            card_at(table, source_of(move), level),
-        )
+        lower, card = card_at(table, source, level - 1), card_at(table, source, level)
+        breaks += not builds_on(rules, lower, card)
     return breaks
 
 
@@ -433,55 +354,9 @@ def target_height(rules: Rules, table: Table, move: int) -> int:
     return _target_height(table, move)
 
 
-@_fact()
-def takes_last_empty(rules: Rules, table: Table, move: int) -> bool:
-    return to_empty(rules, table, move) and empty_count(table, rules.columns) == 1
-
-
-@_fact()
-def frees_column(rules: Rules, table: Table, move: int) -> bool:
-    """One run is left in the column, and it can then go onto a card."""
-    return opens_move(rules, table, move) and pieces_left(rules, table, move) == 1
-
-
 @_measure(ACE, NO_CARD_RANK)
 def target_lowest(rules: Rules, table: Table, move: int) -> int:
     return _lowest_rank(table, target_of(move), _target_height(table, move))
-
-
-@_measure(0, MAX_CARDS)
-def dig_depth(rules: Rules, table: Table, move: int) -> int:
-    runs = 0
-    for level in range(head_level(table, move) - 1, 0, -1):
-        card = card_at(table, source_of(move), level)
-        if not is_face_down(card) and foundation_takes(rules, table, card):
-            return runs
-        runs += not continues_run(card_at(table, source_of(move), level - 1), card)
-    return MAX_CARDS
-
-
-@_fact()
-def buries(rules: Rules, table: Table, move: int) -> bool:
-    for level in range(1, _target_height(table, move) + 1):
-        card = card_at(table, target_of(move), level)
-        if not is_face_down(card) and foundation_takes(rules, table, card):
-            return True
-    return False
-
-
-@_fact()
-def off_suit_over_lower(rules: Rules, table: Table, move: int) -> bool:
-    return covers_lower(rules, table, move) and not in_suit(rules, table, move)
-
-
-@_fact()
-def builds(rules: Rules, table: Table, move: int) -> bool:
-    return longer_run(rules, table, move) or goes_up(rules, table, move)
-
-
-@_measure(0, MAX_COLUMNS, of_cards_moved=False)
-def empty_columns(rules: Rules, table: Table, move: int) -> int:
-    return empty_count(table, rules.columns)
 
 
 def _chooser(words: Sequence[Word]) -> Callable[[int, Rules, Table, int], int]:

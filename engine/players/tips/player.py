@@ -35,7 +35,6 @@ from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, at, implemen
 from pauchok.engine.kernels.streams import GOLDEN
 from pauchok.engine.players.games import new_move_log, play_openings
 from pauchok.engine.players.referee import MOVE_LIMIT, RESIGN, choose_line
-from pauchok.engine.players.tips.lists import LEAST, MOST, Term, Tips
 from pauchok.engine.search.facts import WORDS, word_value
 from pauchok.engine.search.keys import Keys, forget_all, is_new, new_keys
 from pauchok.engine.search.own_features import (
@@ -44,6 +43,7 @@ from pauchok.engine.search.own_features import (
     prepare_features,
     term_points,
 )
+from pauchok.engine.search.tip_lists import LEAST, MOST, Term, Tips
 
 NO_TIP = -1  # what decides a move when no tip applies
 

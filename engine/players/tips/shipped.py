@@ -5,8 +5,8 @@ import tomllib
 from pathlib import Path
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.tips.lists import Tips, parse_tips
 from pauchok.engine.search.families import FAMILIES, nearest_family, traits_of
+from pauchok.engine.search.tip_lists import Tips, parse_tips
 from pauchok.engine.search.weights import DATA
 
 COUNTS = (1, 2, 3, 5, 10)

@@ -18,23 +18,30 @@ _PREFIXED = re.compile(r"(?:(not|most|least) )?([\w -]+)")
 _COMPARISON = re.compile(r"([\w -]+?) ?(<=|>=|==?|!=|<|>) ?(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)")
 _SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!="})
 
+# Of a move that uncovers no face-up card.
+_NOTHING_SHOWN = [
+    *("not leaves_parent", "not splits_run", "not opens_any", "not opens_in_suit"),
+    *("not digs_own_suit", "runs_left == 0"),
+]
 # What else is so whenever a fact holds, under any rules.
 _IMPLIED = {
     "deal": ["stock_left"],
-    "goes_up": ["not to_empty", "not in_suit", "not covers_lower", "cards == 1", "run_made == 0"],
-    "to_empty": ["has_empty_column", "not in_suit", "not covers_lower", "target_face_down == 0"],
-    "turns_up": [
-        *("not empties_column", "not leaves_parent", "not splits_run", "face_down >= 1"),
-        *("not opens_move", "not opens_in_suit", "not opens_place", "not digs", "runs_left == 0"),
+    "goes_up": ["builds_suit", "not to_empty", "not in_suit", "not covers_lower", "cards == 1"],
+    "to_empty": [
+        "has_empty_column",
+        "not in_suit",
+        "not covers_lower",
+        "not builds_suit",
+        "target_height == 0",
     ],
-    "empties_column": [
-        *("not leaves_parent", "not splits_run", "face_down == 0", "runs_left == 0"),
-        *("not opens_move", "not opens_in_suit", "not opens_place", "not digs"),
-    ],
-    "longer_run": ["in_suit"],
-    "in_suit": ["run_made >= 2"],
+    "turns_up": [*_NOTHING_SHOWN, "not empties_column", "face_down >= 1"],
+    "empties_column": [*_NOTHING_SHOWN, "face_down == 0", "breaks_left == 0"],
+    "longer_run": ["in_suit", "builds_suit"],
+    "in_suit": ["run_made >= 2", "not blocks_lower"],
     "safe": ["goes_up"],
-    "has_empty_column": ["empty_columns >= 1"],
+    "blocks_lower": ["covers_lower"],
+    "opens_move": ["opens_any"],
+    "opens_place": ["opens_any"],
 }
 
 

@@ -1,0 +1,1 @@
+"""A list of tips in words, and as a sheet to print."""

@@ -1,0 +1,128 @@
+"""A tip as the sentences that a player would say."""
+
+from collections.abc import Mapping
+
+from pauchok.engine.game.variants import Game
+from pauchok.engine.search.tip_lists import IS, LEAST, MOST, NOT, Term, Tip, Tips, words_in
+from pauchok.reports.language import deferred, gettext, number
+from pauchok.reports.tips.phrases import FACTS, FOUNDATION_NOTES, MEASURES
+from pauchok.reports.wording import listed
+
+_AMOUNTS = {
+    "==": deferred("{subject} is {value}"),
+    "!=": deferred("{subject} is not {value}"),
+    ">=": deferred("{subject} is {value} or more"),
+    "<=": deferred("{subject} is {value} or less"),
+    ">": deferred("{subject} is more than {value}"),
+    "<": deferred("{subject} is less than {value}"),
+}
+_RANKS = _AMOUNTS | {
+    ">=": deferred("{subject} is {value} or higher"),
+    "<=": deferred("{subject} is {value} or lower"),
+    ">": deferred("{subject} is higher than {value}"),
+    "<": deferred("{subject} is lower than {value}"),
+}
+_RANK_NAMES = {
+    1: deferred("an ace"),
+    11: deferred("a jack"),
+    12: deferred("a queen"),
+    13: deferred("a king"),
+}
+
+
+def _clause(term: Term) -> str:
+    if term.word in FACTS:
+        phrases = FACTS[term.word]
+        return gettext(phrases.holds if term.operator == IS else phrases.fails)
+    if term.operator == IS:
+        return gettext("“{feature}” holds", feature=term.word)
+    if term.operator == NOT:
+        return gettext("“{feature}” does not hold", feature=term.word)
+    whole, measure = int(term.number), MEASURES.get(term.word)
+    value = number(whole) if whole == term.number else f"{term.number:.15g}"
+    if measure is None:
+        subject = gettext("“{feature}”", feature=term.word)
+        return gettext(_AMOUNTS[term.operator], subject=subject, value=value)
+    if measure.is_rank and term.number in _RANK_NAMES:
+        value = gettext(_RANK_NAMES[whole])
+    forms = _RANKS if measure.is_rank else _AMOUNTS
+    return gettext(forms[term.operator], subject=gettext(measure.subject), value=value)
+
+
+def _advice(term: Term) -> str:
+    """Empty unless the term is something to set out to do."""
+    advice = FACTS[term.word].advice if term.word in FACTS and term.operator == IS else ""
+    return advice and gettext(advice)
+
+
+def _preference(term: Term) -> str:
+    if term.operator not in (MOST, LEAST):
+        return _advice(term) or gettext("pick a move where {clause}", clause=_clause(term))
+    if measure := MEASURES.get(term.word):
+        return gettext(measure.most if term.operator == MOST else measure.least)
+    if term.operator == MOST:
+        return gettext("pick the move with the most “{feature}”", feature=term.word)
+    return gettext("pick the move with the least “{feature}”", feature=term.word)
+
+
+def _instruction(tip: Tip) -> str:
+    lead = Term("deal") if tip.deals else next(filter(_advice, tip.conditions), None)
+    action = _advice(lead) if lead else gettext("make any move on the table")
+    if clauses := [_clause(term) for term in tip.conditions if term != lead]:
+        action = gettext("{action}, as long as {clauses}", action=action, clauses=listed(clauses))
+    return f"{action[0].upper()}{action[1:]}."
+
+
+def tip_sentence(tip: Tip) -> str:
+    if not tip.preferences or tip.deals:
+        return _instruction(tip)
+    first, *later = map(_preference, tip.preferences)
+    for each in later:
+        first = gettext("{first}; after that, {second}", first=first, second=each)
+    return f"{_instruction(tip)} {gettext('If you have a choice, {choice}.', choice=first)}"
+
+
+def glossary(game: Game, tips: Tips, meanings: Mapping[str, str]) -> list[str]:
+    """What a reader must know of the words that these tips use. `meanings` are the user's."""
+    notes: list[str] = []
+    idle = () if game.variant.one_by_one else FOUNDATION_NOTES
+    for word in words_in(tips):
+        if phrases := FACTS.get(word) or MEASURES.get(word):
+            notes += [gettext(note) for note in phrases.notes if note not in idle]
+        elif meanings.get(word):
+            notes.append(f"{gettext('“{feature}”', feature=word)}: {meanings[word]}")
+    return list(dict.fromkeys(notes))
+
+
+def closing_rules(game: Game) -> list[str]:
+    """What every list takes for granted."""
+    ties = gettext(
+        "If several moves are still equal, move the most cards. After that, take from the column "
+        "furthest left, and move to the column furthest left."
+    )
+    if game.variant.one_by_one:
+        ties += " " + gettext("The foundations come after the columns.")
+    repeats = gettext(
+        "Skip any move that would bring back a table you have had before, even with its columns "
+        "in another order."
+    )
+    if not game.variant.stock:
+        return [ties, repeats, gettext("When no tip applies, give up.")]
+    if game.variant.deal_on_empty:
+        return [ties, repeats, gettext("When no tip applies, deal. If you cannot, give up.")]
+    last_resort = gettext(
+        "When no tip applies, deal. If an empty column forbids that, move the exposed card of the "
+        "tallest column into it (the leftmost of equals). If neither can be done, give up."
+    )
+    return [ties, repeats, last_resort]
+
+
+def numbered_tips(tips: Tips) -> list[str]:
+    return [
+        gettext("Tip {place}: {tip}", place=place, tip=tip_sentence(tip))
+        for place, tip in enumerate(tips, 1)
+    ]
+
+
+def reason_for(place: int | None) -> str:
+    return gettext("(Tip {place})", place=place) if place else gettext("(No tip applies.)")

@@ -1,0 +1,165 @@
+"""A list of tips followed in plain Python on text, by making each move and looking."""
+
+import operator
+
+from pauchok.engine.game.notation import Move
+from tests import naive
+from tests.naive import goes_on, rank
+
+COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+
+
+def shown(cards):
+    return [card for card in cards if card[0] != "<"]
+
+
+def ending(cards, match):
+    """The longest sequence at the end of some cards."""
+    starts = (start for start in range(len(cards)) if naive.is_group(cards[start:], match))
+    return cards[next(starts, len(cards)) :]
+
+
+def lies_on(under, card, match):
+    return bool(shown(under[-1:])) and goes_on(under[-1], card, match)
+
+
+def run_around(under, cards):
+    """The length of the run that holds the first of `cards`, when they lie on `under`."""
+    above = max(n for n in range(1, len(cards) + 1) if naive.is_group(cards[:n], "same-suit"))
+    return above + (len(ending(under, "same-suit")) if lies_on(under, cards[0], "same-suit") else 0)
+
+
+def lowest(cards):
+    return min(map(rank, shown(cards)), default=14)
+
+
+def is_safe(card, state, game):
+    suits = {1: "C", 2: "CH", 4: "CSHD"}[game.suits]
+    copies = 4 * game.variant.decks // game.suits
+    for suit in suits:
+        child = naive.RANKS[rank(card) - 2] + suit
+        gone = sum(top[1] == suit and rank(top) >= rank(child) for top in state.foundations)
+        if rank(card) > 2 and goes_on(card, child, game.variant.build) and gone < copies:
+            return False
+    return True
+
+
+def openings(state, game, move, left, moved):
+    build, groups = game.variant.build, game.variant.groups
+    joined = build if groups == "any-cards" else groups
+    third = [c for n, c in enumerate(state.columns) if c and n not in (move.source, move.target)]
+    others = third + [moved] * (move.target is not None)
+    if not shown(left[-1:]):
+        return {"opens_move": False, "opens_in_suit": False, "opens_place": False}
+    foundations = [*state.foundations, *moved * (move.target is None)]
+    if move.target is None and rank(moved[0]) > 1:
+        foundations.remove(naive.card_below(moved[0]))
+    loose = [(c[: -len(ending(c, joined))], ending(c, joined)[0]) for c in third]
+    return {
+        "opens_move": any(lies_on(c, ending(left, joined)[0], build) for c in others)
+        or (game.variant.one_by_one and naive.goes_up(left[-1], foundations)),
+        "opens_in_suit": any(lies_on(c, ending(left, "same-suit")[0], "same-suit") for c in others)
+        or any(lies_on(left, ending(c, "same-suit")[0], "same-suit") for c in third),
+        "opens_place": any(
+            lies_on(left, head, build) and not lies_on(under, head, build) for under, head in loose
+        ),
+    }
+
+
+def words_of(state, game, text):
+    """A word that is missing is 0."""
+    words = {"stock_left": bool(state.stock), "has_empty_column": not all(state.columns)}
+    if text == "deal":
+        return words | {"deal": True}
+    move, build = Move.parse(text), game.variant.build
+    column, up = state.columns[move.source], move.target is None
+    left, moved = column[: -move.cards], column[-move.cards :]
+    head, target = moved[0], () if up else state.columns[move.target]
+    words |= openings(state, game, move, left, moved) | {
+        "goes_up": up,
+        "to_empty": not up and not target,
+        "turns_up": bool(left) and not shown(left[-1:]),
+        "empties_column": not left,
+        "in_suit": bool(target) and target[-1][1] == head[1],
+        "leaves_parent": lies_on(left, head, build),
+        "splits_run": lies_on(left, head, "same-suit"),
+        "longer_run": not up and run_around(target, moved) > run_around(left, moved),
+        "safe": up and is_safe(head, state, game),
+        "covers_lower": lowest(target) < rank(head),
+        "digs_own_suit": any(c[1] == head[1] and rank(c) < rank(head) for c in shown(left)),
+        "rank": rank(head),
+        "cards": len(moved),
+        "face_down": len(column) - len(shown(column)),
+        "height": len(column),
+        "target_face_down": len(target) - len(shown(target)),
+        "target_height": len(target),
+        "run_made": 0 if up else run_around(target, moved),
+        "runs_left": sum(
+            not lies_on(shown(left)[:n], card, "same-suit") for n, card in enumerate(shown(left))
+        ),
+        "breaks_left": sum(
+            c[0] == "<" or not lies_on(left[:n], c, build) for n, c in enumerate(left)
+        ),
+        "lowest_left": lowest(left),
+        "target_lowest": lowest(target),
+    }
+    return words | {
+        "blocks_lower": words["covers_lower"] and not words["in_suit"],
+        "builds_suit": words["longer_run"] or up,
+        "opens_any": words["opens_move"] or words["opens_place"],
+    }
+
+
+def merit(term, words):
+    value = words.get(term.word, 0)
+    if term.operator in COMPARISONS:
+        return COMPARISONS[term.operator](value, term.number)
+    return {"": bool(value), "not": not value, "most": value, "least": -value}[term.operator]
+
+
+def order(tip, text, words):
+    move = Move.parse(text)
+    target = 99 if move.target is None else move.target
+    return [merit(t, words) for t in tip.preferences], move.cards, -(move.source or 0), -target
+
+
+def table_of(state):
+    """As the player sees it, whatever the order of the columns."""
+    seen = ((len(column), *shown(column)) for column in state.columns)
+    return tuple(sorted(seen)), state.stock
+
+
+def next_move(tips, state, game, earlier):
+    """The move and the number of its tip, or None to give up."""
+    legal = naive.legal_moves(state, game)
+    fresh = [move for move in legal if table_of(naive.play(state, game, move)) not in earlier]
+    words = {move: words_of(state, game, move) for move in fresh}
+    for number, tip in enumerate(tips, 1):
+        meeting = [
+            move
+            for move in fresh
+            if (move == "deal") == tip.deals and all(merit(t, words[move]) for t in tip.conditions)
+        ]
+        if meeting:
+            return max(meeting, key=lambda move: order(tip, move, words[move])), number
+    if "deal" in legal:
+        return "deal", None
+    heights = list(map(len, state.columns))
+    filling = f"{heights.index(max(heights)) + 1}>{heights.index(min(heights)) + 1}"
+    return (filling, None) if state.stock and filling in fresh else None
+
+
+def follow(tips, state, game, most_moves):
+    earlier, steps = {table_of(state)}, []
+    while len(steps) < most_moves and (step := next_move(tips, state, game, earlier)):
+        steps.append(step)
+        state = naive.play(state, game, step[0])
+        earlier.add(table_of(state))
+    return steps
