@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from pauchok.engine import __version__
 
 if TYPE_CHECKING:
-    from pauchok.engine.api.imitating import imitate
     from pauchok.advice import tips
+    from pauchok.engine.api.imitating import imitate
     from pauchok.engine.api.one_game import hint, play
     from pauchok.engine.api.reviews import review
     from pauchok.engine.api.runs import compare, load, run, solve

@@ -79,7 +79,8 @@ def tip_sentence(tip: Tip) -> str:
     first, *later = map(_preference, tip.preferences)
     for each in later:
         first = gettext("{first}; after that, {second}", first=first, second=each)
-    return f"{_instruction(tip)} {gettext('If you have a choice, {choice}.', choice=first)}"
+    choice = gettext("If you have a choice, {choice}.", choice=first)
+    return f"{_instruction(tip)} {choice}"
 
 
 def glossary(game: Game, tips: Tips, meanings: Mapping[str, str]) -> list[str]:
@@ -90,7 +91,7 @@ def glossary(game: Game, tips: Tips, meanings: Mapping[str, str]) -> list[str]:
         if phrases := FACTS.get(word) or MEASURES.get(word):
             notes += [gettext(note) for note in phrases.notes if note not in idle]
         elif meanings.get(word):
-            notes.append(f"{gettext('“{feature}”', feature=word)}: {meanings[word]}")
+            notes.append(gettext("“{feature}”", feature=word) + f": {meanings[word]}")
     return list(dict.fromkeys(notes))
 
 

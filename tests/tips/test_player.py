@@ -135,7 +135,8 @@ def test_a_bad_list_is_refused_with_its_place(cli, text, message):
 
 def test_a_list_reads_the_same_as_people_type_it(cli):
     Path("neat.toml").write_text(f'base = "tips"\n{FIRST}[[tips]]\nif = ["rank >= 9"]\n')
-    loose = '[[Tips]]\r\nIf = "Turns up"\r\nPrefer = "MOST face-down, in suit"\r\n[[Tips]]\r\nif = ["rank≥9"]'
+    loose = '[[Tips]]\r\nIf = "Turns up"\r\nPrefer = "MOST face-down, in suit"\r\n'
+    loose += '[[Tips]]\r\nif = ["rank≥9"]'
     Path("loose.toml").write_text(f'\ufeffBase = "Tips"\r\n{loose}', "utf-8")
     neat, typed = (
         cli(f"play 1 --player {name}.toml --format json").json for name in ("neat", "loose")
