@@ -14,6 +14,7 @@ from benchmarks import (
     solving,
     speed,
     strength,
+    tips,
     variants,
 )
 from tests.helpers import REFERENCE
@@ -43,6 +44,9 @@ BENCHMARKS = {
     "win-rates": variants.win_rates,
     "winnable": variants.winnable_shares,
     "grade": strength.grade,
+    "tips": tips.strength,
+    "tips-speed": tips.speed,
+    "tips-search": tips.search,
     "casual": people.skills,
     "imitate": people.win_rates,
     "people": people.prediction,

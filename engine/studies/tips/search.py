@@ -46,7 +46,7 @@ _COST_OF_A_WORD = 0.0015
 _COST_OF_A_MOVE = 0.001
 
 
-class Progress(msgspec.Struct):
+class SearchProgress(msgspec.Struct):
     """The file from which a search resumes."""
 
     format_version: int
@@ -64,11 +64,11 @@ def _records(lists: Iterable[Tips]) -> list[list[dict[str, list[str]]]]:
     return [[tip.to_record() for tip in tips] for tips in lists]
 
 
-def _read_progress(path: Path) -> Progress:
+def _read_progress(path: Path) -> SearchProgress:
     try:
         saved = msgspec.json.decode(path.read_bytes(), type=dict)
         check_format_version(saved.get("format_version"), FORMAT_VERSION, path)
-        return msgspec.convert(saved, Progress)
+        return msgspec.convert(saved, SearchProgress)
     except msgspec.DecodeError:
         raise InputError(
             f"{path} is not a record of a search for tips. Remove it, or use another --out."
@@ -139,13 +139,15 @@ class TipSearch:
             tips = simpler
         return tips
 
-    def _fresh_progress(self) -> Progress:
+    def _fresh_progress(self) -> SearchProgress:
         start = self.start.tips_in(self.game)
         setup = {"game": dict(self.game.variant.keys), "suits": self.game.suits}
         setup |= {"count": self.count, "seed": self.seed, "start": self.start.settings}
-        return Progress(FORMAT_VERSION, dict(setup), 0, _records(shortened(start, self.count)), [])
+        return SearchProgress(
+            FORMAT_VERSION, dict(setup), 0, _records(shortened(start, self.count)), []
+        )
 
-    def _progress(self, target: Path) -> Progress:
+    def _progress(self, target: Path) -> SearchProgress:
         """What is saved beside the target. A file that this search did not write is kept safe."""
         check_output_file(target, (".toml",))
         progress, path = self._fresh_progress(), target.with_suffix(".progress.json")
