@@ -49,7 +49,7 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
     """Play variants × suits × players × deals, and give win rates with 95% Wilson intervals.
 
     The player is `planner` unless one is named. Flags override an experiment file. With
-    --precision, --deals is the most to play.
+    --precision, --deals is the most to play. A file's [sweep] also gives the moves of a won game.
 
     \b
     Examples:
@@ -66,8 +66,12 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
     with options.runner_from(flags) as runner:
         output.check_plot_file(flags)
         summary = win_rates(runner, requests, half_width)
+        if plan.sweep:
+            output.save_table(flags, "sweep", summary)
+        else:
+            del summary["moves"]
         output.show(summary, form, lambda: rates_table(summary))
         output.save_summary(flags)
         if requests[0].task.with_luck:
-            output.save_table(flags, "adjusted", summary)
+            output.save_table(flags, "adjusted", summary.drop(columns="moves", errors="ignore"))
         output.save_figures(flags, _figures(plan, requests, summary))

@@ -55,6 +55,8 @@ def _share_table(frame: pd.DataFrame, plain: list[str], share: str, heading: str
     headings = [*(gettext(_HEADINGS[name]) for name in plain), heading, gettext("95% interval")]
     if "adjusted" in frame:
         headings += [gettext("luck taken out"), gettext("95% interval")]
+    if "moves" in frame:
+        headings.append(gettext("moves in a win"))
     rows = []
     for row in records(frame):
         cells = [percent(row[share]), percent_range(row["ci_low"], row["ci_high"])]
@@ -63,6 +65,8 @@ def _share_table(frame: pd.DataFrame, plain: list[str], share: str, heading: str
                 percent(row["adjusted"]),
                 percent_range(row["adjusted_low"], row["adjusted_high"]),
             ]
+        if "moves" in row:
+            cells.append("" if row["moves"] is None else number(row["moves"]))
         rows.append([*(_cell(row[name]) for name in plain), *cells])
     return text_table(headings, rows)
 

@@ -46,6 +46,14 @@ def _checked_sweep(sweep: object, folder: Path) -> Sweep:
     if math.prod(map(len, sweep.values())) > MOST_SWEPT:
         raise InputError(f"a sweep has at most {MOST_SWEPT:,} combinations. Shorten its lists.")
     swept = _plural_keys(sweep)
+    if "base" in swept:  # a game file's word for it
+        swept["variants"] = [*swept.get("variants", ()), *swept.pop("base")]
+    for key in swept.keys() & {"columns", "face_down"}:
+        if any(isinstance(value, int) for value in swept[key]):
+            raise InputError(
+                f"in [sweep], each value of {key} is a list of its own, as in "
+                f"{key} = [[2, 2, 2], [1, 2, 3]]."
+            )
     if "variants" in swept:
         swept["variants"] = _variants_in(folder, swept["variants"])
     return swept

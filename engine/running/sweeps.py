@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
+from pauchok.engine.errors import unknown_name
 from pauchok.engine.game.changes import key_label
 from pauchok.engine.game.definitions import PLAY_KEYS
 from pauchok.engine.game.variants import GameChoice, split_names, split_variants
@@ -18,6 +19,14 @@ def _is_about_the_game(key: str, values: Sequence[object]) -> bool:
     if key in FEATURES:
         return key in _GAME_KEYS and any(str(value).isalpha() for value in values)
     return key in _GAME_KEYS
+
+
+def check_only_games(sweep: Sweep) -> None:
+    for key, values in sweep.items():
+        if key not in _GAME_KEYS:
+            raise unknown_name("key of a game in [sweep]", key, _GAME_KEYS)
+        if not _is_about_the_game(key, values):
+            key_label(key, values[0])  # refuses a weight's number as the value of a game's key
 
 
 def _combinations(sweep: Sweep) -> list[dict[str, object]]:

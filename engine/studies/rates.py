@@ -17,6 +17,7 @@ from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.statistics.intervals import Estimate, games_for_precision, wilson
 from pauchok.engine.statistics.luck import adjusted_rate
 from pauchok.engine.storage.tables import GAMES
+from pauchok.engine.studies.shares import share_in
 
 _FINEST_SHARE = 1e-5
 _FIRST_STAGE = 100
@@ -24,12 +25,7 @@ _FIRST_STAGE = 100
 
 def parse_share(name: str, value: object) -> float:
     """Read 0.5% or 0.005."""
-    text = str(value).strip()
-    try:
-        share = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        share = math.nan
-    if not _FINEST_SHARE <= share <= 0.25:
+    if not _FINEST_SHARE <= (share := share_in(value)) <= 0.25:
         raise InputError(
             f"{name} must be from 0.001% to 25%, written as 0.5% or 0.005, not {quote(value)}."
         )
@@ -43,6 +39,15 @@ def _next_length(games: int, estimate: Estimate, needed: int, half_width: float)
     return max(min(needed, 4 * games), games + max(_FIRST_STAGE, games // 50))
 
 
+def won_moves(rows: pa.Table) -> int:
+    """The moves of the won games, in all."""
+    return int(rows["move_count"].to_numpy()[rows["won"].to_numpy()].sum())
+
+
+def won_length(moves: int, wins: int) -> float:
+    return moves / wins if wins else math.nan
+
+
 @dataclass
 class _Sample:
     """One request's games so far. The rows are kept only if `kept` is a list."""
@@ -51,10 +56,12 @@ class _Sample:
     kept: list[pa.Table] | None
     games: int = 0
     wins: int = 0
+    won_moves: int = 0
 
     def add(self, rows: pa.Table) -> None:
         self.games += len(rows)
         self.wins += int(rows["won"].to_numpy().sum())
+        self.won_moves += won_moves(rows)
         if self.kept is not None:
             self.kept.append(rows)
 
@@ -84,19 +91,30 @@ def _play_stage(runner: Runner, samples: Sequence[_Sample], half_width: float) -
     return bool(stage)
 
 
-def _to_precision(
-    runner: Runner, requests: Sequence[Request[Play]], half_width: float, keep: bool
-) -> list[_Sample]:
+def _play_to_precision(runner: Runner, samples: Sequence[_Sample], half_width: float) -> None:
     """Play each request until its interval is narrow enough: the adjusted one, if it has one."""
-    runner.caveats.watch(requests)
-    samples = [_Sample(request, [] if keep else None) for request in requests]
+    runner.caveats.watch(each.request for each in samples)
     while _play_stage(runner, samples, half_width):
         pass
     if any(each.next_length(half_width) > each.games for each in samples):
         logging.getLogger("pauchok").warning(
             "Note: the deals ran out before that precision was reached."
         )
+
+
+def _played(
+    runner: Runner, requests: Sequence[Request[Play]], half_width: float | None, keep: bool
+) -> list[_Sample]:
+    samples = [_Sample(request, [] if keep else None) for request in requests]
+    if half_width is None:
+        runner.run(requests, lambda index, rows: samples[index].add(rows))
+    else:
+        _play_to_precision(runner, samples, half_width)
     return samples
+
+
+def _games_of(samples: Sequence[_Sample]) -> pd.DataFrame:
+    return to_frame(GAMES, [each.rows() for each in samples])
 
 
 def rate_requests(plan: Plan, half_width: float | None) -> list[Request[Play]]:
@@ -108,20 +126,18 @@ def games_played(
     runner: Runner, requests: Sequence[Request[Play]], half_width: float | None
 ) -> pd.DataFrame:
     """One row a game."""
-    if half_width is None:
-        return runner.frame(requests)
-    samples = _to_precision(runner, requests, half_width, keep=True)
-    return to_frame(GAMES, [each.rows() for each in samples])
+    return _games_of(_played(runner, requests, half_width, keep=True))
 
 
 def win_rates(
     runner: Runner, requests: Sequence[Request[Play]], half_width: float | None
 ) -> pd.DataFrame:
-    """One row a series. No game is kept in memory, unless its luck is needed."""
-    if any(request.task.with_luck for request in requests):
-        return summary(games_played(runner, requests, half_width))
-    if half_width is None:
-        return runner.summary(requests)
-    samples = _to_precision(runner, requests, half_width, keep=False)
-    rows = [summary_row(t.request.task.series.columns, t.games, t.wins) for t in samples]
-    return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+    """One row a series, ending in `moves`. No game is kept in memory, unless its luck is needed."""
+    with_luck = any(request.task.with_luck for request in requests)
+    samples = _played(runner, requests, half_width, keep=with_luck)
+    if with_luck:
+        rates = summary(_games_of(samples))
+    else:
+        rows = [summary_row(t.request.task.series.columns, t.games, t.wins) for t in samples]
+        rates = pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+    return rates.assign(moves=[won_length(each.won_moves, each.wins) for each in samples])

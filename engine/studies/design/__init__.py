@@ -1,0 +1,1 @@
+"""From a wanted difficulty to the rules: a search over the games that a sweep spans."""

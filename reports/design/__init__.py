@@ -1,0 +1,1 @@
+"""The games that `design` found: as text, as a plot and as a page."""
