@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.studies.design.study import DesignResult
-from pauchok.engine.studies.design.trials import Trial
+from pauchok.engine.studies.design.trials import GameTrial
 from pauchok.reports.design.sentences import player_name
 from pauchok.reports.language import gettext
 from pauchok.reports.plots import style
@@ -16,7 +16,7 @@ _HEIGHT = 7.2
 _ROUGH = "#aaaaaa"
 
 
-def _places(trials: Sequence[Trial]) -> tuple[list[float], list[float]]:
+def _places(trials: Sequence[GameTrial]) -> tuple[list[float], list[float]]:
     return (
         [100 * trial.rate.value for trial in trials],
         [100 * trial.skill_gap.value for trial in trials],
@@ -42,7 +42,7 @@ def _draw_target(axes: Axes, result: DesignResult) -> None:
     axes.grid()
 
 
-def _draw_all(axes: Axes, result: DesignResult, finalists: Sequence[Trial]) -> None:
+def _draw_all(axes: Axes, result: DesignResult, finalists: Sequence[GameTrial]) -> None:
     chosen = {trial.candidate for trial in finalists}
     others = [trial for trial in result.screened if trial.candidate not in chosen]
     if others:
@@ -53,7 +53,7 @@ def _draw_all(axes: Axes, result: DesignResult, finalists: Sequence[Trial]) -> N
     axes.set_title(gettext("All the games tried"))
 
 
-def _draw_finalists(axes: Axes, finalists: Sequence[Trial]) -> None:
+def _draw_finalists(axes: Axes, finalists: Sequence[GameTrial]) -> None:
     places = _places(finalists)
     axes.errorbar(
         *places,

@@ -17,7 +17,7 @@ from pauchok.reports.wording import (
     whole_percent,
 )
 
-_MOST_CAUSES = 5  # in a terminal; the page has all
+_MOST_CONFLICTS = 5  # in a terminal; the page has all
 
 
 def exact_percent(share: float) -> str:
@@ -35,12 +35,12 @@ def combination_text(combination: Combination) -> str:
     game = ngettext(
         "{game}, {count} suit", "{game}, {count} suits", suits, game=variant_title(variant)
     )
-    return f"{game}: {', '.join(labels)}" if labels and labels != [STANDARD] else game
+    return f"{game}: {', '.join(labels)}" if labels and labels != (STANDARD,) else game
 
 
 def origin(finalist: Finalist) -> str:
     swept = finalist.trial.candidate.swept
-    return combination_text(Combination(swept.unchanged, swept.suits, list(swept.labels)))
+    return combination_text(Combination(swept.unchanged, swept.suits, swept.labels))
 
 
 def _nearest_sentence(result: DesignResult) -> str:
@@ -107,26 +107,34 @@ def space_sentences(space: GameSpace) -> list[str]:
     return [*sentences, played]
 
 
-def impossible_by_cause(space: GameSpace) -> dict[str, list[str]]:
-    by_cause: dict[str, list[str]] = {}
-    for combination, cause in space.impossible:
-        by_cause.setdefault(cause, []).append(combination_text(combination))
-    return by_cause
+def by_conflict(space: GameSpace) -> dict[Combination, list[Combination]]:
+    """The impossible combinations, under the few keys that make them so."""
+    groups: dict[Combination, list[Combination]] = {}
+    for combination in space.impossible:
+        groups.setdefault(combination.conflict(), []).append(combination)
+    return groups
+
+
+def conflict_text(conflict: Combination, count: int) -> str:
+    return ngettext(
+        "{rules} ({count} combination)",
+        "{rules} ({count} combinations)",
+        count,
+        rules=combination_text(conflict),
+    )
 
 
 def _impossible_lines(space: GameSpace) -> list[str]:
-    by_cause = list(impossible_by_cause(space).items())[:_MOST_CAUSES]
+    groups = list(by_conflict(space).items())
     lines = [
-        ngettext(
-            "{count} impossible: {example}. {cause}",
-            "{count} impossible, such as {example}. {cause}",
-            len(names),
-            example=names[0],
-            cause=gettext("The cause: {cause}", cause=cause),
+        gettext(
+            "Impossible: {rules}. The cause: {cause}",
+            rules=conflict_text(conflict, len(combinations)),
+            cause=conflict.fault(),
         )
-        for cause, names in by_cause
+        for conflict, combinations in groups[:_MOST_CONFLICTS]
     ]
-    if len(lines) < len(space.impossible):
+    if len(lines) < len(groups):
         lines.append(gettext("The page names every impossible combination."))
     return lines
 

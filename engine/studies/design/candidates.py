@@ -26,12 +26,23 @@ class Combination(NamedTuple):
 
     variant: Variant
     suits: int
-    labels: list[str]
+    labels: tuple[str, ...]
 
+    def fault(self) -> str | None:
+        try:
+            Game.of(*self)
+        except InputError as error:
+            return str(error)
+        return None
 
-class Impossible(NamedTuple):
-    combination: Combination
-    cause: str
+    def conflict(self) -> "Combination":
+        """An impossible one, without the changes that have no part in its fault."""
+        kept, fault = self, self.fault()
+        for label in self.labels:
+            fewer = kept._replace(labels=tuple(each for each in kept.labels if each != label))
+            if fewer.fault() == fault:
+                kept = fewer
+        return kept
 
 
 class Candidate(NamedTuple):
@@ -73,7 +84,7 @@ class Candidate(NamedTuple):
 def _combinations(games: GameChoice, sweep: Sweep) -> Iterator[Combination]:
     """A value that is wrong by itself is a slip, and is refused."""
     for choice in game_choices(games, sweep):
-        labels = split_names(choice.rules)
+        labels = tuple(split_names(choice.rules))
         for variant in choice.named_variants() or [VARIANTS[name] for name in MAIN_VARIANTS]:
             for label in labels:
                 read_labels(variant, [label])
@@ -91,26 +102,23 @@ def _essence(game: Game) -> Hashable:
 @dataclass
 class GameSpace:
     candidates: list[Candidate] = field(default_factory=list)
-    impossible: list[Impossible] = field(default_factory=list)
+    impossible: list[Combination] = field(default_factory=list)
     repeated: int = 0  # combinations that come to the same game as an earlier one
 
     @classmethod
     def of(cls, games: GameChoice, sweep: Sweep) -> "GameSpace":
         space, seen = cls(), set[Hashable]()
         for combination in _combinations(games, sweep):
-            try:
-                game = Game.of(*combination)
-            except InputError as error:
-                space.impossible.append(Impossible(combination, str(error)))
-                continue
-            if _essence(game) in seen:
+            if combination.fault():
+                space.impossible.append(combination)
+            elif _essence(game := Game.of(*combination)) in seen:
                 space.repeated += 1
             else:
                 seen.add(_essence(game))
                 space.candidates.append(Candidate.of(game))
         if not space.candidates:
             raise InputError(
-                f"no combination makes a game. In the first, {space.impossible[0].cause}"
+                f"no combination makes a game. In the first, {space.impossible[0].fault()}"
             )
         return space
 

@@ -13,7 +13,7 @@ from pauchok.engine.game.deals import deal_range
 from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.studies.design.candidates import Candidate
-from pauchok.engine.studies.design.trials import Testers, Trial, play_trials
+from pauchok.engine.studies.design.trials import Testers, GameTrial, play_trials
 
 _GUESS_ERROR = 0.08  # how far a guess's win rate may well lie from a fit's
 _GROWTH = 4  # of the deals, from one round to the next
@@ -29,22 +29,22 @@ class Goal(NamedTuple):
     win_rate: float
     within: float
 
-    def miss(self, trial: Trial, shift: float = 0) -> float:
+    def miss(self, trial: GameTrial, shift: float = 0) -> float:
         return abs(trial.rate.value + shift - self.win_rate)
 
-    def is_met_by(self, trial: Trial) -> bool:
+    def is_met_by(self, trial: GameTrial) -> bool:
         return round(self.miss(trial) - self.within, 9) <= 0
 
-    def may_be_met_by(self, trial: Trial) -> bool:
+    def may_be_met_by(self, trial: GameTrial) -> bool:
         room = self.within + _GUESS_ERROR
         return trial.rate.low - room <= self.win_rate <= trial.rate.high + room
 
-    def promise(self, shift: float = 0) -> Callable[[Trial], tuple[float, float]]:
+    def promise(self, shift: float = 0) -> Callable[[GameTrial], tuple[float, float]]:
         """Sorts the best first: those well within reach by skill, and then the rest by nearness."""
         room = _AIM * self.within
         return lambda trial: (max(self.miss(trial, shift), room), -trial.skill_gap.value)
 
-    def nearest(self, trials: Iterable[Trial], count: int = 1) -> list[Trial]:
+    def nearest(self, trials: Iterable[GameTrial], count: int = 1) -> list[GameTrial]:
         """So many on each side, the nearest first."""
         by_miss = sorted(trials, key=lambda trial: (self.miss(trial), -trial.skill_gap.value))
         below = [trial for trial in by_miss if trial.rate.value < self.win_rate]
@@ -52,7 +52,7 @@ class Goal(NamedTuple):
         return sorted(below[:count] + above[:count], key=self.miss)
 
 
-def candidates_of(trials: Iterable[Trial]) -> list[Candidate]:
+def candidates_of(trials: Iterable[GameTrial]) -> list[Candidate]:
     return list(dict.fromkeys(trial.candidate for trial in trials))
 
 
@@ -66,14 +66,14 @@ class Screening:
 
     def _play(
         self, candidates: Sequence[Candidate], testers: Testers, deals: int, title: str
-    ) -> dict[Candidate, Trial]:
+    ) -> dict[Candidate, GameTrial]:
         training = deal_range(FIRST_TRAINING_DEAL, max(deals, 1))
         trials = play_trials(self.runner, candidates, testers, training, self.seed, title)
         return dict(zip(candidates, trials, strict=True))
 
-    def screen(self, candidates: Sequence[Candidate], guessers: Testers) -> list[Trial]:
+    def screen(self, candidates: Sequence[Candidate], guessers: Testers) -> list[GameTrial]:
         """Successive halving. Returns each candidate's last trial."""
-        trials: dict[Candidate, Trial] = {}
+        trials: dict[Candidate, GameTrial] = {}
         running = list(candidates)
         for rounds_left, share in zip((2, 1), _KEPT_SHARES, strict=True):
             trials |= self._play(running, guessers, self.deals // _GROWTH**rounds_left, "screening")
@@ -84,11 +84,11 @@ class Screening:
         trials |= self._play(running, guessers, self.deals, "screening")
         return list(trials.values())
 
-    def confirm(self, screened: Sequence[Trial], testers: Testers) -> list[Trial]:
-        """A few at a time, until enough meet the goal. Each few show how far off the guesses are."""
+    def confirm(self, screened: Sequence[GameTrial], testers: Testers) -> list[GameTrial]:
+        """A few at a time, until enough meet the goal. They show how far off the rest may be."""
         guesses = {trial.candidate: trial for trial in screened if trial.deals == self.deals}
         waiting = list(filter(self.goal.may_be_met_by, guesses.values()))
-        tried: dict[Candidate, Trial] = {}
+        tried: dict[Candidate, GameTrial] = {}
         while waiting and len(tried) < _TRIED_FOR_EACH_WANTED * self.wanted:
             if (lacking := self.wanted - sum(map(self.goal.is_met_by, tried.values()))) <= 0:
                 break
@@ -100,7 +100,7 @@ class Screening:
         return list(tried.values())
 
     def nearest(
-        self, screened: Sequence[Trial], tried: Sequence[Trial], testers: Testers
+        self, screened: Sequence[GameTrial], tried: Sequence[GameTrial], testers: Testers
     ) -> list[Candidate]:
         """The one on each side of the goal that comes nearest, for when none has met it."""
         latest = {trial.candidate: trial for trial in (*screened, *tried)}

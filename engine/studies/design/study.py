@@ -22,7 +22,7 @@ from pauchok.engine.running.tasks import Request, Solve
 from pauchok.engine.statistics.intervals import Estimate, winnable_share
 from pauchok.engine.studies.design.candidates import Candidate, GameSpace
 from pauchok.engine.studies.design.screening import Goal, Screening, candidates_of
-from pauchok.engine.studies.design.trials import Testers, Trial, play_trials
+from pauchok.engine.studies.design.trials import Testers, GameTrial, play_trials
 from pauchok.engine.studies.shares import checked_share, share_in
 
 SEARCH_FOLDER = "search"  # keeps the training deals out of the finalists' stored figures
@@ -36,7 +36,7 @@ _SOLVER_BUDGET = 200_000
 
 
 class Finalist(NamedTuple):
-    trial: Trial
+    trial: GameTrial
     file: Path
     winnable: Estimate
     unknown: int
@@ -142,8 +142,8 @@ class DesignBrief:
 @dataclass(frozen=True)
 class DesignResult:
     brief: DesignBrief
-    screened: list[Trial]  # every candidate's last trial on training deals
-    measured: list[Trial]  # on fresh deals
+    screened: list[GameTrial]  # every candidate's last trial on training deals
+    measured: list[GameTrial]  # on fresh deals
     finalists: list[Finalist]  # the best first
 
     @property
@@ -168,7 +168,7 @@ class DesignResult:
 
 
 def _finalists(
-    brief: DesignBrief, runner: Runner, trials: Sequence[Trial], folder: Path
+    brief: DesignBrief, runner: Runner, trials: Sequence[GameTrial], folder: Path
 ) -> list[Finalist]:
     """A deal that a player has won is winnable, even where the solver gave up."""
     deals = brief.deals[:_SOLVED_DEALS]
@@ -187,7 +187,7 @@ def find_games(brief: DesignBrief, runner: Runner) -> DesignResult:
     assert runner.store
     folder, goal, testers = runner.store.folder, brief.goal, brief.testers
 
-    def measure(candidates: Sequence[Candidate]) -> list[Trial]:
+    def measure(candidates: Sequence[Candidate]) -> list[GameTrial]:
         return play_trials(runner, candidates, testers, brief.deals, brief.seed, "measuring")
 
     with dataclasses.replace(runner, out=folder / SEARCH_FOLDER) as searcher:

@@ -27,7 +27,7 @@ def _won(rows: pa.Table) -> Wins:
     return np.asarray(rows["won"].to_numpy())
 
 
-class Trial(NamedTuple):
+class GameTrial(NamedTuple):
     """One candidate's results on one range of deals."""
 
     candidate: Candidate
@@ -40,7 +40,7 @@ class Trial(NamedTuple):
     won_by_any: Wins
 
     @classmethod
-    def of(cls, candidate: Candidate, own: pa.Table, *yardsticks: pa.Table) -> "Trial":
+    def of(cls, candidate: Candidate, own: pa.Table, *yardsticks: pa.Table) -> "GameTrial":
         won, planner, greedy = map(_won, (own, *yardsticks))
         only_planner, only_greedy = int((planner & ~greedy).sum()), int((greedy & ~planner).sum())
         return cls(
@@ -68,7 +68,7 @@ def play_trials(
     deals: Deals,
     seed: int,
     title: str,
-) -> list[Trial]:
+) -> list[GameTrial]:
     """A player with two of the three roles plays once."""
     players = {player.name: player for player in testers}
     requests = {
@@ -77,4 +77,6 @@ def play_trials(
         for name, player in players.items()
     }
     rows = dict(zip(requests, runner.tables(list(requests.values()), title), strict=True))
-    return [Trial.of(each, *(rows[each, player.name] for player in testers)) for each in candidates]
+    return [
+        GameTrial.of(each, *(rows[each, player.name] for player in testers)) for each in candidates
+    ]
