@@ -77,7 +77,7 @@ def finding(result: DesignResult) -> str:
 
 
 def model_notes(brief: DesignBrief) -> list[str]:
-    note = gettext("This player is a model of a person: real people may win more or less often.")
+    note = gettext("This player is a model of a person. Real people's chances may differ.")
     return [note] * brief.is_for_a_model
 
 

@@ -13,7 +13,7 @@ from pauchok.engine.game.deals import deal_range
 from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.studies.design.candidates import Candidate
-from pauchok.engine.studies.design.trials import Testers, GameTrial, play_trials
+from pauchok.engine.studies.design.trials import GameTrial, Testers, play_trials
 
 _GUESS_ERROR = 0.08  # how far a guess's win rate may well lie from a fit's
 _GROWTH = 4  # of the deals, from one round to the next

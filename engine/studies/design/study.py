@@ -22,7 +22,7 @@ from pauchok.engine.running.tasks import Request, Solve
 from pauchok.engine.statistics.intervals import Estimate, winnable_share
 from pauchok.engine.studies.design.candidates import Candidate, GameSpace
 from pauchok.engine.studies.design.screening import Goal, Screening, candidates_of
-from pauchok.engine.studies.design.trials import Testers, GameTrial, play_trials
+from pauchok.engine.studies.design.trials import GameTrial, Testers, play_trials
 from pauchok.engine.studies.shares import checked_share, share_in
 
 SEARCH_FOLDER = "search"  # keeps the training deals out of the finalists' stored figures
