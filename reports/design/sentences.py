@@ -191,7 +191,7 @@ def figure_headings() -> list[str]:
         gettext("win rate"),
         gettext("skill gap"),
         gettext("proved winnable"),
-        gettext("unknown"),
+        gettext("left unknown"),
         gettext("moves in a win"),
     ]
 

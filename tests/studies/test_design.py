@@ -106,7 +106,7 @@ def test_the_page_gives_each_games_rules_in_its_language(search, found, out):
     for file in found["file"]:
         assert " ".join(rules_sentences(GameChoice(file).one_game())) in english
         assert Path(file).name in russian
-    assert "Игра 1" in russian
+    assert "Пасьянс 1" in russian
     assert not re.search(r"\b(the|of|games?|deals)\b", russian)
 
 
