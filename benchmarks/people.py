@@ -20,16 +20,16 @@ from pauchok.engine.statistics.intervals import mean_interval
 from tests.simulated_people import CROWDS, Person, chances, log_rows
 
 SKILLS = (0, 0.25, 0.5, 0.75, 1)
-SKILL_DEALS = 4000
-CHECK_DEALS = 40_000
+SKILL_DEALS = 2000
+CHECK_DEALS = 20_000
 TARGETS = {"spiderette-1": 0.55, "spiderette-2": 0.25, "spiderette-4": 0.03, "spidike": 0.35}
 
 LOGGED = deal_range(FIRST_TRAINING_DEAL + 10**7, 1000)
 GAMES_A_DEAL = 4
-UNSEEN = deal_range(1, 600)
+UNSEEN = deal_range(1, 500)
 CROWD_PLAYS = 24
-MODEL_PLAYS = 100
-GAMES_WITH_MOVES = 800
+MODEL_PLAYS = 60
+GAMES_WITH_MOVES = 400
 # The budgets and noises of the planners behind a deal's `difficulty`. Each plays ten times.
 PANEL = [Person(f"planner:budget={b}:noise={n}") for b, n in ((10, 0.6), (100, 0.4), (1000, 0.2))]
 

@@ -156,11 +156,11 @@ def test_ids_without_cards_are_taken_for_fair_shuffles(cli, tmp_path):
 
 
 def test_moves_give_back_the_likings_that_made_them(tmp_path):
-    person = Person("casual:skill=0.35:likes_suit=3:likes_turning_up=-2")
+    person = Person("casual:skill=0.35:likes_high_cards=3:likes_turning_up=-2")
     fitted = fit_to_moves(
         parse_player("casual"), TWO_SUITS, rows_with_moves(tmp_path, TWO_SUITS, person, 200)
     )
-    assert fitted.option("likes_suit") == pytest.approx(3, abs=1)
+    assert fitted.option("likes_high_cards") == pytest.approx(3, abs=1)
     assert fitted.option("likes_turning_up") == pytest.approx(-2, abs=1)
 
 
@@ -171,11 +171,11 @@ def test_greedy_foretells_its_own_moves_and_nobody_foretells_random_ones(tmp_pat
         for name in ("greedy", "random")
     )
     assert own.greedy.value > 0.95
-    assert blind.greedy.value == pytest.approx(blind.chance.value, abs=0.06)
+    assert blind.greedy.value < blind.chance.value + 0.03
     assert blind.casual.value < blind.chance.value + 0.03
 
 
 def test_a_fit_to_moves_foretells_more_of_another_kind_of_player_than_greedy(cli, tmp_path):
-    write_log(tmp_path, log_rows(TIPS_WITH_LAPSES, ONE_SUIT, range(1, 160), with_moves=True))
-    found = cli("imitate --games log.jsonl --format json", QUICKLY).json
+    write_log(tmp_path, log_rows(TIPS_WITH_LAPSES, TWO_SUITS, range(1, 200), with_moves=True))
+    found = cli("imitate --games log.jsonl --format json --deals 400 --jobs 1").json
     assert found["agreement"] > found["agreement_greedy"] > found["agreement_chance"]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pauchok.engine.game.cards import KING
 from pauchok.engine.game.rules import (
     DEAL,
     FOUNDATION,
@@ -26,7 +27,7 @@ from pauchok.engine.game.rules import (
 from pauchok.engine.game.table import Table, empty_count
 from pauchok.engine.kernels.jit import Longs, Shorts, Words, at, implements, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
-from pauchok.engine.players.casual.foresight import (
+from pauchok.engine.players.casual.short_sight import (
     can_remember_more,
     forget_tables,
     new_short_planner,
@@ -37,9 +38,13 @@ from pauchok.engine.players.planner import LONGEST_LINE, Planner, has_real_end, 
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.facts import (
     empties_column,
+    face_down,
     goes_up,
     in_suit,
     leaves_parent,
+    longer_run,
+    opens_move,
+    rank,
     to_empty,
     turns_up,
 )
@@ -53,7 +58,9 @@ _MOST_CHOICES = MAX_MOVES + 2
 _STEPS = 256  # to a doubling of the odds
 _BEST_ODDS = 2**20  # so that the sum over all choices is within reach of `draw_below`
 _FALLING_ODDS = np.rint(_BEST_ODDS * 0.5 ** (np.arange(_STEPS) / _STEPS)).astype(np.int64)
-_MOST_DETOURS = 8  # that are counted
+_SETTLED = 8  # detours from the plan, after which its pull grows no more
+_MOST_DETOURS = 16  # between one new card and the next, whatever the likings
+_DEEPEST = 6  # face-down cards that are counted
 _NEXT, _LENGTH, _DETOURS = range(3)
 
 
@@ -66,13 +73,17 @@ class Cue(IntEnum):
     SUIT = 3
     GOING_UP = 4
     EMPTYING = 5
-    FILLING = 6
-    SHIFTING = 7
-    SPLITTING = 8
-    DEALING_EARLY = 9
-    GIVING_UP = 10
-    FILLING_TO_DEAL = 11
-    SETTLING_DOWN = 12  # the plan again, and more so after each detour, so that none is long
+    LONGER_RUNS = 6
+    OPENING = 7
+    HIGH_CARDS = 8
+    DIGGING = 9
+    FILLING = 10
+    SHIFTING = 11
+    SPLITTING = 12
+    DEALING_EARLY = 13
+    GIVING_UP = 14
+    FILLING_TO_DEAL = 15
+    SETTLING_DOWN = 16  # the plan again, and more so after each detour
 
 
 _CUES = len(Cue)
@@ -177,7 +188,7 @@ def keep_or_drop_plan(state: Casual, move: int) -> None:
         return
     state.progress[_NEXT] = state.progress[_LENGTH]
     if target_of(move) != FOUNDATION:
-        state.progress[_DETOURS] = min(state.progress[_DETOURS] + 1, _MOST_DETOURS)
+        state.progress[_DETOURS] += 1
 
 
 @kernel
@@ -192,6 +203,10 @@ def _notice(
     cues[Cue.SUIT.value] = UNIT * in_suit(rules, view, move)
     cues[Cue.GOING_UP.value] = UNIT * goes_up(rules, view, move)
     cues[Cue.EMPTYING.value] = UNIT * empties_column(rules, view, move)
+    cues[Cue.LONGER_RUNS.value] = UNIT * longer_run(rules, view, move)
+    cues[Cue.OPENING.value] = UNIT * opens_move(rules, view, move)
+    cues[Cue.HIGH_CARDS.value] = UNIT * rank(rules, view, move) // KING
+    cues[Cue.DIGGING.value] = UNIT * min(face_down(rules, view, move), _DEEPEST) // _DEEPEST
     if planned:
         cues[Cue.FILLING_TO_DEAL.value] = UNIT * _fills_to_deal(rules, view, move)
         return
@@ -209,7 +224,9 @@ def _add_choice(state: Casual, rules: Rules, view: Table, move: int, count: int)
     if move not in (DEAL, RESIGN):
         _notice(state, rules, view, move, planned, cues)
     cues[Cue.PLAN.value] = UNIT * planned
-    cues[Cue.SETTLING_DOWN.value] = UNIT * planned * state.progress[_DETOURS] // _MOST_DETOURS
+    cues[Cue.SETTLING_DOWN.value] = (
+        UNIT * planned * min(state.progress[_DETOURS], _SETTLED) // _SETTLED
+    )
     cues[Cue.DEALING_EARLY.value] = UNIT * (move == DEAL and not planned)
     cues[Cue.GIVING_UP.value] = UNIT * (move == RESIGN and not planned)
     appeal = 0
@@ -246,6 +263,8 @@ def _odds(shortfall: int) -> int:
 
 @kernel
 def _draw_move(state: Casual, count: int, stream: Words) -> int:
+    if state.progress[_DETOURS] >= _MOST_DETOURS:
+        return move_at(state.choices, PLANNED)
     best, total = state.appeal[PLANNED], 0
     for choice in range(count):
         best = max(best, state.appeal[at(choice)])

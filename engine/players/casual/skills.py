@@ -8,10 +8,8 @@ import numpy as np
 from pauchok.engine.players.casual.player import Cue, Style
 
 USUAL_SKILL = 0.5
-# These keep the player from going round and round, so no option changes them.
-_GUARDS = (Cue.FILLING_TO_DEAL, Cue.SETTLING_DOWN)
 # Each option adds to a liking of the player's skill.
-LIKING_OPTIONS = {f"likes_{cue.name.lower()}": cue for cue in Cue if cue not in _GUARDS}
+LIKING_OPTIONS = {f"likes_{cue.name.lower()}": cue for cue in Cue}
 LARGEST_LIKING = 30
 
 # Each at evenly spaced skills from 0 to 1. The likings are guesses at people, not measurements.
@@ -24,6 +22,10 @@ _LIKINGS: dict[Cue, tuple[float, ...]] = {
     Cue.SUIT: (1, 1),
     Cue.GOING_UP: (2, 2),
     Cue.EMPTYING: (0.5, 0.5),
+    Cue.LONGER_RUNS: (0, 0),
+    Cue.OPENING: (0, 0),
+    Cue.HIGH_CARDS: (0, 0),
+    Cue.DIGGING: (0, 0),
     Cue.FILLING: (-2, -2),
     Cue.SHIFTING: (-3, -3),
     Cue.SPLITTING: (-7, -7),

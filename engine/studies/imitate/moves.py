@@ -26,7 +26,7 @@ from pauchok.engine.studies.imitate.replay import NOT_A_CHOICE, Decisions, decis
 MOST_GAMES = 800  # more would not change so few likings
 FEWEST_GAMES = 8
 _HELD_BACK = 4  # one game in so many
-_SKILLS = (0.15, 0.35, 0.55, 0.75, 0.9)
+_SKILLS = (0.15, 0.35, 0.55, 0.75)  # more is slow to play, and foretells few more moves
 _PRIOR_SPREAD = 2  # of a liking about its usual value, so that a cue seldom seen keeps that
 
 Reals = NDArray[np.float64]
@@ -90,17 +90,15 @@ def _decisions(player: CompiledPlayer, game: Game, rows: pd.DataFrame) -> list[D
 def _fit_likings(
     player: CompiledPlayer, game: Game, rows: pd.DataFrame
 ) -> tuple[float, CompiledPlayer]:
-    """At the player's own skill. Returns the surprise that is left, and the fitted player.
-
-    The likings that have no option are fitted too, or the others would bend to make up for them.
-    """
+    """At the player's own skill. Returns the surprise that is left, and the fitted player."""
     from scipy.optimize import minimize
 
     choices, usual = Choices(_decisions(player, game, rows)), style_of(player.options).likings
 
     def loss(extra: Reals) -> tuple[float, Reals]:
         surprise, gradient = choices.surprise(usual + extra)
-        return surprise + extra @ extra / _PRIOR_SPREAD**2 / 2, gradient + extra / _PRIOR_SPREAD**2
+        pull = extra / _PRIOR_SPREAD**2
+        return surprise + float(extra @ pull) / 2, gradient + pull
 
     bounds = [(-LARGEST_LIKING, LARGEST_LIKING)] * len(usual)
     best = minimize(loss, np.zeros(len(usual)), jac=True, bounds=bounds)

@@ -11,13 +11,13 @@ from pauchok.engine.game.rules import DEAL, Rules, apply_move, legal_moves, move
 from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words, entry, kernel, routine
-from pauchok.engine.players.casual.foresight import can_remember_more
 from pauchok.engine.players.casual.player import (
     Casual,
     keep_or_drop_plan,
     list_choices,
     start_afresh,
 )
+from pauchok.engine.players.casual.short_sight import can_remember_more
 from pauchok.engine.players.greedy import Greedy
 from pauchok.engine.players.referee import MOVE_LIMIT, RESIGN, choose_line
 from pauchok.engine.search.keys import Keys, key_after, position_key

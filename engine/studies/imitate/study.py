@@ -34,7 +34,7 @@ _USUAL_GAMES = (8000, 32_000)  # the fewest and the most
 _GAMES_PER_ROW = 8
 _TEST_DEALS = 10_000
 _RANGE_DEALS = 1000
-_NOVICE = CompiledPlayer(CASUAL, CASUAL)
+_UNFITTED = CompiledPlayer(CASUAL, CASUAL)
 
 
 @dataclass(frozen=True)
@@ -117,20 +117,19 @@ class Imitator:
         usual = max(games_for_precision(target, _PRECISION), fewest)
         return cls(game, target, None, asked or usual, plan.seed, out)
 
-    def _to_rate(self, fair: Trials) -> CompiledPlayer:
-        match = match_rate(fair, Dial.of_skill(_NOVICE), self.target, self.games)
+    def _to_rate(self, fair: Trials) -> Imitation:
+        match = match_rate(fair, Dial.of_skill(_UNFITTED), self.target, self.games)
         if not match.rate.low <= self.target <= match.rate.high:
             wanted = f"{self.target:.1%}. Choose a share in that range."
             raise _out_of_reach(fair, match, self.games, wanted, f"the deals of {self.game.title}")
-        return match.player
+        return self._measured(fair, match.player)
 
-    def _to_log(self, fair: Trials, sample: Sample) -> tuple[CompiledPlayer, dict[str, Any]]:
-        """The player, and what `Imitation` says of its fit."""
+    def _to_log(self, fair: Trials, sample: Sample) -> Imitation:
         trials = dataclasses.replace(fair, deals_at=sample.deals_at) if sample.knows_deals else fair
         with_moves = sample.rows.dropna(subset="moves")
         fits_moves = sample.mode == HONEST and len(with_moves) >= FEWEST_GAMES
         seen, held_back = split_games(with_moves)
-        start = fit_to_moves(_NOVICE, self.game, seen) if fits_moves else _NOVICE
+        start = fit_to_moves(_UNFITTED, self.game, seen) if fits_moves else _UNFITTED
         player, _, rate = match = fit_to_results(trials, start, sample, self.games)
         if rate.high < sample.observed.low and not sample.is_too_small:
             wanted = (
@@ -138,25 +137,26 @@ class Imitator:
                 "or fail to mark those with undo?"
             )
             raise _out_of_reach(trials, match, self.games, wanted, "the log's deals")
-        fit: dict[str, Any] = {"sample": sample}
-        if sample.knows_deals:
-            fit["rate_on_log"] = trials.rate(player, trials.draw(self._test_deals))
-        if fits_moves:
-            fit["agreement"] = agreement_on(player, self.game, held_back)
-        return player, fit
+        on_log = trials.rate(player, trials.draw(self._test_deals)) if sample.knows_deals else None
+        return dataclasses.replace(
+            self._measured(fair, player),
+            sample=sample,
+            rate_on_log=on_log,
+            agreement=agreement_on(player, self.game, held_back) if fits_moves else None,
+        )
 
     @property
     def _test_deals(self) -> int:
         return min(self.games // 2, _TEST_DEALS)
 
-    def run(self, runner: Runner) -> Imitation:
-        fair = Trials(runner, self.game, self.seed)
-        if self.sample is None:
-            player, fit = self._to_rate(fair), {}
-        else:
-            player, fit = self._to_log(fair, self.sample)
-        if self.out:
-            write_player(self.out, player, self.game)
+    def _measured(self, fair: Trials, player: CompiledPlayer) -> Imitation:
         named = dataclasses.replace(player, name=self.out.stem if self.out else "imitation")
         rate = fair.rate(player, deal_range(1, self._test_deals))
-        return Imitation(named, self.game, rate, self._test_deals, **fit)
+        return Imitation(named, self.game, rate, self._test_deals)
+
+    def run(self, runner: Runner) -> Imitation:
+        fair = Trials(runner, self.game, self.seed)
+        imitation = self._to_rate(fair) if self.sample is None else self._to_log(fair, self.sample)
+        if self.out:
+            write_player(self.out, imitation.player, self.game)
+        return imitation
