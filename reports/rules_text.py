@@ -25,6 +25,10 @@ _LEAVE = {
     "whole-runs": deferred("A run of one suit, from king down to ace, leaves the table by itself."),
     "one-by-one": deferred("Cards go to the foundations one by one, by suit, from the ace up."),
 }
+_ONLY_WHEN_STUCK = deferred(
+    "You may deal only when stuck: when no move would turn a card up, empty a column, send a card "
+    "to a foundation, or build a card that is not yet built on another."
+)
 
 
 def _layout(variant: Variant) -> str:
@@ -60,9 +64,10 @@ def _stock(variant: Variant) -> list[str]:
         "The stock has {count} cards; a deal puts one on each column, from the left.",
         variant.stock,
     )
+    when = [gettext(_ONLY_WHEN_STUCK)] if variant.deal_when == "stuck" else []
     if variant.deal_on_empty:
-        return [size, gettext("A deal is allowed even when a column is empty.")]
-    return [size, gettext("No deal is allowed while a column is empty.")]
+        return [size, *when, gettext("A deal is allowed even when a column is empty.")]
+    return [size, *when, gettext("No deal is allowed while a column is empty.")]
 
 
 def variant_sentences(variant: Variant) -> list[str]:

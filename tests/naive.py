@@ -74,6 +74,18 @@ def goes_up(card, foundations):
     return rank(card) == 1 or card_below(card) in foundations
 
 
+def makes_progress(state, game, move):
+    after = play(state, game, move)
+    if after.foundations != state.foundations or after.columns.count(()) > state.columns.count(()):
+        return True
+    source, target, count = map(int, (*move.replace("x", ">").split(">"), 1)[:3])
+    *left, head = state.columns[source - 1][: len(state.columns[source - 1]) - count + 1]
+    if left and left[-1].startswith("<"):
+        return True
+    on_a_parent = left and goes_on(left[-1], head, game.variant.build)
+    return bool(state.columns[target - 1]) and not on_a_parent
+
+
 def legal_moves(state, game):
     moves, keys = [], game.variant.keys
     for source, column in enumerate(state.columns, 1):
@@ -85,9 +97,10 @@ def legal_moves(state, game):
             for target, other in enumerate(state.columns, 1):
                 if target != source and lands(column[-count], other, keys):
                     moves.append(f"{source}>{target}" + f"x{count}" * (count > 1))
-    if state.stock and (all(state.columns) or keys["deal_on_empty"]):
-        moves.append("deal")
-    return sorted(moves)
+    may_deal = state.stock and (all(state.columns) or keys["deal_on_empty"])
+    if may_deal and keys.get("deal_when") == "stuck":
+        may_deal = not any(makes_progress(state, game, move) for move in moves)
+    return sorted([*moves, "deal"] if may_deal else moves)
 
 
 def play(state, game, move):

@@ -22,6 +22,7 @@ CHOICES = {
     "groups": ("same-suit", *(name for name in MATCHES if name != "same-suit"), ANY_CARDS),
     "empty_column": ("any", "kings"),
     "leave": ("whole-runs", "one-by-one"),
+    "deal_when": ("any-time", "stuck"),
 }
 _FACE_DOWN_WORDS = ("all-but-top", "none")
 _DEFAULTS = {
@@ -64,6 +65,7 @@ class Variant:
     empty_column: str
     leave: str
     deal_on_empty: bool
+    deal_when: str
     title: str = field(compare=False)
     aliases: tuple[str, ...] = field(compare=False)
     usual_suits: tuple[int, ...] = field(compare=False)
@@ -268,6 +270,9 @@ def define(written: Keys, base: Variant | None = None, file: str = "") -> Varian
     own = checked_keys({key: written[key] for key in PLAY_KEYS if key in written})
     merged = {**(_inherited(base, own) if base else _DEFAULTS), **own}
     keys = {key: merged[key] for key in PLAY_KEYS if key in merged}
+    # Stored series are named after these keys, and those of older releases lack this one.
+    if keys.get("deal_when") == _DEFAULTS["deal_when"]:
+        del keys["deal_when"]
     _check_heights(keys)
     name = _name(written.get("name"))
     variant = Variant(
@@ -281,6 +286,7 @@ def define(written: Keys, base: Variant | None = None, file: str = "") -> Varian
         empty_column=keys["empty_column"],
         leave=keys["leave"],
         deal_on_empty=keys["deal_on_empty"],
+        deal_when=keys.get("deal_when", _DEFAULTS["deal_when"]),
         title=_text("title", written.get("title", name)),
         aliases=tuple(_text("aliases", each) for each in _listed(written.get("aliases")) if each),
         usual_suits=_usual_suits(written, keys, base),

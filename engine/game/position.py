@@ -52,6 +52,10 @@ _HIDDEN = -1  # in `View.to_array`
 _BROKEN_RULES = {
     Ruling.STOCK_IS_OUT: "the stock is out, and there is no redeal",
     Ruling.COLUMN_IS_EMPTY: "no deal is allowed while a column is empty",
+    Ruling.NOT_STUCK: (
+        "no deal is allowed while a move would turn a card up, empty a column, send a card up, "
+        "or put a card on a parent when it lies on none"
+    ),
     Ruling.NO_SUCH_COLUMN: "this game has no such column",
     Ruling.SAME_COLUMN: "cards must move to another column",
     Ruling.TOO_FEW_CARDS: "the column does not hold that many cards",

@@ -64,6 +64,7 @@ class Rules(NamedTuple):
     any_cards: bool  # a face-up card moves with all that lies on it
     build_match: int
     group_match: int  # with `any_cards`, the same as `build_match`
+    deal_when_stuck: bool
 
     @property
     def build(self) -> str:
@@ -89,6 +90,7 @@ class Ruling(IntEnum):
     ONE_AT_A_TIME = 11
     NOT_NEXT_ON_FOUNDATION = 12
     WRONG_SUIT = 13
+    NOT_STUCK = 14
 
 
 def new_moves(count: int = MAX_MOVES) -> Shorts:
@@ -213,11 +215,59 @@ def run_length(table: Table, column: int, level: int) -> int:
 
 
 @kernel
+def _lands_on(rules: Rules, landing: int, head: int) -> bool:
+    return empty_column_takes(rules, head) if landing == FLOOR else builds_on(rules, landing, head)
+
+
+@kernel
+def _sends_a_run_up(table: Table, move: int) -> bool:
+    """Does the move uncover a whole run, or complete one?"""
+    source, target, count = source_of(move), target_of(move), count_of(move)
+    if run_length(table, source, head_level(table, move) - 1) == RANKS:
+        return True
+    return (
+        continues_run(top_card(table, target), head_card(table, move))
+        and run_length(table, source, height(table, source)) >= count
+        and run_length(table, target, height(table, target)) + count == RANKS
+    )
+
+
+@routine
+def makes_progress(rules: Rules, table: Table, move: int) -> bool:
+    """Would a legal move turn a card up, send cards up, or give a parent to a card without one?
+
+    A move that empties a column does one of these, unless it only trades it for another.
+    """
+    uncovered, target = uncovered_card(table, move), target_of(move)
+    if target == FOUNDATION or is_face_down(uncovered):
+        return True
+    if height(table, target) > 0 and not builds_on(rules, uncovered, head_card(table, move)):
+        return True
+    return not rules.one_by_one and uncovered != FLOOR and _sends_a_run_up(table, move)
+
+
+@routine
+def _is_stuck(rules: Rules, table: Table) -> bool:
+    for source in range(rules.columns):
+        if height(table, source) > 0 and foundation_takes(rules, table, top_card(table, source)):
+            return False
+        for count in range(1, movable_count(rules, table, source) + 1):
+            for target in range(rules.columns):
+                move = make_move(source, target, count)
+                lands = _lands_on(rules, top_card(table, target), head_card(table, move))
+                if lands and target != source and makes_progress(rules, table, move):
+                    return False
+    return True
+
+
+@kernel
 def _rule_on_deal(rules: Rules, table: Table) -> Ruling:
     if stock_size(table) == 0:
         return Ruling.STOCK_IS_OUT
     if not rules.deal_on_empty and empty_count(table, rules.columns) > 0:
         return Ruling.COLUMN_IS_EMPTY
+    if rules.deal_when_stuck and not _is_stuck(rules, table):
+        return Ruling.NOT_STUCK
     return Ruling.LEGAL
 
 
@@ -244,10 +294,10 @@ def _rule_on_landing(rules: Rules, table: Table, move: int) -> Ruling:
         return Ruling.FACE_DOWN
     if count_of(move) > movable_count(rules, table, source_of(move)):
         return Ruling.NOT_A_GROUP
-    if landing == FLOOR:
-        return Ruling.LEGAL if empty_column_takes(rules, head) else Ruling.NOT_A_KING
-    if builds_on(rules, landing, head):
+    if _lands_on(rules, landing, head):
         return Ruling.LEGAL
+    if landing == FLOOR:
+        return Ruling.NOT_A_KING
     return Ruling.WRONG_SUIT if in_sequence(landing, head) else Ruling.WRONG_RANK
 
 

@@ -131,6 +131,7 @@ class Game:
             any_cards=any_cards,
             build_match=MATCHES[variant.build],
             group_match=MATCHES[variant.build if any_cards else variant.groups],
+            deal_when_stuck=variant.deal_when == "stuck",
         )
 
     @property

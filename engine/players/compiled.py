@@ -123,6 +123,10 @@ class CompiledPlayer:
     def with_weights(self, weights: Mapping[str, float]) -> "CompiledPlayer":
         return dataclasses.replace(self, weights=weights, inherit=False)
 
+    def with_quick_fit(self, game: Game) -> "CompiledPlayer":
+        """For screening many games: with weights that cost a small part of a full fit."""
+        return self.with_weights(self.weights_in(game)) if KINDS[self.kind].weighted else self
+
     def _inherited(self, game: Game) -> dict[str, float]:
         kind = KINDS[self.kind]
         if not (self.inherit and kind.weighted):

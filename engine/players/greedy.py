@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from pauchok.engine.game.cards import FLOOR, continues_run
 from pauchok.engine.game.rules import (
     DEAL,
@@ -14,6 +16,7 @@ from pauchok.engine.game.rules import (
     foundation_takes,
     head_card,
     head_level,
+    makes_progress,
     move_at,
     new_moves,
     run_length,
@@ -22,8 +25,16 @@ from pauchok.engine.game.rules import (
     target_of,
     uncovered_card,
 )
-from pauchok.engine.game.table import Table, empty_count, height, stock_size, top_card
-from pauchok.engine.kernels.jit import Shorts, Words, at, implements, kernel
+from pauchok.engine.game.table import (
+    Table,
+    copy_table,
+    empty_count,
+    height,
+    new_table,
+    stock_size,
+    top_card,
+)
+from pauchok.engine.kernels.jit import Longs, Shorts, Words, at, implements, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.own_features import (
@@ -35,7 +46,7 @@ from pauchok.engine.search.own_features import (
     prepare_features,
 )
 from pauchok.engine.search.pruning import is_idle_split
-from pauchok.engine.search.scores import Scores, is_one_way, move_gain
+from pauchok.engine.search.scores import Scores, count_one_way_moves, is_one_way, move_gain
 
 _NO_GAIN = -(2**40)
 _LONGEST_LINE = 200
@@ -47,16 +58,20 @@ class Greedy(NamedTuple):
     noise: int
     moves: Shorts
     own: OwnFeatures
+    after: Table
+    next_moves: Shorts
+    work: Longs  # the columns and moves looked at so far: a clock that is the same on any machine
 
 
 def new_greedy(
     rules: Rules, scores: Scores, noise: int = 0, own: OwnFeatures | None = None
 ) -> Greedy:
-    return Greedy(scores, noise, new_moves(), own or new_own_features(rules))
+    own, work = own or new_own_features(rules), np.zeros(1, np.int64)
+    return Greedy(scores, noise, new_moves(), own, new_table(), new_moves(), work)
 
 
 class Aim(NamedTuple):
-    filling: bool  # only moves that fill an empty column, so that a deal is allowed
+    dealing: bool  # only the moves that the rules ask for before a deal
     resting: int  # the column that a sideways move has just gone to: it must not come straight back
 
 
@@ -79,6 +94,16 @@ def _fills_a_column(view: Table, move: int) -> bool:
 
 
 @kernel
+def _helps_to_deal(rules: Rules, view: Table, move: int) -> bool:
+    if not rules.deal_when_stuck:
+        return _fills_a_column(view, move)
+    if makes_progress(rules, view, move):
+        return True
+    # A card that left its parent to fill a column would have to go straight back.
+    return not rules.deal_on_empty and _fills_a_column(view, move) and is_one_way(rules, view, move)
+
+
+@kernel
 def _opens_a_way(rules: Rules, view: Table, move: int) -> bool:
     """Could the card that a move uncovers then move on, or take a run of its own suit?"""
     uncovered, source = uncovered_card(view, move), source_of(move)
@@ -92,6 +117,15 @@ def _opens_a_way(rules: Rules, view: Table, move: int) -> bool:
         if top == FLOOR or builds_on(rules, top, head):
             return True
     return foundation_takes(rules, view, uncovered)
+
+
+@routine
+def _moves_left_in_hand(state: Greedy, rules: Rules, view: Table, move: int) -> int:
+    """Where each move closes others, the order in which they are made matters most."""
+    copy_table(view, state.after, rules.columns)
+    apply_move(rules, state.after, move)
+    state.work[0] += rules.columns
+    return count_one_way_moves(rules, state.after, state.next_moves)
 
 
 @kernel
@@ -123,11 +157,12 @@ def _best_moves(
     empties = empty_count(view, rules.columns)
     own_now = own_score(state.own, rules, view)
     count = table_moves(rules, view, state.moves)
+    state.work[0] += rules.columns + count
     if empties > 1:
         count = _thin_moves_to_empty(rules, view, state.moves, count)
     for index in range(count):
         move = move_at(state.moves, index)
-        if aim.filling and not _fills_a_column(view, move):
+        if aim.dealing and not _helps_to_deal(rules, view, move):
             continue
         if is_idle_split(rules, view, move) or source_of(move) == aim.resting:
             continue
@@ -135,7 +170,9 @@ def _best_moves(
         table_gain += own_score_after(state.own, rules, view, move) - own_now
         gain = table_gain + own_move_score(state.own, rules, view, move)
         luck = draw_below(stream, state.noise) if state.noise else 0
-        if aim.filling or _is_worthwhile(state, rules, view, move, table_gain, gain):
+        if aim.dealing or _is_worthwhile(state, rules, view, move, table_gain, gain):
+            if state.scores.moves_in_hand:
+                gain += state.scores.moves_in_hand * _moves_left_in_hand(state, rules, view, move)
             if gain + luck > best_gain:
                 best, best_gain = move, gain + luck
         elif best == RESIGN and gain + luck > sideways_gain and _opens_a_way(rules, view, move):
@@ -148,17 +185,17 @@ def _climb(state: Greedy, rules: Rules, view: Table, stream: Words, line: Shorts
     length, sideways_left, aim = 0, _SIDEWAYS, Aim(False, NOWHERE)
     prepare_features(state.own, rules, view)
     while length < _LONGEST_LINE:
-        if aim.filling and can_deal(rules, view):
+        if aim.dealing and can_deal(rules, view):
             line[at(length)] = DEAL
             return length + 1
         move, sideways = _best_moves(state, rules, view, stream, aim)
         if move == RESIGN and sideways != RESIGN and sideways_left > 0:
             move, sideways_left, aim = sideways, sideways_left - 1, Aim(False, target_of(sideways))
-        elif move == RESIGN and not aim.filling and stock_size(view) > 0:
+        elif move == RESIGN and not aim.dealing and stock_size(view) > 0:
             aim = Aim(True, NOWHERE)
             continue
         else:
-            aim = Aim(aim.filling, NOWHERE)
+            aim = Aim(aim.dealing, NOWHERE)
         line[at(length)] = move
         length += 1
         if move == RESIGN or apply_move(rules, view, move):

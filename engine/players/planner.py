@@ -16,7 +16,6 @@ from pauchok.engine.game.rules import (
     is_stranded,
     is_won,
     move_at,
-    table_moves,
 )
 from pauchok.engine.game.table import (
     Table,
@@ -27,6 +26,7 @@ from pauchok.engine.game.table import (
 )
 from pauchok.engine.kernels.jit import (
     Bytes,
+    Longs,
     Shorts,
     Words,
     at,
@@ -68,7 +68,14 @@ from pauchok.engine.search.own_features import (
 )
 from pauchok.engine.search.pruning import empties_after, is_idle_split
 from pauchok.engine.search.queues import dequeue, has_waiting
-from pauchok.engine.search.scores import Scores, carried_gain, is_one_way, move_gain, score_table
+from pauchok.engine.search.scores import (
+    Scores,
+    carried_gain,
+    count_one_way_moves,
+    is_one_way,
+    move_gain,
+    score_table,
+)
 from pauchok.engine.search.tree import (
     ROOT,
     Tree,
@@ -101,6 +108,7 @@ WIN = _TIER
 _ONE_WAY_STOP = -_TIER
 _RELUCTANT_DEAL = -2 * _TIER
 STOP = -3 * _TIER
+_PROGRESS = _TIER // 4  # lifts a stop above the other stops, and no further
 
 
 class Dealing(IntEnum):
@@ -120,6 +128,8 @@ class Planner(NamedTuple):
     one_way: Bytes  # by visit: has its line made a one-way move?
     column_keys: Words  # by visit and column
     own: OwnFeatures
+    work: Longs  # the columns and moves looked at so far: a clock that is the same on any machine
+    persistent: bool  # with no real end in sight, a one-way line beats staying, whatever its score
     varied: bool = False  # keep only ends that differ by more than reversible shuffling
     most_empties: int = 3  # that have a queue of their own
 
@@ -133,6 +143,7 @@ def new_planner(
     evaluator: Any = None,
     candidates: int = 1,
     own: OwnFeatures | None = None,
+    persistent: bool = False,
 ) -> Planner:
     visits = OVERTIME * budget
     tree, one_way = new_tree(rules, visits), np.zeros(visits + 1, np.uint8)
@@ -140,7 +151,18 @@ def new_planner(
     ends, own = new_ends(candidates), own or new_own_features(rules)
     column_keys = np.empty((visits + 1, rules.columns), np.uint64)
     return Planner(
-        scores, evaluator, budget, noise, int(dealing), tree, ends, one_way, column_keys, own
+        scores=scores,
+        evaluator=evaluator,
+        budget=budget,
+        noise=noise,
+        dealing=int(dealing),
+        tree=tree,
+        ends=ends,
+        one_way=one_way,
+        column_keys=column_keys,
+        own=own,
+        work=np.zeros(1, np.int64),
+        persistent=persistent or rules.deal_when_stuck,
     )
 
 
@@ -171,6 +193,7 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
     own_now = own_score(planner.own, rules, table)
     waiting = 0
     plain, listed = moves_to_try(planner.evaluator, rules, table, tree.moves)
+    planner.work[0] += rules.columns + listed
     for index in range(listed):
         move = move_at(tree.moves, index)
         if is_idle_split(rules, table, move):
@@ -202,22 +225,30 @@ def _offer(
         offer_end(planner.ends, value, visit, deals, outline)
 
 
-@routine
-def _count_one_way_moves(rules: Rules, table: Table, moves: Shorts) -> int:
-    count = 0
-    for index in range(table_moves(rules, table, moves)):
-        count += is_one_way(rules, table, move_at(moves, index))
-    return count
-
-
 @kernel
 def _turning_bonus(planner: Planner, rules: Rules, visit: int) -> int:
     """What a line that turns a card up is worth, besides its position's score."""
     tree, scores = planner.tree, planner.scores
     bonus = scores.room_to_turn if empty_count(tree.table, rules.columns) else 0
     if scores.moves_in_hand:
-        bonus += scores.moves_in_hand * _count_one_way_moves(rules, tree.table, tree.moves)
+        bonus += scores.moves_in_hand * count_one_way_moves(rules, tree.table, tree.moves)
     return bonus - scores.slow_turn * visit_depth(tree, visit)
+
+
+@kernel
+def _deals_last(planner: Planner, table: Table) -> bool:
+    return planner.dealing == Dealing.LAST and stock_size(table) > 0
+
+
+@kernel
+def _offer_stop(planner: Planner, visit: int, value: int) -> None:
+    """Offer to end the line here, though it shows nothing new."""
+    one_way = planner.one_way[at(visit)]
+    stop = STOP + value + (_PROGRESS if one_way else 0)
+    if one_way and _deals_last(planner, planner.tree.table):
+        offer_end(planner.ends, _ONE_WAY_STOP + value, visit, False, _NO_OUTLINE)
+    elif best_value(planner.ends) < stop:
+        offer_end(planner.ends, stop, visit, False, _NO_OUTLINE)
 
 
 @kernel
@@ -232,10 +263,7 @@ def _weigh(
         showing += _turning_bonus(planner, rules, visit)
         _offer(planner, rules, stream, value + showing, visit, False)
         return value + onward
-    if planner.one_way[at(visit)]:
-        offer_end(planner.ends, _ONE_WAY_STOP + value, visit, False, _NO_OUTLINE)
-    elif best_value(planner.ends) < STOP + value:
-        offer_end(planner.ends, STOP + value, visit, False, _NO_OUTLINE)
+    _offer_stop(planner, visit, value)
     waiting = 0
     if visit_depth(tree, visit) < LONGEST_LINE:
         waiting = _branch(planner, rules, visit, 0 if visit == ROOT else value + onward - zero)
@@ -262,8 +290,7 @@ def _step_to(planner: Planner, rules: Rules, node: int) -> tuple[int, bool]:
     """Make a node's move and keep the position. Returns the visit, and whether a card showed."""
     tree, table = planner.tree, planner.tree.table
     move, score = return_to_origin(tree, rules, node), node_score(tree, node)
-    one_way = planner.dealing == Dealing.LAST and stock_size(table) > 0
-    one_way = one_way and is_one_way(rules, table, move)
+    one_way = (planner.persistent or _deals_last(planner, table)) and is_one_way(rules, table, move)
     removed, of_moves = removed_count(table), _score_of_moves(planner, rules, node, move)
     shows = apply_move(rules, table, move) > 0
     if not rules.one_by_one and removed_count(table) != removed:

@@ -35,6 +35,7 @@ class Traits(NamedTuple):
     face_down: bool
     deal_on_empty: bool
     layout: tuple[tuple[int, int], ...]
+    deal_when_stuck: bool
 
 
 def _plainest(match: str, suits: int, alike_in_one_suit: str) -> str:
@@ -58,12 +59,15 @@ def traits_of(game: Game) -> Traits:
         face_down=variant.face_down,
         deal_on_empty=rules.deal_on_empty and variant.stock > 0,
         layout=tuple(sorted(zip(variant.heights, variant.face_down_counts, strict=True))),
+        deal_when_stuck=rules.deal_when_stuck and variant.stock > 0,
     )
 
 
 def fingerprint(game: Game) -> str:
     """Stands for a game's traits in the file of a player that was fitted to it."""
-    return hashlib.sha256(json.dumps(traits_of(game)).encode()).hexdigest()[:12]
+    traits = traits_of(game)
+    written = traits if traits.deal_when_stuck else traits[:-1]  # as before there was such a key
+    return hashlib.sha256(json.dumps(written).encode()).hexdigest()[:12]
 
 
 def _families() -> dict[str, Game]:

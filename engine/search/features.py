@@ -54,7 +54,7 @@ TABLE_FEATURES = {
     "not_dealing": "Taken off every deal.",
     "room_to_turn": "Turning a card up while a column is empty.",
     "slow_turn": "Taken off turning a card up, for each move of the line that leads to it.",
-    "moves_in_hand": "Turning a card up, for each one-way move still to be made.",
+    "moves_in_hand": "Turning a card up (for greedy, any move), for each one-way move then left.",
     "empty_before_deal": "Each empty column while stock remains.",
 }
 

@@ -22,7 +22,9 @@ from pauchok.engine.game.rules import (
     head_card,
     head_level,
     is_joined,
+    move_at,
     source_of,
+    table_moves,
     target_of,
     uncovered_card,
 )
@@ -171,3 +173,11 @@ def is_one_way(rules: Rules, table: Table, move: int) -> bool:
     if uncovered == FLOOR:
         return not empty_column_takes(rules, head)
     return not builds_on(rules, uncovered, head)
+
+
+@routine
+def count_one_way_moves(rules: Rules, table: Table, moves: Shorts) -> int:
+    count = 0
+    for index in range(table_moves(rules, table, moves)):
+        count += is_one_way(rules, table, move_at(moves, index))
+    return count

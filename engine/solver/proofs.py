@@ -67,11 +67,12 @@ def safe_foundation_move(rules: Rules, table: Table) -> int:
     """A move that keeps every won position won, so that no other need be tried.
 
     While stock remains there is none if a deal needs full columns, as any card may be the
-    filling. Nor is there with `any-cards`, where any card may carry off what is dealt on it.
+    filling. Nor is there with `any-cards`, where any card may carry off what is dealt on it,
+    or with `deal_when = "stuck"`, where it may uncover a move that forbids the deal.
     """
     if not rules.one_by_one or must_fill_columns(rules, table):
         return NO_MOVE
-    if rules.any_cards and stock_size(table) > 0:
+    if (rules.any_cards or rules.deal_when_stuck) and stock_size(table) > 0:
         return NO_MOVE
     for column in range(rules.columns):
         card = top_card(table, column)

@@ -22,7 +22,7 @@ from tests import naive
 from tests.helpers import own_game, random_game, suit_counts, wins
 from tests.solver.positions import small_position
 
-POSITIONS = 6  # winnable, and as many not, for each of the 120 combinations of keys
+POSITIONS = 6  # winnable, and as many not, for each combination of keys
 GUIDE = new_guide({"in_suit": 100, "removed": 100})
 
 
@@ -63,6 +63,8 @@ def test_verdicts_match_brute_force_on_small_positions(build, groups, leave):
     for empty_column, deal_on_empty in itertools.product(CHOICES["empty_column"], (False, True)):
         keys = {"build": build, "groups": groups, "leave": leave, "empty_column": empty_column}
         found += check_against_brute_force(keys | {"deal_on_empty": deal_on_empty}, POSITIONS)
+        stuck = {"deal_on_empty": deal_on_empty, "deal_when": "stuck"}
+        found += check_against_brute_force(keys | stuck, POSITIONS // 2)
     assert found[False] >= POSITIONS
     assert found[True] >= POSITIONS or seldom_won
 
