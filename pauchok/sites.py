@@ -22,7 +22,7 @@ from pauchok.engine.plugins.specs import PlayerSpec
 from pauchok.engine.running.given_deals import numbered_as_given
 from pauchok.engine.studies.grade.campaigns import Campaign
 from pauchok.engine.studies.grade.orders import Order, Picker, all_rows, picker_of
-from pauchok.engine.writing import check_output_file
+from pauchok.engine.writing import PLOT_ENDINGS, check_output_file
 from pauchok.reports.grade_text import grade_notes
 from pauchok.reports.language import ENGLISH, speaking
 
@@ -34,7 +34,7 @@ def plot_file(plot: Place, picker: Picker | None) -> Path | None:
     if not isinstance(picker, Campaign):
         raise InputError("--plot draws a campaign's ramp. Add --campaign, or leave it out.")
     path = checked_path("plot", plot)
-    check_output_file(path, (".png", ".svg", ".pdf"))
+    check_output_file(path, PLOT_ENDINGS)
     return path
 
 
