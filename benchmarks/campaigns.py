@@ -1,5 +1,6 @@
 """Campaigns and grades for a site: how long they take, and how well a ramp holds."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -13,6 +14,15 @@ from pauchok.engine.statistics.intervals import mean_interval
 CHECKS = 300  # plays of each level, with a seed that the campaign did not use
 PLAYERS = ("casual", "casual:skill=0.7", "greedy:noise=0.3")
 OWN_GAME = 'base = "spiderette"\ncolumns = [1, 2, 3, 4, 5, 6, 7, 8]\nsuits = [2]\n'
+
+
+def _timed(words):
+    """The seconds that a command takes on two cores, and those with its processor time, as text."""
+    before = os.times()
+    seconds, _ = command(f"{words} --jobs 2")
+    after = os.times()
+    used = sum(after[2:4]) - sum(before[2:4])  # the children's user and system time
+    return seconds, f"{seconds:.1f} s ({used:.1f} processor seconds)"
 
 
 def _played_again(player, deals):
@@ -31,11 +41,11 @@ def ramps(settings):
     for player in PLAYERS:
         command(f"grade --deals 1 --player {player}")  # compiles
         with tempfile.TemporaryDirectory() as folder:
-            seconds, _ = command(f"grade --campaign 30 --player {player} --jobs 2 --out {folder}")
+            seconds, time = _timed(f"grade --campaign 30 --player {player} --out {folder}")
             levels = pd.read_csv(Path(folder, "tables", "campaign.csv"))
             screened = pd.read_csv(Path(folder, "summary.csv"))["games"].sum()
             games = screened + pd.read_parquet(Path(folder, "tallies"))["plays"].sum()
-        spent = f"{seconds:.0f} s for {games:,} games of {screened:,} deals"
+        spent = f"{time} for {games:,} games of {screened:,} deals"
         show(player, spent, "60 s", seconds <= 60)
         _show_distance("from the ramp, as printed", levels["chance"], levels["target"])
         again = _played_again(player, levels["deal"].tolist())
@@ -50,5 +60,5 @@ def own_deals(settings):
         deals.write_text("\n".join(map(str, range(50_001, 50_031))))
         for who, flag in (("the panel", ""), ("casual", "--player casual")):
             command(f"grade --variant {game} --deals 1 {flag}")  # compiles
-            seconds, _ = command(f"grade --variant {game} --deals-from {deals} --jobs 2 {flag}")
-            show(who, f"{seconds:.1f} s", "10 s", seconds <= 10)
+            seconds, time = _timed(f"grade --variant {game} --deals-from {deals} {flag}")
+            show(who, time, "10 s", seconds <= 10)
