@@ -25,6 +25,7 @@ TOPICS = {
     "tune": ("tune",),
     "grade": ("grade", "ramp"),
     "imitate": ("imitat",),
+    "design": ("design/",),
     "report": ("page/", "plots/luck", "plots/overview"),
 }
 COMMON = "common"

@@ -22,19 +22,22 @@ SMALL = {
     "tune": "--deals 3 --generations 1 --test-deals 3",
     "hint": "--samples 2",
     "imitate": "--deals 200",
+    "design": "--deals 3 --count 1 --budget 2000",
+    "tips": "--deals 3",
 }
-SMALL_PICKS = {
-    "--pack": "--pack 1",
-    "--calendar": "--days 1 --deals 5",
-    "--campaign": "--campaign 2 --ramp 20%:5% --deals 100",
+SMALL_WITH_FLAG = {
+    ("grade", "--pack"): "--pack 1",
+    ("grade", "--calendar"): "--days 1 --deals 5",
+    ("grade", "--campaign"): "--campaign 2 --ramp 20%:5% --deals 100",
+    ("tips", "--count"): "--deals 3 --generations 1 --time-limit 0.001",
 }
 
 
 def made_small(words):
     """Later flags override earlier ones. One deal and stored results are small already."""
     name, rest = words[1], words[2:]
-    for flag, small in SMALL_PICKS.items():
-        if flag in rest:
+    for (command, flag), small in SMALL_WITH_FLAG.items():
+        if command == name and flag in rest:
             return [name, *rest, *small.split()]
     stored = rest and not rest[0].startswith("-") and (rest[0].isdigit() or os.path.isdir(rest[0]))  # noqa: PTH112
     if stored or (name == "solve" and "--board" in rest):
