@@ -31,7 +31,7 @@ CHECK_PLAYS = 600
 Chances = NDArray[np.float64]
 
 
-class Stage(NamedTuple):
+class HalvingStage(NamedTuple):
     """It takes some of the deals that have had the plays before its first."""
 
     first: int
@@ -40,7 +40,7 @@ class Stage(NamedTuple):
 
 
 _SCREENING = 4  # plays of every deal
-_STAGES = (Stage(5, 16, 4), Stage(17, 64, 12), Stage(65, 400, 32))
+_STAGES = (HalvingStage(5, 16, 4), HalvingStage(17, 64, 12), HalvingStage(65, 400, 32))
 _FULLY_PLAYED = _STAGES[-1].last
 _DEALS_A_STEP = 48  # that a round adds for each open step
 _FEWEST_TO_SEARCH = 6000
