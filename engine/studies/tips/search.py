@@ -39,6 +39,7 @@ _DEALS_A_GENERATION = _ROUNDS[-1][0]
 _DEALS_A_SEED = 10**9
 _TRAINING_PATIENCE = 40  # a list that shuffles longer than this for one new card has lost
 _MOST_PRUNINGS = 12
+_PRUNING_TIME = 0.15  # on top of the time limit, as a share of it
 _CAUTION = 0.7  # standard errors
 
 # Each is the share of its fitness that a list pays.
@@ -132,7 +133,10 @@ class TipSearch:
 
     def _pruned(self, runner: Runner, tips: Tips, generation: int) -> Tips:
         """Without the words that do not earn their charge."""
+        deadline = time.monotonic() + _PRUNING_TIME * self.seconds
         for step in range(_MOST_PRUNINGS):
+            if time.monotonic() > deadline:
+                break
             simpler = self._race(runner, [tips, *simplifications(tips)], generation + step)[0]
             if simpler == tips:
                 break
