@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.studies.design.study import DesignResult
@@ -12,7 +13,7 @@ from pauchok.reports.design.sentences import player_name
 from pauchok.reports.language import gettext
 from pauchok.reports.plots import style
 
-_HEIGHT = 7.2
+_HEIGHT, _WIDTH = 6.8, 4.8
 _ROUGH = "#aaaaaa"
 
 
@@ -34,8 +35,9 @@ def _draw_target(axes: Axes, result: DesignResult) -> None:
     wanted, within = result.brief.goal
     low, high = 100 * max(wanted - within, 0), 100 * min(wanted + within, 1)
     axes.axvspan(low, high, color=style.ALL_KNOWN, alpha=0.13, lw=0, label=gettext("target"))
-    axes.xaxis.set_major_formatter(style.tick_text)
-    axes.yaxis.set_major_formatter(style.tick_text)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(style.tick_text)
     player = style.short_label(player_name(result.brief))
     axes.set_xlabel(gettext("deals won by {player}, %", player=player))
     axes.set_ylabel(gettext("skill gap, points"))
@@ -72,12 +74,19 @@ def _draw_finalists(axes: Axes, finalists: Sequence[GameTrial]) -> None:
 
 @style.styled()
 def plot_design(result: DesignResult) -> Figure:
-    figure = style.new_figure(_HEIGHT)
-    whole, close = figure.subplots(2)
+    figure = style.new_figure(_HEIGHT, _WIDTH)
+    whole, close = figure.subplots(2, gridspec_kw={"hspace": 0.06})
     finalists = [each.trial for each in result.finalists]
     for axes in (whole, close):
         _draw_target(axes, result)
     _draw_all(whole, result, finalists)
     _draw_finalists(close, finalists)
-    whole.legend(fontsize=9, loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3)
+    figure.legend(
+        *whole.get_legend_handles_labels(),
+        loc="outside upper center",
+        ncols=3,
+        fontsize=9,
+        columnspacing=1,
+        handletextpad=0.3,
+    )
     return figure

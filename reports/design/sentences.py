@@ -73,7 +73,8 @@ def finding(result: DesignResult) -> str:
     )
     if len(result.finalists) == 1:
         return found
-    return f"{found} {gettext('The one in which skill matters most comes first.')}"
+    order = gettext("The one in which skill matters most comes first.")
+    return f"{found} {order}"
 
 
 def model_notes(brief: DesignBrief) -> list[str]:
