@@ -4,6 +4,7 @@ import argparse
 
 from benchmarks import (
     against,
+    campaigns,
     expert,
     features,
     luck,
@@ -47,6 +48,8 @@ BENCHMARKS = {
     "tips": tips.strength,
     "tips-speed": tips.speed,
     "tips-search": tips.search,
+    "campaign": campaigns.ramps,
+    "grade-own-deals": campaigns.own_deals,
     "casual": people.skills,
     "imitate": people.win_rates,
     "people": people.prediction,

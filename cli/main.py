@@ -17,6 +17,7 @@ import click
 from pauchok.cli import (
     compare,
     deal,
+    design,
     export,
     grade,
     hint,
@@ -62,6 +63,7 @@ class Commands(click.Group):
         grade.grade,
         shuffler.shuffler,
         report.report,
+        design.design,
         tune.tune,
         imitate.imitate,
         tips.tips,

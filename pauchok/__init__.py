@@ -10,11 +10,11 @@ from pauchok.engine import __version__
 
 if TYPE_CHECKING:
     from pauchok.advice import tips
+    from pauchok.designing import design
     from pauchok.engine.api.imitating import imitate
     from pauchok.engine.api.one_game import hint, play
     from pauchok.engine.api.reviews import review
     from pauchok.engine.api.runs import compare, load, run, solve
-    from pauchok.engine.api.sites import grade
     from pauchok.engine.api.tuning import tune
     from pauchok.engine.errors import IllegalMoveError, InputError, PauchokError, PlayerError
     from pauchok.engine.game.notation import Move
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pauchok.reports.plots.pairs import plot_differences, plot_head_to_head
     from pauchok.reports.plots.rates import plot
     from pauchok.reports.shuffler import shuffler
+    from pauchok.sites import grade
 
 __all__ = [
     "Card",
@@ -39,6 +40,7 @@ __all__ = [
     "View",
     "__version__",
     "compare",
+    "design",
     "feature",
     "grade",
     "hint",
@@ -61,7 +63,8 @@ __all__ = [
 _HOMES = {
     "engine.errors": ("IllegalMoveError", "InputError", "PauchokError", "PlayerError"),
     "engine.api.runs": ("compare", "load", "run", "solve"),
-    "engine.api.sites": ("grade",),
+    "designing": ("design",),
+    "sites": ("grade",),
     "engine.api.reviews": ("review",),
     "engine.api.imitating": ("imitate",),
     "engine.api.tuning": ("tune",),
