@@ -1,7 +1,7 @@
 """Choosing the finalists, on training deals alone.
 
-Every candidate is screened with guessed weights, since a fit for each would cost too much. The
-most promising are then tried with the players that will measure them.
+Every candidate is screened with quickly fitted players. The most promising are then tried with the
+fully fitted ones, which will measure them.
 """
 
 import statistics
@@ -13,9 +13,15 @@ from pauchok.engine.game.deals import deal_range
 from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.studies.design.candidates import Candidate
-from pauchok.engine.studies.design.trials import GameTrial, Testers, play_trials
+from pauchok.engine.studies.design.trials import (
+    GameTrial,
+    Lineups,
+    Testers,
+    play_trials,
+    quick_lineups,
+)
 
-_GUESS_ERROR = 0.08  # how far a guess's win rate may well lie from a fit's
+_QUICK_FIT_ERROR = 0.08  # how far its win rate may well lie from a full fit's
 _GROWTH = 4  # of the deals, from one round to the next
 _KEPT_SHARES = (1 / 2, 1 / 5)  # the most that go on after each round but the last
 _KEPT_FOR_EACH_WANTED = 4  # however small that share is
@@ -36,7 +42,7 @@ class Goal(NamedTuple):
         return round(self.miss(trial) - self.within, 9) <= 0
 
     def may_be_met_by(self, trial: GameTrial) -> bool:
-        room = self.within + _GUESS_ERROR
+        room = self.within + _QUICK_FIT_ERROR
         return trial.rate.low - room <= self.win_rate <= trial.rate.high + room
 
     def promise(self, shift: float = 0) -> Callable[[GameTrial], tuple[float, float]]:
@@ -60,50 +66,52 @@ def candidates_of(trials: Iterable[GameTrial]) -> list[Candidate]:
 class Screening:
     runner: Runner
     goal: Goal
+    testers: Testers
     wanted: int  # finalists
     deals: int  # of the last round
     seed: int
 
-    def _play(
-        self, candidates: Sequence[Candidate], testers: Testers, deals: int, title: str
-    ) -> dict[Candidate, GameTrial]:
+    def _play(self, lineups: Lineups, deals: int, title: str) -> dict[Candidate, GameTrial]:
         training = deal_range(FIRST_TRAINING_DEAL, max(deals, 1))
-        trials = play_trials(self.runner, candidates, testers, training, self.seed, title)
-        return dict(zip(candidates, trials, strict=True))
+        return play_trials(self.runner, lineups, training, self.seed, title)
 
-    def screen(self, candidates: Sequence[Candidate], guessers: Testers) -> list[GameTrial]:
+    def _play_again(self, trials: Iterable[GameTrial]) -> dict[Candidate, GameTrial]:
+        """With the fully fitted players."""
+        lineups = dict.fromkeys(candidates_of(trials), self.testers)
+        return self._play(lineups, self.deals, "confirming")
+
+    def screen(self, candidates: Sequence[Candidate]) -> list[GameTrial]:
         """Successive halving. Returns each candidate's last trial."""
         trials: dict[Candidate, GameTrial] = {}
-        running = list(candidates)
+        running = lineups = quick_lineups(self.runner, candidates, self.testers)
         for rounds_left, share in zip((2, 1), _KEPT_SHARES, strict=True):
-            trials |= self._play(running, guessers, self.deals // _GROWTH**rounds_left, "screening")
+            trials |= self._play(running, self.deals // _GROWTH**rounds_left, "screening")
             latest = sorted((trials[each] for each in running), key=self.goal.promise())
             most = max(int(share * len(candidates)), _KEPT_FOR_EACH_WANTED * self.wanted)
             hopeful = list(filter(self.goal.may_be_met_by, latest))[:most]
-            running = candidates_of(hopeful + self.goal.nearest(trials.values(), _NEAREST_KEPT))
-        trials |= self._play(running, guessers, self.deals, "screening")
+            kept = hopeful + self.goal.nearest(trials.values(), _NEAREST_KEPT)
+            running = {each: lineups[each] for each in candidates_of(kept)}
+        trials |= self._play(running, self.deals, "screening")
         return list(trials.values())
 
-    def confirm(self, screened: Sequence[GameTrial], testers: Testers) -> list[GameTrial]:
+    def confirm(self, screened: Sequence[GameTrial]) -> list[GameTrial]:
         """A few at a time, until enough meet the goal. They show how far off the rest may be."""
-        guesses = {trial.candidate: trial for trial in screened if trial.deals == self.deals}
-        waiting = list(filter(self.goal.may_be_met_by, guesses.values()))
+        rough = {trial.candidate: trial for trial in screened if trial.deals == self.deals}
+        waiting = list(filter(self.goal.may_be_met_by, rough.values()))
         tried: dict[Candidate, GameTrial] = {}
-        while waiting and len(tried) < _TRIED_FOR_EACH_WANTED * self.wanted:
-            if (lacking := self.wanted - sum(map(self.goal.is_met_by, tried.values()))) <= 0:
+        while waiting:
+            lacking = self.wanted - sum(map(self.goal.is_met_by, tried.values()))
+            size = min(lacking, _TRIED_AT_ONCE, _TRIED_FOR_EACH_WANTED * self.wanted - len(tried))
+            if not size:
                 break
-            errors = [trial.rate.value - guesses[each].rate.value for each, trial in tried.items()]
+            errors = [trial.rate.value - rough[each].rate.value for each, trial in tried.items()]
             waiting.sort(key=self.goal.promise(statistics.median(errors or [0])))
-            size = min(lacking, _TRIED_AT_ONCE)
-            tried |= self._play(candidates_of(waiting[:size]), testers, self.deals, "confirming")
+            tried |= self._play_again(waiting[:size])
             del waiting[:size]
         return list(tried.values())
 
-    def nearest(
-        self, screened: Sequence[GameTrial], tried: Sequence[GameTrial], testers: Testers
-    ) -> list[Candidate]:
+    def nearest(self, screened: Sequence[GameTrial], tried: Sequence[GameTrial]) -> list[Candidate]:
         """The one on each side of the goal that comes nearest, for when none has met it."""
         latest = {trial.candidate: trial for trial in (*screened, *tried)}
-        likely = candidates_of(self.goal.nearest(latest.values(), _NEAREST_KEPT))
-        confirmed = self._play(likely, testers, self.deals, "confirming")
-        return candidates_of(self.goal.nearest((latest | confirmed).values()))
+        latest |= self._play_again(self.goal.nearest(latest.values(), _NEAREST_KEPT))
+        return candidates_of(self.goal.nearest(latest.values()))

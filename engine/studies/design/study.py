@@ -14,7 +14,7 @@ from pauchok.engine.game.deals import DEFAULT_DEALS, NumberedDeals, deal_range
 from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.terms import UNKNOWN, WINNABLE
 from pauchok.engine.players.records import is_model
-from pauchok.engine.plugins.specs import AnyPlayer, distinct, parse_player
+from pauchok.engine.plugins.specs import distinct, parse_player
 from pauchok.engine.running.plans import Plan, solver_budget
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.sweeps import check_only_games
@@ -94,10 +94,6 @@ def _testers(plan: Plan) -> Testers:
     testers = Testers(own, parse_player("planner"), parse_player("greedy"))
     distinct(testers)  # refuses a user's player under the name of another of them
     return testers
-
-
-def _guessing(player: AnyPlayer) -> AnyPlayer:
-    return player
 
 
 @dataclass(frozen=True)
@@ -188,16 +184,18 @@ def find_games(brief: DesignBrief, runner: Runner) -> DesignResult:
     folder, goal, testers = runner.store.folder, brief.goal, brief.testers
 
     def measure(candidates: Sequence[Candidate]) -> list[GameTrial]:
-        return play_trials(runner, candidates, testers, brief.deals, brief.seed, "measuring")
+        lineups = dict.fromkeys(candidates, testers)
+        return list(play_trials(runner, lineups, brief.deals, brief.seed, "measuring").values())
 
     with dataclasses.replace(runner, out=folder / SEARCH_FOLDER) as searcher:
-        screening = Screening(searcher, goal, brief.count, brief.screened_deals, brief.seed)
-        screened = screening.screen(brief.space.candidates, Testers(*map(_guessing, testers)))
-        tried = screening.confirm(screened, testers)
+        screening = Screening(
+            searcher, goal, testers, brief.count, brief.screened_deals, brief.seed
+        )
+        screened = screening.screen(brief.space.candidates)
+        tried = screening.confirm(screened)
         measured = measure(candidates_of(filter(goal.is_met_by, tried)))
         if not any(map(goal.is_met_by, measured)):
-            nearest = screening.nearest(screened, tried, testers)
-            measured = measure(list(dict.fromkeys(candidates_of(measured) + nearest)))
+            measured = measure(candidates_of(measured) + screening.nearest(screened, tried))
     near = sorted(filter(goal.is_met_by, measured), key=lambda trial: -trial.skill_gap.value)
     best = near[: brief.count] or goal.nearest(measured)
     return DesignResult(brief, screened, measured, _finalists(brief, runner, best, folder))

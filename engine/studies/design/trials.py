@@ -1,6 +1,10 @@
 """Playing candidates with the designer's player, and with the two that measure skill."""
 
-from collections.abc import Sequence
+import dataclasses
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +12,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pauchok.engine.game.deals import Deals
+from pauchok.engine.game.variants import Game
+from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.plugins.specs import AnyPlayer
-from pauchok.engine.running.runner import Runner
+from pauchok.engine.running.executors import checked_jobs
+from pauchok.engine.running.runner import Runner, progress_bar
 from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.statistics.intervals import Estimate, wilson
 from pauchok.engine.statistics.paired import paired_difference
@@ -61,22 +68,46 @@ class Testers(NamedTuple):
     greedy: AnyPlayer
 
 
+Lineups = Mapping[Candidate, Testers]
+
+
+def _quickly_fitted(player: AnyPlayer, game: Game) -> AnyPlayer:
+    """In a folder a name stands for one set of weights, so each set gets a name of its own."""
+    if not isinstance(player, CompiledPlayer):
+        return player
+    fitted = player.with_quick_fit(game)
+    digest = hashlib.sha256(json.dumps(fitted.settings, sort_keys=True).encode()).hexdigest()
+    return dataclasses.replace(fitted, name=f"{player.name} quick-{digest[:12]}")
+
+
+def quick_lineups(runner: Runner, candidates: Sequence[Candidate], testers: Testers) -> Lineups:
+    """With a quick fit in place of each full one, which would cost too much for every candidate."""
+
+    def lineup(candidate: Candidate) -> Testers:
+        return Testers(*(_quickly_fitted(player, candidate.game) for player in testers))
+
+    lineups, pool = {}, ThreadPoolExecutor(checked_jobs(runner.jobs))
+    try:
+        with progress_bar("fitting", len(candidates), " games", runner.progress) as bar:
+            for candidate, fitted in zip(candidates, pool.map(lineup, candidates), strict=True):
+                lineups[candidate] = fitted
+                bar.update()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return lineups
+
+
 def play_trials(
-    runner: Runner,
-    candidates: Sequence[Candidate],
-    testers: Testers,
-    deals: Deals,
-    seed: int,
-    title: str,
-) -> list[GameTrial]:
+    runner: Runner, lineups: Lineups, deals: Deals, seed: int, title: str
+) -> dict[Candidate, GameTrial]:
     """A player with two of the three roles plays once."""
-    players = {player.name: player for player in testers}
     requests = {
-        (candidate, name): Request(Play(candidate.game, player, seed), deals)
-        for candidate in candidates
-        for name, player in players.items()
+        (candidate, player.name): Request(Play(candidate.game, player, seed), deals)
+        for candidate, testers in lineups.items()
+        for player in testers
     }
     rows = dict(zip(requests, runner.tables(list(requests.values()), title), strict=True))
-    return [
-        GameTrial.of(each, *(rows[each, player.name] for player in testers)) for each in candidates
-    ]
+    return {
+        candidate: GameTrial.of(candidate, *(rows[candidate, player.name] for player in testers))
+        for candidate, testers in lineups.items()
+    }
