@@ -58,6 +58,7 @@ def run_line(cli, line, folder):
 def test_the_examples_run_and_the_links_lead_somewhere(cli, tmp_path, monkeypatch, page):
     """A `toml`, `python` or `text` block that starts with `# NAME.EXT` is a file for later ones."""
     monkeypatch.setattr("pauchok.engine.studies.grade.grading._FAIR_DEALS", (3, 3))
+    monkeypatch.setattr("pauchok.engine.studies.review.expected._PLAYS", 100)
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     text, names = page.read_text(), {}
     for language, code in BLOCK.findall(text):
