@@ -142,3 +142,9 @@ def test_an_unreachable_scheduler_is_a_clear_error(cli):
         assert "no Dask scheduler answers" in cli.error(
             f"run --scheduler {LOOPBACK}:{deaf.getsockname()[1]}"
         )
+
+
+def test_a_campaign_is_the_same_there(address):
+    asked = {"suits": 1, "player": "greedy:noise=0.3", "campaign": 2, "ramp": "70%:30%"}
+    local = pauchok.grade(**asked)
+    pd.testing.assert_frame_equal(pauchok.grade(**asked, scheduler=address), local)
