@@ -49,8 +49,8 @@ def _draw_all(axes: Axes, result: DesignResult, finalists: Sequence[GameTrial]) 
     others = [trial for trial in result.screened if trial.candidate not in chosen]
     if others:
         rough = gettext("other games, roughly")
-        axes.scatter(*_places(others), 12, _ROUGH, alpha=0.7, lw=0, label=rough)
-    axes.scatter(*_places(finalists), 30, style.OWN_PLAYER, "D", lw=0, label=gettext("finalists"))
+        axes.plot(*_places(others), "o", color=_ROUGH, ms=4, mew=0, alpha=0.7, label=rough)
+    axes.plot(*_places(finalists), "D", color=style.OWN_PLAYER, ms=5, label=gettext("finalists"))
     axes.set_xlim(-2, 102)
     axes.set_title(gettext("All the games tried"))
 

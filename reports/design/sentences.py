@@ -46,7 +46,7 @@ def origin(finalist: Finalist) -> str:
 def _nearest_sentence(result: DesignResult) -> str:
     if len(result.finalists) > 1:
         return gettext("Here are the nearest on each side: one harder and one easier.")
-    if result.finalists[0].trial.rate.value < result.brief.goal.win_rate:
+    if result.brief.goal.is_easier_than(result.finalists[0].trial):
         return gettext("Here is the nearest. It is harder, and no easier game was found.")
     return gettext("Here is the nearest. It is easier, and no harder game was found.")
 

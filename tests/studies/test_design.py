@@ -60,7 +60,7 @@ def out(found):
 def test_the_games_found_are_near_the_target_and_ranked_by_skill(found):
     assert len(found) >= 2
     assert found["near"].all()
-    assert set(found["suits"]) == {2}
+    assert (2, "standard") in zip(found["suits"], found["rules"], strict=True)
     assert found["win_rate"].between(0.28, 0.52).all()
     assert found["skill_gap"].is_monotonic_decreasing
 
@@ -87,11 +87,9 @@ def test_won_deals_count_as_winnable_and_unknown_ones_widen_the_interval(found):
     assert (found["winnable_high"] > found["winnable"] + found["unknown"] - 1e-9).all()
 
 
-def test_games_are_chosen_on_training_deals_and_hopeless_ones_play_few(out):
+def test_games_are_chosen_on_training_deals_and_measured_on_others(out):
     assert pauchok.load(out / "search")["deal"].min() >= FIRST_TRAINING_DEAL
     assert pauchok.load(out)["deal"].max() == 160
-    screened = pd.read_csv(out / "tables" / "screened.csv")
-    assert screened["games"].min() < screened["games"].max() == 160
 
 
 def test_a_second_search_plays_nothing_and_finds_the_same(search, found, monkeypatch):
@@ -114,15 +112,18 @@ def test_with_nothing_near_the_nearest_on_each_side_are_given(search, found, cap
     rows = search("60%", within="1%")
     assert not rows["near"].any()
     assert sorted(rows["win_rate"] > 0.6) == [False, True]
-    assert sorted(rows["suits"]) == [1, 2]
+    easier = rows[rows["win_rate"] > 0.6]
+    assert [*easier["suits"], *easier["rules"]] == [1, "standard"]
     assert "Nothing is near the target" in caplog.text
 
 
-def test_the_win_rate_is_the_named_players(cli):
+def test_the_win_rate_is_the_named_players_and_hopeless_games_stop_early(cli):
     write('players = ["greedy"]\n' + HOUSE_RULES)
     rows = cli(f"design idea.toml --win-rate 45% --count 1 --out out --format json {SMALL}").json
     games = pauchok.run(rows[0]["file"], players="greedy", deals=160, jobs=1)
     assert [(row["suits"], row["win_rate"]) for row in rows] == [(1, games["won"].mean())]
+    played = pd.read_csv("out/tables/screened.csv").set_index(["suits", "rules"])["games"]
+    assert played[4, "standard"] < played[1, "standard"] == 160
 
 
 def test_a_new_game_is_measured_as_run_plays_it_and_impossible_ones_are_named(cli):

@@ -41,6 +41,9 @@ class Goal(NamedTuple):
     def is_met_by(self, trial: GameTrial) -> bool:
         return round(self.miss(trial) - self.within, 9) <= 0
 
+    def is_easier_than(self, trial: GameTrial) -> bool:
+        return self.win_rate > trial.rate.value
+
     def may_be_met_by(self, trial: GameTrial) -> bool:
         room = self.within + _QUICK_FIT_ERROR
         return trial.rate.low - room <= self.win_rate <= trial.rate.high + room
@@ -53,8 +56,8 @@ class Goal(NamedTuple):
     def nearest(self, trials: Iterable[GameTrial], count: int = 1) -> list[GameTrial]:
         """So many on each side, the nearest first."""
         by_miss = sorted(trials, key=lambda trial: (self.miss(trial), -trial.skill_gap.value))
-        below = [trial for trial in by_miss if trial.rate.value < self.win_rate]
-        above = [trial for trial in by_miss if trial.rate.value >= self.win_rate]
+        below = [trial for trial in by_miss if self.is_easier_than(trial)]
+        above = [trial for trial in by_miss if not self.is_easier_than(trial)]
         return sorted(below[:count] + above[:count], key=self.miss)
 
 
@@ -110,8 +113,8 @@ class Screening:
             del waiting[:size]
         return list(tried.values())
 
-    def nearest(self, screened: Sequence[GameTrial], tried: Sequence[GameTrial]) -> list[Candidate]:
-        """The one on each side of the goal that comes nearest, for when none has met it."""
-        latest = {trial.candidate: trial for trial in (*screened, *tried)}
+    def confirm_nearest(self, trials: Iterable[GameTrial]) -> list[GameTrial]:
+        """Each candidate's last trial, once the nearest on each side have been played again."""
+        latest = {trial.candidate: trial for trial in trials}
         latest |= self._play_again(self.goal.nearest(latest.values(), _NEAREST_KEPT))
-        return candidates_of(self.goal.nearest(latest.values()))
+        return list(latest.values())

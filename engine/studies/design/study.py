@@ -1,7 +1,7 @@
 """The search for games of a wanted difficulty, and its finalists' figures on fresh deals."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -178,24 +178,47 @@ def _finalists(
     return finalists
 
 
+def _measured(
+    brief: DesignBrief, runner: Runner, chosen: Iterable[GameTrial]
+) -> dict[Candidate, GameTrial]:
+    lineups = dict.fromkeys(candidates_of(chosen), brief.testers)
+    return play_trials(runner, lineups, brief.deals, brief.seed, "measuring")
+
+
+def _measured_on_each_side(
+    brief: DesignBrief, runner: Runner, trials: Sequence[GameTrial]
+) -> dict[Candidate, GameTrial]:
+    """On fresh deals the nearest game may cross to the other side. Then the next is measured."""
+    goal = brief.goal
+    measured: dict[Candidate, GameTrial] = {}
+    while not any(map(goal.is_met_by, measured.values())):
+        sides_done = set(map(goal.is_easier_than, measured.values()))
+        left = [
+            trial
+            for trial in trials
+            if trial.candidate not in measured and goal.is_easier_than(trial) not in sides_done
+        ]
+        if not left:
+            break
+        measured |= _measured(brief, runner, goal.nearest(left))
+    return measured
+
+
 def find_games(brief: DesignBrief, runner: Runner) -> DesignResult:
     """The games' files go to the runner's folder."""
     assert runner.store
-    folder, goal, testers = runner.store.folder, brief.goal, brief.testers
-
-    def measure(candidates: Sequence[Candidate]) -> list[GameTrial]:
-        lineups = dict.fromkeys(candidates, testers)
-        return list(play_trials(runner, lineups, brief.deals, brief.seed, "measuring").values())
-
+    folder, goal = runner.store.folder, brief.goal
     with dataclasses.replace(runner, out=folder / SEARCH_FOLDER) as searcher:
         screening = Screening(
-            searcher, goal, testers, brief.count, brief.screened_deals, brief.seed
+            searcher, goal, brief.testers, brief.count, brief.screened_deals, brief.seed
         )
         screened = screening.screen(brief.space.candidates)
         tried = screening.confirm(screened)
-        measured = measure(candidates_of(filter(goal.is_met_by, tried)))
-        if not any(map(goal.is_met_by, measured)):
-            measured = measure(candidates_of(measured) + screening.nearest(screened, tried))
-    near = sorted(filter(goal.is_met_by, measured), key=lambda trial: -trial.skill_gap.value)
-    best = near[: brief.count] or goal.nearest(measured)
-    return DesignResult(brief, screened, measured, _finalists(brief, runner, best, folder))
+        measured = _measured(brief, runner, filter(goal.is_met_by, tried))
+        if not any(map(goal.is_met_by, measured.values())):
+            latest = screening.confirm_nearest([*screened, *tried])
+            measured |= _measured_on_each_side(brief, runner, latest)
+    trials = list(measured.values())
+    near = sorted(filter(goal.is_met_by, trials), key=lambda trial: -trial.skill_gap.value)
+    best = near[: brief.count] or goal.nearest(trials)
+    return DesignResult(brief, screened, trials, _finalists(brief, runner, best, folder))
