@@ -5,6 +5,7 @@ import argparse
 from benchmarks import (
     against,
     campaigns,
+    designs,
     expert,
     features,
     luck,
@@ -50,6 +51,7 @@ BENCHMARKS = {
     "tips-search": tips.search,
     "campaign": campaigns.ramps,
     "grade-own-deals": campaigns.own_deals,
+    "design": designs.search,
     "casual": people.skills,
     "imitate": people.win_rates,
     "people": people.prediction,

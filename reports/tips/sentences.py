@@ -109,13 +109,20 @@ def closing_rules(game: Game) -> list[str]:
     )
     if not game.variant.stock:
         return [ties, repeats, gettext("When no tip applies, give up.")]
+    owed = gettext(
+        "If no tip applies, and you may not deal because you are not yet stuck, make a move that "
+        "stands in the way of the deal."
+    )
+    return [ties, repeats, *[owed] * game.rules.deal_when_stuck, _last_resort(game)]
+
+
+def _last_resort(game: Game) -> str:
     if game.variant.deal_on_empty:
-        return [ties, repeats, gettext("When no tip applies, deal. If you cannot, give up.")]
-    last_resort = gettext(
+        return gettext("When no tip applies, deal. If you cannot, give up.")
+    return gettext(
         "When no tip applies, deal. If an empty column forbids that, move the exposed card of the "
         "tallest column into it (the leftmost of equals). If neither can be done, give up."
     )
-    return [ties, repeats, last_resort]
 
 
 def numbered_tips(tips: Tips) -> list[str]:

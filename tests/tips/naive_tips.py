@@ -3,6 +3,7 @@
 import operator
 
 from pauchok.engine.game.notation import Move
+from pauchok.engine.search.tip_lists import Tip
 from tests import naive
 from tests.naive import goes_on, rank
 
@@ -151,9 +152,15 @@ def next_move(tips, state, game, earlier):
             return max(meeting, key=lambda move: order(tip, move, words[move])), number
     if "deal" in legal:
         return "deal", None
+    if not state.stock:
+        return None
+    owed = [move for move in fresh if naive.makes_progress(state, game, move)]
+    if owed and game.variant.deal_when == "stuck":
+        return max(owed, key=lambda move: order(Tip(()), move, {})), None
     heights = list(map(len, state.columns))
     filling = f"{heights.index(max(heights)) + 1}>{heights.index(min(heights)) + 1}"
-    return (filling, None) if state.stock and filling in fresh else None
+    forbidden = not all(state.columns) and not game.variant.deal_on_empty
+    return (filling, None) if forbidden and filling in fresh else None
 
 
 def follow(tips, state, game, most_moves):

@@ -145,6 +145,16 @@ def test_a_list_reads_the_same_as_people_type_it(cli):
     assert set(neat["tips"]) == {1, 2, None}
 
 
+def test_a_list_makes_the_moves_that_a_deal_must_wait_for():
+    game = Game.of("spiderette", 1, "deal-when=stuck")
+    only_deals = CompiledPlayer("list", "tips").with_tips((Tip((Term("deal"),)),))
+    for deal in range(1, 6):
+        start = numbered_position(game, deal)
+        steps = naive_tips.follow(only_deals.tips, naive.read(str(start)), game, 5000)
+        assert moves_of(only_deals, start) == [move for move, _ in steps]
+        assert {tip for _, tip in steps} == {1, None}
+
+
 def test_a_weighted_player_may_still_be_called_tips(cli):
     Path("old.toml").write_text('name = "tips"\nbase = "greedy"\ninherit = true\n')
     own, greedy = cli(

@@ -15,6 +15,7 @@ from pauchok.engine.game.rules import (
     count_of,
     is_won,
     make_move,
+    makes_progress,
     move_at,
     new_moves,
     rule_on,
@@ -208,19 +209,44 @@ def _without(moves: Shorts, count: int, move: int) -> int:
 
 
 @kernel
-def _last_resort(state: TipFollower, rules: Rules, view: Table) -> int:
-    """Deal, or fill an empty column from the tallest so as to deal, or give up."""
-    if stock_size(view) == 0:
-        return RESIGN
-    if can_deal(rules, view):
-        return DEAL
+def _move_owed(state: TipFollower, rules: Rules, view: Table, moves: int) -> int:
+    """Where a deal must wait until the player is stuck, the first move that stands in its way."""
+    while rules.deal_when_stuck:
+        best = RESIGN
+        for index in range(moves):
+            move = move_at(state.moves, index)
+            if makes_progress(rules, view, move) and (best == RESIGN or _comes_first(move, best)):
+                best = move
+        if best == RESIGN or _leads_on(state, rules, view, best):
+            return best
+        moves = _without(state.moves, moves, best)
+    return RESIGN
+
+
+@kernel
+def _filling_move(rules: Rules, view: Table) -> int:
+    """The exposed card of the tallest column into the first empty one, if it may go there."""
     tallest = shortest = 0
     for column in range(rules.columns):
         tallest = column if height(view, column) > height(view, tallest) else tallest
         shortest = column if height(view, column) < height(view, shortest) else shortest
     move = make_move(tallest, shortest, 1)
-    is_legal = rule_on(rules, view, move) == Ruling.LEGAL
-    return move if is_legal and _leads_on(state, rules, view, move) else RESIGN
+    fills = height(view, shortest) == 0 and rule_on(rules, view, move) == Ruling.LEGAL
+    return move if fills else RESIGN
+
+
+@kernel
+def _last_resort(state: TipFollower, rules: Rules, view: Table, moves: int) -> int:
+    """Deal, or clear the way for a deal, or give up."""
+    if stock_size(view) == 0:
+        return RESIGN
+    if can_deal(rules, view):
+        return DEAL
+    move = _move_owed(state, rules, view, moves)
+    if move != RESIGN or rules.deal_on_empty:
+        return move
+    move = _filling_move(rules, view)
+    return move if move != RESIGN and _leads_on(state, rules, view, move) else RESIGN
 
 
 @kernel
@@ -235,7 +261,7 @@ def _next_move(state: TipFollower, rules: Rules, view: Table) -> tuple[int, int]
             return move, place
         else:
             moves = _without(state.moves, moves, move)
-    return _last_resort(state, rules, view), NO_TIP
+    return _last_resort(state, rules, view, moves), NO_TIP
 
 
 @implements(choose_line, TipFollower)
