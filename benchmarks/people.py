@@ -28,7 +28,7 @@ LOGGED = deal_range(FIRST_TRAINING_DEAL + 10**7, 1000)
 GAMES_A_DEAL = 4
 UNSEEN = deal_range(1, 500)
 CROWD_PLAYS = 24
-MODEL_PLAYS = 60
+MODEL_PLAYS = 60  # about as long as the grade takes
 GAMES_WITH_MOVES = 400
 # The budgets and noises of the planners behind a deal's `difficulty`. Each plays ten times.
 PANEL = [Person(f"planner:budget={b}:noise={n}") for b, n in ((10, 0.6), (100, 0.4), (1000, 0.2))]
@@ -112,13 +112,15 @@ def prediction(settings):
             for row in log_rows(crowd, game, LOGGED.numbers, visit=visit)
         ]
         imitation, truth = _imitation(game, rows), chances(crowd, game, UNSEEN, CROWD_PLAYS)
-        model = _brier(_chances_by_model(game, imitation.player), truth)
+        foretold = _chances_by_model(game, imitation.player)
+        model, noise = _brier(foretold, truth), foretold * (1 - foretold) / (MODEL_PLAYS - 1)
         grade = _brier(_chances_by_grade(game, rows), truth)
         flat, gain = _brier(imitation.sample.observed.value, truth), mean_interval(grade - model)
         figure = (
             f"wins {truth.mean():.1%}; imitation {model.mean():.4f}, grade {grade.mean():.4f}, one "
             f"rate for all {flat.mean():.4f}; gain {gain.value:+.4f} ({gain.low:+.4f} to "
-            f"{gain.high:+.4f}); {imitation.player.options}"
+            f"{gain.high:+.4f}); endless plays would add {noise.mean():.4f}; "
+            f"{imitation.player.options}"
         )
         show(f"{game.title}, {name}", figure, "a gain", gain.low > 0)
 

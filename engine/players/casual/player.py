@@ -169,7 +169,9 @@ def _best_filler(state: Casual, rules: Rules, view: Table) -> int:
 def _make_plan(state: Casual, rules: Rules, view: Table, stream: Words) -> int:
     """Returns its length. Even a player who sees no way on knows to fill the columns and deal."""
     search(state.planner, rules, view, stream)
-    filler = RESIGN if has_real_end(state.planner) else _best_filler(state, rules, view)
+    # Where a deal must wait until no move is left, a filler would have to go straight back.
+    wants_filler = not (has_real_end(state.planner) or rules.deal_when_stuck)
+    filler = _best_filler(state, rules, view) if wants_filler else RESIGN
     state.plan[0] = filler
     return max(1, write_end(state.planner, 0, state.plan)) if filler == RESIGN else 1
 
