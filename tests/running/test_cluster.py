@@ -148,3 +148,17 @@ def test_a_campaign_is_the_same_there(address):
     asked = {"suits": 1, "player": "greedy:noise=0.3", "campaign": 2, "ramp": "70%:30%"}
     local = pauchok.grade(**asked)
     pd.testing.assert_frame_equal(pauchok.grade(**asked, scheduler=address), local)
+
+
+def test_a_search_for_games_finds_the_same_there(address, tmp_path):
+    def search(out, **where):
+        asked = {"player": "greedy", "deals": 16, "budget": 500, "out": tmp_path / out}
+        return pauchok.design(EXAMPLES / "house-rules.toml", "30%", **asked, **where)
+
+    there, here = search("there", scheduler=address), search("here")
+    pd.testing.assert_frame_equal(there.drop(columns="file"), here.drop(columns="file"))
+
+
+def test_a_list_of_tips_is_measured_alike_there(address):
+    there, here = (pauchok.tips(deals=50, scheduler=where) for where in (address, None))
+    assert there.text == here.text

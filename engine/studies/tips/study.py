@@ -1,5 +1,6 @@
 """What `tips` was asked: to measure a list, or to find one first."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +23,8 @@ SECONDS = 80.0
 MOST_SOUGHT = 20
 
 
-class SearchLimits(NamedTuple):
+@dataclass(frozen=True)
+class SearchLimits:
     """As a user gave them. Without a count there is no search."""
 
     count: object = None
@@ -69,7 +71,7 @@ class TipsStudy(NamedTuple):
         if limits.count is not None:
             target = None if limits.out is None else checked_path("out", limits.out)
             return cls(game, deals, _search(plan, game, deals, limits), target)
-        if any(limit is not None for limit in limits):
+        if limits != SearchLimits():
             raise InputError("--out, --generations and --time-limit are for a search. Add --count.")
         return cls(game, deals, _list_in(plan, "tips"))
 
