@@ -28,7 +28,9 @@ def _command(flags: options.Flags) -> str:
     """The command again, without the flags that change only how fast it runs."""
     from pauchok.reporting import without_folders
 
-    words = ["pauchok", "report", *(["--thorough"] if flags["thorough"] else [])]
+    words = ["pauchok", "report"]
+    words += ["--thorough"] if flags["thorough"] else []
+    words += ["--no-rule-changes"] if flags["no_rule_changes"] else []
     for name, flag in _SHAPING.items():
         values = flags[name] if isinstance(flags[name], tuple) else [flags[name]]
         for value in filter(None, values):
@@ -40,6 +42,7 @@ def _command(flags: options.Flags) -> str:
 @click.argument("folder", required=False, metavar="[DIR]")
 @options.out
 @click.option("--thorough", is_flag=True, help="About ten times the deals, and the time.")
+@click.option("--no-rule-changes", is_flag=True, help="Leave out the section on other rules.")
 @options.games
 @options.players
 @options.deals
@@ -60,11 +63,13 @@ def report(folder: str | None, **flags: Any) -> None:
       pauchok report results
     """
     from pauchok.cli import output
+    from pauchok.engine.studies.difficulty.plan import Scope
     from pauchok.reporting import make_report
 
     command = _command(flags)
     flags["out"] = flags["out"] or folder
     plan, runner = options.plan_from(flags), options.runner_from(flags)
-    page = make_report(runner, folder, plan, flags["thorough"], flags["budget"], command)
+    scope = Scope(flags["thorough"], flags["budget"], not flags["no_rule_changes"])
+    page = make_report(runner, folder, plan, scope, command)
     output.save_summary(flags)
     click.echo(page)

@@ -1,5 +1,6 @@
 """`report`, as `pauchok` offers it. It joins the engine's study to the page that words it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -14,10 +15,10 @@ from pauchok.engine.api.arguments import (
     spelt_out,
 )
 from pauchok.engine.errors import InputError
-from pauchok.engine.running.plans import Plan, solver_budget
+from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.studies.difficulty.folder import stored_evidence, with_unwon_games_solved
-from pauchok.engine.studies.difficulty.plan import ReportPlan
+from pauchok.engine.studies.difficulty.plan import ReportPlan, Scope
 from pauchok.engine.studies.difficulty.study import study
 from pauchok.reports.language import ENGLISH, speaking
 from pauchok.reports.page.building import write_report
@@ -33,23 +34,23 @@ def without_folders(value: Any) -> Any:
     return ",".join(Path(part).name if Path(part).is_absolute() else part for part in parts)
 
 
-def make_report(
-    runner: Runner, results: Place, plan: Plan, thorough: bool, budget: object, command: str
-) -> Path:
+def make_report(runner: Runner, results: Place, plan: Plan, scope: Scope, command: str) -> Path:
     """Into the runner's `out`: from stored `results`, or else from games that are played now."""
     if runner.out is None:
         raise InputError("say where the report goes, as in: pauchok report --out report")
     folder = Path(runner.out)
     if results is not None:
-        if thorough or budget or plan.undos or plan.seed:
+        if scope.thorough or scope.budget or plan.undos or plan.seed:
             raise InputError(
                 "a report on stored results plays nothing. Use --out alone to play more."
             )
         evidence = stored_evidence(Path(results), plan)
+        if not scope.rule_changes:
+            evidence = [replace(each, rule_changes=False) for each in evidence]
         with runner:
             evidence = [with_unwon_games_solved(each, runner) for each in evidence]
             return write_report(study(*evidence), folder)
-    report_plan = ReportPlan(plan, thorough, solver_budget(budget, 0), folder)
+    report_plan = ReportPlan(plan, scope, folder)
     with runner:
         return write_report(study(report_plan.gather(runner, command)), folder)
 
@@ -63,6 +64,7 @@ def report(
     players: Players = None,
     budget: int | None = None,
     thorough: bool = False,
+    rule_changes: bool = True,
     lang: str = ENGLISH,
     **shared: Unpack[Playing],
 ) -> Path:
@@ -74,10 +76,13 @@ def report(
     choices = {"variants": variants, "suits": suits, "players": players}
     plan = plan_of(shared, **choices)
     given = {**choices, **shared, "budget": budget, "thorough": thorough}
-    shaping = given.keys() - {"jobs", "scheduler", "progress"}
-    arguments = ", ".join(
-        f"{key}={without_folders(given[key])!r}" for key in given if key in shaping and given[key]
-    )
+    arguments = [
+        f"{key}={without_folders(value)!r}"
+        for key, value in given.items()
+        if value and key not in ("jobs", "scheduler", "progress")
+    ]
+    arguments += [] if rule_changes else ["rule_changes=False"]
+    command = f"pauchok.report({', '.join(arguments)})"
     runner = runner_of(shared, out=shared.get("out") or results)
     with speaking(lang):
-        return make_report(runner, results, plan, thorough, budget, f"pauchok.report({arguments})")
+        return make_report(runner, results, plan, Scope(thorough, budget, rule_changes), command)

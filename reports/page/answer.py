@@ -1,9 +1,10 @@
 """The first screen: how often each game is won."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from pauchok.engine.game.variants import Game
+from pauchok.engine.players.records import CASUAL
 from pauchok.engine.storage.populations import FAIR
 from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing
 from pauchok.engine.studies.difficulty.design import LADDER, RANDOM
@@ -14,22 +15,30 @@ from pauchok.reports.page.names import (
     capitalised,
     game_heading,
     game_in_prose,
-    player_habit,
+    introductions,
+    model_note,
     player_name,
     population_name,
     score_name,
-    the_player,
 )
-from pauchok.reports.page.pieces import Picture, Section, Table, share_text, winnable_sentence
+from pauchok.reports.page.pieces import (
+    Picture,
+    Section,
+    Table,
+    share_row,
+    share_text,
+    winnable_sentence,
+    with_count,
+)
 from pauchok.reports.plots import style
 from pauchok.reports.plots.overview import KeyEntry, plot_overview
 from pauchok.reports.plots.sheet import Look
 from pauchok.reports.text import population_title
 from pauchok.reports.wording import game_title, listed, whole_percent
 
-_MOST_PLAYERS_DRAWN = 5
+_MOST_PLAYERS_DRAWN = 6
 _ROUGH_BELOW = 100  # deals
-_OWN_COLOURS = (style.OWN_PLAYER, "#F0E442", "#555555", "#882255", "#BBBBBB")
+_OWN_COLOURS = (style.OWN_PLAYER, "#F0E442", "#555555", "#999933", "#BBBBBB")
 
 
 def _drawn_colours(standings: list[Standing]) -> dict[str, str]:
@@ -48,25 +57,16 @@ def _winnable_label() -> str:
     return gettext("Proved winnable, when every card is known")
 
 
-def _with_count(label: str, counts: Collection[int]) -> str:
-    fewest = min(counts)
-    if fewest < max(counts):
-        return ngettext(
-            "{label} ({count} deal or more)", "{label} ({count} deals or more)", fewest, label=label
-        )
-    return ngettext("{label} ({count} deal)", "{label} ({count} deals)", fewest, label=label)
-
-
 def bars_by_key(standings: list[Standing]) -> dict[KeyEntry, dict[Game, float]]:
     """Each entry of the key says on how many deals its bars rest."""
     bars = {}
     for role, colour in _drawn_colours(standings).items():
         own = {e.game: s for e in standings for s in e.ladder if s.honest and s.role == role}
         scores = list(own.values())
-        label = _with_count(score_name(scores[0]), [score.wins.total for score in scores])
+        label = with_count(score_name(scores[0]), [score.wins.total for score in scores])
         bars[KeyEntry(label, Look(colour))] = {g: s.wins.estimate.value for g, s in own.items()}
     if solved := {each.game: each.solved for each in standings if each.solved}:
-        label = _with_count(_winnable_label(), [counts.deals for counts in solved.values()])
+        label = with_count(_winnable_label(), [counts.deals for counts in solved.values()])
         entry = KeyEntry(label, Look(style.ALL_KNOWN, "///"))
         bars[entry] = {game: counts.estimate.value for game, counts in solved.items()}
     return bars
@@ -197,6 +197,22 @@ def _side_by_side(found: ShortAnswer) -> Iterator[str]:
         )
 
 
+def casual_sentences(standings: list[Standing]) -> Iterator[str]:
+    scores = [s for each in standings for s in each.ladder if s.role == CASUAL and s.is_model]
+    if not scores:
+        return
+    rates = [score.wins.estimate.value for score in scores]
+    low, high = whole_percent(min(rates)), whole_percent(max(rates))
+    if low == high:
+        yield gettext("A casual player can expect to win about {share}.", share=low)
+    else:
+        yield gettext(
+            "A casual player can expect to win from {low} to {high}, depending on the game.",
+            low=low,
+            high=high,
+        )
+
+
 def _sentences(study: Difficulty) -> Iterator[str]:
     found = study.answer
     if found.easiest and sum(each.best is not None for each in found.standings) > 1:
@@ -210,10 +226,7 @@ def _sentences(study: Difficulty) -> Iterator[str]:
 
 
 def _rows(standing: Standing) -> list[list[str]]:
-    rows = [
-        [score_name(score), share_text(score.wins.estimate), number(score.wins.total)]
-        for score in standing.ladder
-    ]
+    rows = [share_row(score_name(score), score.wins) for score in standing.ladder]
     if solved := standing.solved:
         rows.append([_winnable_label(), share_text(solved.estimate), number(solved.deals)])
     return rows
@@ -241,12 +254,12 @@ def _unsettled(standings: list[Standing]) -> Iterator[str]:
 
 def answer(study: Difficulty) -> Section:
     standings = study.answer.standings
-    programs = {score.role for each in standings for score in each.ladder if not score.is_person}
-    drawn = [role for role in _drawn_colours(standings) if role in programs]
+    players, note = introductions(study.answer.scores), model_note(study.answer.scores)
     section = Section("answer", gettext("The short answer"))
     section.details = {
         "sentences": list(map(capitalised, _sentences(study))),
-        "players": [(the_player(role), habit) for role in drawn if (habit := player_habit(role))],
+        "players": [players[role] for role in _drawn_colours(standings) if role in players],
+        "casual": [*casual_sentences(standings), note],
         "unsettled": list(_unsettled(standings)),
     }
     if bars := bars_by_key(standings):
@@ -255,7 +268,7 @@ def answer(study: Difficulty) -> Section:
             for game in study.games
         ]
         caption = gettext("How often each player wins each game")
-        section.pictures["overview"] = Picture(plot_overview(list(bars), games), caption)
+        section.pictures["overview"] = Picture(plot_overview(list(bars), games), caption, note)
     section.tables["ladder"] = _table(standings)
     if study.on_other_deals:
         section.tables["other_deals"] = _table(study.on_other_deals)

@@ -18,16 +18,17 @@ from pauchok.reports.page.good_play import good_play
 from pauchok.reports.page.hardness import hardness
 from pauchok.reports.page.luck import luck
 from pauchok.reports.page.method import method
-from pauchok.reports.page.names import population_name, variant_in_prose
+from pauchok.reports.page.names import figure_note, model_note, variant_in_prose
 from pauchok.reports.page.tips import tips
 from pauchok.reports.plots.rates import plot_ladder
 from pauchok.reports.plots.style import figure_files
 from pauchok.reports.stepper.page import TEMPLATES as STEPPER_TEMPLATES
 from pauchok.reports.tables import csv_text
 from pauchok.reports.templating import environment
+from pauchok.reports.tips.sheet import TEMPLATES as SHEET_TEMPLATES
 from pauchok.reports.wording import listed
 
-SECTIONS = (answer, claims, tips, good_play, luck, hardness, changes, examples, method)
+SECTIONS = (answer, tips, claims, good_play, luck, hardness, changes, examples, method)
 FORMAT_VERSION = 1
 FIGURE_FORMS = ("png", "svg")
 
@@ -35,9 +36,9 @@ _TEMPLATES = Path(__file__).parent / "templates"
 _MOST_GAMES_IN_TITLE = 4
 
 
-def _save_figure(figure: Figure, stem: Path, population: str) -> str:
+def _save_figure(figure: Figure, stem: Path, note: str) -> str:
     """Returns the figure as an address that holds it whole."""
-    files = figure_files(figure, FIGURE_FORMS, population_name(population))
+    files = figure_files(figure, FIGURE_FORMS, note)
     for form, data in files.items():
         with replacing(in_language(stem.with_suffix(f".{form}"))) as file:
             file.write(data)
@@ -67,15 +68,16 @@ def write_report(study: Difficulty, folder: Path) -> Path:
     _write_tables(study, folder / "tables")
     standings = study.answer.standings
     ladder = plot_ladder(ladder_frame(standings), ceiling_frame(standings), study.legend)
-    _save_figure(ladder, folder / "figures" / "ladder", study.population)
+    note = figure_note(study.population, model_note(study.answer.scores))
+    _save_figure(ladder, folder / "figures" / "ladder", note)
     write_cards(study, folder / "cards")
     sections = [section for make in SECTIONS if (section := make(study))]
     images = {
-        name: _save_figure(picture.figure, folder / "figures" / name, study.population)
+        name: _save_figure(figure, folder / "figures" / name, figure_note(study.population, note))
         for section in sections
-        for name, picture in section.pictures.items()
+        for name, (figure, _, note) in section.pictures.items()
     }
-    templates = environment(_TEMPLATES, STEPPER_TEMPLATES)
+    templates = environment(_TEMPLATES, STEPPER_TEMPLATES, SHEET_TEMPLATES)
     templates.globals["images"] = images
     page = templates.get_template("page.html").render(
         title=_title(study), sections=sections, format_version=FORMAT_VERSION

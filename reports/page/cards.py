@@ -8,6 +8,7 @@ from typing import Any
 
 from pauchok.engine import __version__
 from pauchok.engine.game.variants import Game
+from pauchok.engine.players.records import is_model
 from pauchok.engine.storage.populations import POPULATION
 from pauchok.engine.studies.difficulty.answer import Standing
 from pauchok.engine.studies.difficulty.design import file_stem
@@ -15,9 +16,14 @@ from pauchok.engine.studies.difficulty.evidence import PEOPLE
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.engine.writing import write_text
 from pauchok.reports.language import current, gettext, in_language
-from pauchok.reports.page.answer import bars_by_key, game_sentences, population_sentence
+from pauchok.reports.page.answer import (
+    bars_by_key,
+    casual_sentences,
+    game_sentences,
+    population_sentence,
+)
 from pauchok.reports.page.data_tables import interval_columns
-from pauchok.reports.page.names import capitalised, population_name
+from pauchok.reports.page.names import capitalised, figure_note, model_note
 from pauchok.reports.page.pieces import best_sentence
 from pauchok.reports.page.tips import tip_in_prose
 from pauchok.reports.plots.overview import plot_card
@@ -39,6 +45,9 @@ def _sentences(study: Difficulty, standing: Standing) -> Iterator[str]:
         yield from (first, gettext("It saw no hidden card and took no move back."), *others)
     else:
         yield from game_sentences(standing)
+    yield from casual_sentences([standing])
+    if note := model_note(standing.ladder):
+        yield note
     if (tips := study.tips.get(standing.game)) and tips.best:
         yield best_sentence(tip_in_prose(tips.best), tips.effects[tips.best].gain)
     yield population_sentence(standing.population)
@@ -48,6 +57,7 @@ def _figures(standing: Standing) -> dict[str, Any]:
     players = [
         {"player": player.name, "mode": player.mode, "games": wins.total, "wins": wins.part}
         | interval_columns("win_rate", wins.estimate)
+        | {"model": is_model(player)}
         for _, player, wins in standing.ladder
     ]
     winnable = None
@@ -69,7 +79,9 @@ def _write_card(study: Difficulty, standing: Standing, folder: Path) -> None:
     title = gettext("{game}: deals won", game=game_title(standing.game))
     bars = {entry: own[standing.game] for entry, own in bars_by_key([standing]).items()}
     path = in_language(folder / f"{stem}.svg")
-    save_figure(plot_card(title, bars), path, population_name(standing.population))
+    save_figure(
+        plot_card(title, bars), path, figure_note(standing.population, model_note(standing.ladder))
+    )
 
 
 def write_cards(study: Difficulty, folder: Path) -> None:

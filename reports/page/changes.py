@@ -52,7 +52,9 @@ def _ceilings(found: list[WinnableChange]) -> Table:
     return Table(columns, list(groups.items()))
 
 
-def changes(study: Difficulty) -> Section:
+def changes(study: Difficulty) -> Section | None:
+    if study.rule_effects is None:
+        return None
     section = Section("changes", gettext("Change one rule"))
     rankings, unfitted, ceilings = study.rule_effects
     if ceilings:

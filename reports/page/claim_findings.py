@@ -8,9 +8,9 @@ from pauchok.reports.page.names import (
     change_in_prose,
     change_name,
     game_in_prose,
+    introduction,
     player_name,
     quoted,
-    the_player,
 )
 from pauchok.reports.page.pieces import (
     gain_sentence,
@@ -80,7 +80,7 @@ def in_full(part: ClaimPart) -> str:
     values = {
         "subject": subject,
         "result": _result(part.measure, part.estimate),
-        "player": the_player(part.player) if part.player else gettext("The solver"),
+        "player": introduction(part.player).name if part.player else gettext("The solver"),
     }
     if part.sides:
         first, second = (_side(part.measure, side) for side in part.sides)

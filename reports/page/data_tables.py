@@ -11,6 +11,7 @@ from pauchok.engine.storage.populations import FAIR, POPULATION
 from pauchok.engine.studies.difficulty.answer import Standing
 from pauchok.engine.studies.difficulty.changes import HOUSE_RULES, changed_games
 from pauchok.engine.studies.difficulty.contrasts import ClaimVerdict
+from pauchok.engine.studies.difficulty.effects import RuleEffects
 from pauchok.engine.studies.difficulty.good_play import GOOD, WEAK
 from pauchok.engine.studies.difficulty.hardness import BURIED_FEATURES, Feature
 from pauchok.engine.studies.difficulty.luck import DealKind
@@ -87,6 +88,16 @@ def _game_lengths(study: Difficulty) -> Rows:
         yield game.identity | named | interval_columns("moves", moves)
 
 
+def _tip_lists(study: Difficulty) -> Rows:
+    for game, found in study.advice.items():
+        lists = [("best", length, w.total, w.estimate) for length, w in found.wins.items()]
+        if folk := found.folk:
+            lists.append(("folk", len(folk.tips), len(folk.deals), folk.win_rate))
+        for advice, length, games, rate in lists:
+            counts = {"advice": advice, "tips": length, "games": games}
+            yield game.identity | counts | interval_columns("win_rate", rate)
+
+
 def _tips(study: Difficulty) -> Rows:
     for game, ranking in study.tips.items():
         for tip, effect in ranking.effects.items():
@@ -139,8 +150,8 @@ def _hardness(study: Difficulty) -> Rows:
             yield game.identity | named | interval_columns("difference", gap) | held_up
 
 
-def _house_rules(study: Difficulty) -> Rows:
-    for game, ranking in study.rule_effects.rankings.items():
+def _house_rules(effects: RuleEffects) -> Rows:
+    for game, ranking in effects.rankings.items():
         for change, effect in ranking.effects.items():
             if change in HOUSE_RULES:
                 named = {"switch": HOUSE_RULES[change], "player": effect.players[0]}
@@ -148,8 +159,8 @@ def _house_rules(study: Difficulty) -> Rows:
                 yield game.identity | named | measured
 
 
-def _changes(study: Difficulty) -> Rows:
-    for game, ranking in study.rule_effects.rankings.items():
+def _changes(effects: RuleEffects) -> Rows:
+    for game, ranking in effects.rankings.items():
         for change, effect in ranking.effects.items():
             yield (
                 game.identity
@@ -158,14 +169,14 @@ def _changes(study: Difficulty) -> Rows:
                 | interval_columns("difference", effect.gain)
                 | {
                     "clear": effect.clear,
-                    "fitted": (game, change) not in study.rule_effects.unfitted,
+                    "fitted": (game, change) not in effects.unfitted,
                 }
             )
 
 
-def _house_rule_ceilings(study: Difficulty) -> Rows:
+def _house_rule_ceilings(effects: RuleEffects) -> Rows:
     names = [f"{when}{end}" for when in ("before", "after") for end in ("", "_low", "_high")]
-    for game, change, before, after in study.rule_effects.ceilings:
+    for game, change, before, after in effects.ceilings:
         if change in HOUSE_RULES:
             shares = dict(zip(names, [*before.estimate, *after.estimate], strict=True))
             yield game.identity | {"switch": HOUSE_RULES[change], "deals": before.deals} | shares
@@ -185,16 +196,19 @@ def _deals_to_try(study: Difficulty) -> Rows:
 _TABLES = {
     "claims": _claims,
     "game-lengths": _game_lengths,
+    "tip-lists": _tip_lists,
     "tips": _tips,
     "good-play": _good_play,
     "luck-and-skill": _kinds,
     "lost-games": _lost_games,
     "budgets": _budgets,
     "hardness": _hardness,
+    "deals-to-try": _deals_to_try,
+}
+_RULE_TABLES = {
     "house-rules": _house_rules,
     "changes": _changes,
     "house-rule-ceilings": _house_rule_ceilings,
-    "deals-to-try": _deals_to_try,
 }
 
 
@@ -204,6 +218,8 @@ def data_tables(study: Difficulty) -> dict[str, pd.DataFrame | None]:
     rates, shares = ladder_frame(standings), ceiling_frame(standings)
     with speaking(ENGLISH):
         frames = {name: pd.DataFrame(list(rows(study))) for name, rows in _TABLES.items()}
+    for name, rows_of in _RULE_TABLES.items():
+        frames[name] = pd.DataFrame(list(rows_of(study.rule_effects)) if study.rule_effects else [])
     if any(each.population != FAIR for each in standings):
         rates[POPULATION] = [each.population for each in standings for _ in each.ladder]
         shares[POPULATION] = [each.population for each in standings if each.solved]

@@ -15,7 +15,7 @@ from pauchok.reports.page.pieces import (
     gains_caption,
     gap_text,
     in_a_hundred,
-    share_text,
+    share_row,
 )
 from pauchok.reports.plots.overview import Cell, plot_gains
 from pauchok.reports.wording import game_title, listed
@@ -78,7 +78,7 @@ def _rows(found: Hardness) -> list[list[str]]:
         gettext("Won, of the most promising quarter"): found.easiest,
         gettext("Won, of the least promising quarter"): found.hardest,
     }
-    return rows + [[name, share_text(s.estimate), number(s.total)] for name, s in quarters.items()]
+    return rows + [share_row(*each) for each in quarters.items()]
 
 
 def hardness(study: Difficulty) -> Section:

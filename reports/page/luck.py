@@ -3,7 +3,7 @@
 import numpy as np
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.studies.difficulty.design import GREEDY
+from pauchok.engine.studies.difficulty.design import GREEDY, PLANNER
 from pauchok.engine.studies.difficulty.luck import DealKind, Kinds, LostGames, Thinking
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext, number
@@ -14,11 +14,13 @@ from pauchok.reports.page.pieces import (
     Section,
     Table,
     in_a_hundred,
+    player_trace,
+    share_row,
     share_text,
 )
 from pauchok.reports.plots import style
-from pauchok.reports.plots.luck import plot_budgets, plot_kinds, plot_progress
-from pauchok.reports.plots.overview import KeyEntry
+from pauchok.reports.plots.overview import KeyEntry, plot_kinds
+from pauchok.reports.plots.panels import Panel, Trace, plot_histograms, plot_win_rates
 from pauchok.reports.plots.sheet import Look
 from pauchok.reports.wording import game_title, whole_percent
 
@@ -62,7 +64,7 @@ def _add_kinds(section: Section, found: dict[Game, Kinds]) -> None:
         rows = [[each.label, share_text(s.estimate), number(s.part)] for each, s in shares.items()]
         groups.append((game_title(game), rows))
     caption = gettext(
-        "“Nearly anyone wins” means that a casual player won at least eight tries out of ten."
+        "“Nearly anyone wins” means that a weak player won at least eight tries out of ten."
     )
     if any(kinds.by_greedy for kinds in found.values()):
         caption += " " + gettext("Where it was not tried, it means that the hasty player won.")
@@ -87,7 +89,11 @@ def _add_lost_games(section: Section, found: dict[Game, LostGames]) -> None:
         means = number(lost.turned_up, 1), number(lost.removed, 1)
         row = [capitalised(player_name(lost.player)), *means, number(len(lost.progress))]
         groups.append((game_title(game), [row]))
-    figure = plot_progress([(game_heading(game), lost.progress) for game, lost in found.items()])
+    figure = plot_histograms(
+        gettext("Lost games, out of a hundred"),
+        gettext("Work done, %"),
+        [(game_heading(game), lost.progress) for game, lost in found.items()],
+    )
     caption = gettext("The further right a bar stands, the nearer those games came to a win.")
     section.pictures["lost-games"] = Picture(figure, caption)
     cards = gettext("Cards turned up"), gettext("Cards removed")
@@ -115,18 +121,20 @@ def _add_thinking(section: Section, found: dict[Game, Thinking]) -> None:
     section.details["thinking"] = [
         Finding(game_title(game), _thinking_sentences(each)) for game, each in found.items()
     ]
-    curves, groups = [], []
+    careful = Trace(capitalised(player_name(PLANNER)), style.PLAYER_COLOURS[PLANNER], "o-")
+    hasty = player_trace(GREEDY, [each.greedy for each in found.values()])
+    panels, groups = [], []
     for game, (wins, greedy, _) in found.items():
         curve = {budget: share.estimate for budget, share in wins.items()}
-        curves.append((game_heading(game), curve, greedy.estimate.value))
+        panels.append(Panel(game_heading(game), {careful: curve}, {hasty: greedy.estimate.value}))
         named = {capitalised(player_name(GREEDY)): greedy} | {number(b): s for b, s in wins.items()}
-        rows = [[name, share_text(s.estimate), number(s.total)] for name, s in named.items()]
-        groups.append((game_title(game), rows))
+        groups.append((game_title(game), [share_row(*each) for each in named.items()]))
     caption = gettext(
         "The pale band shows how far luck could have moved each dot. With very few positions the "
         "careful player cannot even look at every move, and may do worse than the hasty one."
     )
-    section.pictures["budgets"] = Picture(plot_budgets(curves), caption)
+    title, across = gettext("Deals won, out of a hundred"), gettext("Positions for a decision")
+    section.pictures["budgets"] = Picture(plot_win_rates(title, across, panels), caption)
     columns = [gettext("Positions"), gettext("Won"), gettext("Deals")]
     section.tables["thinking"] = Table(columns, groups)
 

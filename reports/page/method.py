@@ -9,7 +9,7 @@ from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.engine.studies.grade.panel import STRENGTHS
 from pauchok.reports.language import gettext, number
 from pauchok.reports.page.answer import population_sentence
-from pauchok.reports.page.names import game_in_prose, player_habit, the_player
+from pauchok.reports.page.names import PlayerDescription, game_in_prose, introduction, introductions
 from pauchok.reports.page.pieces import Finding, Section
 from pauchok.reports.rules_text import rules_sentences
 from pauchok.reports.wording import listed, variant_title
@@ -25,15 +25,9 @@ def _rules(study: Difficulty) -> list[Finding]:
     return findings
 
 
-def _players(study: Difficulty) -> list[tuple[str, str | None, str]]:
-    roles = [
-        score.role
-        for standing in study.answer.standings
-        for score in standing.ladder
-        if not score.is_person
-    ]
-    roles += [TEST_PLAYER] if study.sources.has_test_player else []
-    return [(the_player(r), player_habit(r), r) for r in dict.fromkeys(roles)]
+def _players(study: Difficulty) -> dict[str, PlayerDescription]:
+    tester = {TEST_PLAYER: introduction(TEST_PLAYER)} if study.sources.has_test_player else {}
+    return introductions(study.answer.scores) | tester
 
 
 def _deals(study: Difficulty) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """What the page calls games, deals, players and changes of rule."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game, Variant
+from pauchok.engine.players.records import CASUAL
 from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.changes import Change
 from pauchok.engine.studies.difficulty.evidence import PEOPLE, PlayerScore
@@ -84,12 +86,21 @@ def player_name(role: str) -> str:
     return gettext("player “{name}”", name=role)
 
 
+def _is_the_casual(score: PlayerScore) -> bool:
+    """A user's own player may bear that name too."""
+    return score.role == CASUAL and score.is_model
+
+
 def score_name(score: PlayerScore) -> str:
     """As a label."""
-    if not score.is_person:
-        name = capitalised(player_name(score.role))
-    else:
+    if score.is_person:
         name = gettext("People in the log") if score.role == PEOPLE else score.role
+    elif _is_the_casual(score):
+        name = gettext("Casual player, a model")
+    elif score.is_model:
+        name = gettext("Player “{name}”, a model", name=score.role)
+    else:
+        name = capitalised(player_name(score.role))
     return player_label(name, score.player.mode)
 
 
@@ -98,14 +109,39 @@ def population_name(population: str) -> str:
     return capitalised(population_title(population))
 
 
-def the_player(role: str) -> str:
-    """As the start of a sentence."""
-    return capitalised(gettext("The {player}", player=player_name(role)))
+def figure_note(population: str, note: str) -> str:
+    """The line under a figure."""
+    return ". ".join(filter(None, [population_name(population), note]))
 
 
-def player_habit(role: str) -> str | None:
-    """What follows its name in a sentence. We know that only of our own players."""
-    return gettext(_DESCRIPTIONS[role].habit) if role in _DESCRIPTIONS else None
+def introduction(role: str) -> PlayerDescription:
+    """Its name starts a sentence and its habit ends it. We know only our own players' habits."""
+    name = capitalised(gettext("The {player}", player=player_name(role)))
+    return PlayerDescription(
+        name, gettext(_DESCRIPTIONS[role].habit) if role in _DESCRIPTIONS else ""
+    )
+
+
+def introductions(scores: Iterable[PlayerScore]) -> dict[str, PlayerDescription]:
+    """Of the programs, by role."""
+    casual = PlayerDescription(
+        gettext("The casual player"),
+        gettext("is a model of a person: it overlooks moves, looks little ahead and gives up."),
+    )
+    return {
+        score.role: casual if _is_the_casual(score) else introduction(score.role)
+        for score in scores
+        if not score.is_person
+    }
+
+
+def model_note(scores: Iterable[PlayerScore]) -> str:
+    """What must stand beside their figures, if anything."""
+    if any(score.is_model for score in scores):
+        return gettext(
+            "The casual player is a model, and has not been checked against real people."
+        )
+    return ""
 
 
 def change_name(change: Change) -> str:

@@ -1,6 +1,6 @@
 """What sections are made of, and the words and figures for a gain that several of them share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,9 +9,13 @@ from matplotlib.figure import Figure
 from pauchok.engine.game.variants import Game
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.studies.difficulty.contrasts import Option, Ranking
+from pauchok.engine.studies.difficulty.design import EXPERT, GREEDY, PLANNER
+from pauchok.engine.studies.difficulty.evidence import Share
 from pauchok.reports.language import gettext, ngettext, number
-from pauchok.reports.page.names import capitalised, game_heading
+from pauchok.reports.page.names import capitalised, game_heading, player_name
+from pauchok.reports.plots import style
 from pauchok.reports.plots.overview import Cell, plot_gains
+from pauchok.reports.plots.panels import Trace
 from pauchok.reports.wording import (
     game_title,
     percent,
@@ -21,10 +25,13 @@ from pauchok.reports.wording import (
     whole_percent,
 )
 
+_STROKES = {GREEDY: ":", PLANNER: "--", EXPERT: "-."}
+
 
 class Picture(NamedTuple):
     figure: Figure
     caption: str
+    note: str = ""  # drawn in the figure, since it must travel with it
 
 
 class Table(NamedTuple):
@@ -51,6 +58,24 @@ class Section:
 
 def share_text(share: Estimate) -> str:
     return f"{percent(share.value)} ({percent_range(share.low, share.high)})"
+
+
+def share_row(label: str, share: Share) -> list[str]:
+    return [label, share_text(share.estimate), number(share.total)]
+
+
+def with_count(label: str, counts: Collection[int]) -> str:
+    fewest = min(counts)
+    if fewest < max(counts):
+        return ngettext(
+            "{label} ({count} deal or more)", "{label} ({count} deals or more)", fewest, label=label
+        )
+    return ngettext("{label} ({count} deal)", "{label} ({count} deals)", fewest, label=label)
+
+
+def player_trace(role: str, scores: Iterable[Share]) -> Trace:
+    label = with_count(capitalised(player_name(role)), [wins.total for wins in scores])
+    return Trace(label, style.PLAYER_COLOURS[role], _STROKES[role])
 
 
 def gap_text(gap: Estimate) -> str:

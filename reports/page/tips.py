@@ -1,22 +1,39 @@
-"""What each tip is worth."""
+"""How to play better: lists of tips to learn, and what habits and undo are worth beyond them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
-from pauchok.engine.studies.difficulty.contrasts import Effect, Ranking
-from pauchok.engine.studies.difficulty.design import TIP_PLAYERS, UNDO_TIPS, CommonTip
+from pauchok.engine.game.variants import Game
+from pauchok.engine.studies.difficulty.advice import Advice
+from pauchok.engine.studies.difficulty.contrasts import Ranking
+from pauchok.engine.studies.difficulty.design import (
+    EXPERT,
+    GREEDY,
+    PLANNER,
+    TIP_PLAYERS,
+    CommonTip,
+)
+from pauchok.engine.studies.difficulty.evidence import Share
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext
-from pauchok.reports.page.names import quoted
+from pauchok.reports.page.names import capitalised, game_heading, player_name
 from pauchok.reports.page.pieces import (
     Finding,
+    Picture,
     Section,
+    Table,
     best_sentence,
     gain_sentence,
     gains_picture,
     gains_table,
-    in_a_hundred,
+    player_trace,
+    share_row,
+    with_count,
 )
-from pauchok.reports.wording import game_title, listed
+from pauchok.reports.plots import style
+from pauchok.reports.plots.panels import Panel, Trace, plot_win_rates
+from pauchok.reports.tips.sheet import sheet_parts
+from pauchok.reports.wording import game_title, whole_percent
 
 _NAMES = {
     CommonTip.TURN_UP: deferred("Turn up face-down cards first"),
@@ -34,6 +51,7 @@ _WAYS = {
     CommonTip.UNDO_ROUND: deferred("the careful player, with three steps back and with none"),
     CommonTip.RESTART: deferred("the careful player, with three restarts and with none"),
 }
+_RIVALS = (EXPERT, PLANNER, GREEDY)
 
 
 def tip_name(tip: CommonTip) -> str:
@@ -50,69 +68,98 @@ def how_taken_away(tip: CommonTip) -> str:
     return gettext("weights set to zero: {weights}", weights=", ".join(TIP_PLAYERS[tip].zeroed))
 
 
-def _honest_sentences(ranking: Ranking[CommonTip]) -> Iterator[str]:
-    honest = {tip: effect for tip, effect in ranking.effects.items() if tip not in UNDO_TIPS}
-    helping = [tip for tip, effect in honest.items() if effect.helps]
-    harming = [tip for tip, effect in honest.items() if effect.harms]
+def _summary(found: Advice) -> str:
+    share, length = whole_percent(found.best.win_rate.value), len(found.best.tips)
+    ours = ngettext("{count} tip wins {share}.", "{count} tips win {share}.", length, share=share)
+    if not found.folk:
+        return ours
+    usual = gettext(
+        "The usual advice wins {share}.", share=whole_percent(found.folk.win_rate.value)
+    )
+    return f"{ours} {usual}"
+
+
+def _sheets(game: Game, found: Advice) -> dict[str, Any]:
+    """The usual advice goes by the words and the closing rules of the sheet above it."""
+    best, folk = sheet_parts(found.best), found.folk and sheet_parts(found.folk)
+    if folk:
+        best["glossary"] = list(dict.fromkeys([*best["glossary"], *folk["glossary"]]))
+    titles = {"title": game_title(game), "summary": _summary(found)}
+    return titles | {"best": best, "folk": folk, "borrowed": found.borrowed}
+
+
+def _rivals(study: Difficulty) -> dict[str, dict[Game, Share]]:
+    """By role."""
+    scores = [(each.game, score) for each in study.answer.standings for score in each.ladder]
+    return {
+        role: own
+        for role in _RIVALS
+        if (own := {game: score.wins for game, score in scores if score.role == role})
+    }
+
+
+def _lengths_picture(study: Difficulty) -> Picture:
+    deals = [len(found.best.deals) for found in study.advice.values()]
+    best = Trace(with_count(gettext("Our tips"), deals), style.INK, "o-")
+    usual = Trace(with_count(gettext("The usual advice"), deals), style.OWN_PLAYER, "D")
+    rivals = {player_trace(role, own.values()): own for role, own in _rivals(study).items()}
+    panels = []
+    for game, found in study.advice.items():
+        curves = {best: {length: wins.estimate for length, wins in found.wins.items()}}
+        if found.folk:
+            curves[usual] = {len(found.folk.tips): found.folk.win_rate}
+        levels = {trace: own[game].estimate.value for trace, own in rivals.items() if game in own}
+        panels.append(Panel(game_heading(game), curves, levels))
+    title, across = gettext("Deals won, out of a hundred"), gettext("Number of tips")
+    caption = gettext(
+        "Each dot is the best list that we found of that length. The pale band shows how far luck "
+        "could have moved it. Each game has its own scale."
+    )
+    return Picture(plot_win_rates(title, across, panels), caption)
+
+
+def _length_rows(study: Difficulty, game: Game) -> Iterator[list[str]]:
+    for length, wins in study.advice[game].wins.items():
+        yield share_row(ngettext("{count} tip", "{count} tips", length), wins)
+    for role, own in _rivals(study).items():
+        if game in own:
+            yield share_row(capitalised(player_name(role)), own[game])
+
+
+def _habit_sentences(ranking: Ranking[CommonTip]) -> Iterator[str]:
     if ranking.best:
-        yield best_sentence(tip_in_prose(ranking.best), honest[ranking.best].gain)
-    elif len(helping) > 1:
-        names = listed([quoted(tip_name(tip)) for tip in helping])
-        yield gettext("{tips} help, and none is clearly ahead of all the others.", tips=names)
-    elif helping:
-        yield gain_sentence(tip_in_prose(helping[0]), honest[helping[0]].gain)
-    for tip in harming:
-        yield gain_sentence(tip_in_prose(tip), honest[tip].gain)
-    if honest and not helping and not harming:
-        yield ngettext(
-            "On {count} deal, no tip made a clear difference.",
-            "On {count} deals, no tip made a clear difference.",
-            min(effect.deals for effect in honest.values()),
-        )
+        yield best_sentence(tip_in_prose(ranking.best), ranking.effects[ranking.best].gain)
+    for tip, effect in ranking.effects.items():
+        if effect.harms:
+            yield gain_sentence(tip_in_prose(tip), effect.gain)
+    if (undo := ranking.effects.get(CommonTip.UNDO_ROUND)) and undo.helps:
+        yield gain_sentence(gettext("taking a round back"), undo.gain)
 
 
-def _undo_sentence(tip: CommonTip, effect: Effect) -> str:
-    if tip is CommonTip.UNDO_ROUND and not effect.helps:
-        return gettext("Taking a round back brings no clear gain on these deals.")
-    if tip is CommonTip.UNDO_ROUND:
-        return ngettext(
-            "Taking a round back adds about {count} win in a hundred deals.",
-            "Taking a round back adds about {count} wins in a hundred deals.",
-            in_a_hundred(effect.gain),
-        )
-    if not effect.helps:
-        return gettext("Restarting with a solver brings no clear gain on these deals.")
-    return ngettext(
-        "Restarting with a solver adds about {count} win in a hundred deals.",
-        "Restarting with a solver adds about {count} wins in a hundred deals.",
-        in_a_hundred(effect.gain),
-    )
+def _add_lists(section: Section, study: Difficulty) -> None:
+    section.details["sheets"] = [_sheets(game, found) for game, found in study.advice.items()]
+    section.pictures["tip-lists"] = _lengths_picture(study)
+    groups = [(game_title(game), list(_length_rows(study, game))) for game in study.advice]
+    section.tables["lists"] = Table([gettext("Player"), gettext("Won"), gettext("Deals")], groups)
 
 
-def _findings(
-    study: Difficulty, sentences_of: Callable[[Ranking[CommonTip]], Iterator[str]]
-) -> list[Finding]:
-    return [
+def _add_habits(section: Section, found: dict[Game, Ranking[CommonTip]]) -> None:
+    section.findings = [
         Finding(game_title(game), sentences)
-        for game, ranking in study.tips.items()
-        if (sentences := list(sentences_of(ranking)))
+        for game, ranking in found.items()
+        if (sentences := list(_habit_sentences(ranking)))
     ]
-
-
-def _undo_sentences(ranking: Ranking[CommonTip]) -> Iterator[str]:
-    return (
-        _undo_sentence(tip, ranking.effects[tip]) for tip in UNDO_TIPS if tip in ranking.effects
-    )
+    title = gettext("Wins that a tip adds, in a hundred deals")
+    section.pictures["tips"] = gains_picture(title, found, list(CommonTip), tip_name)
+    section.tables["tips"] = gains_table(gettext("Tip"), found, tip_name)
+    measured = [tip for tip in CommonTip if any(tip in each.effects for each in found.values())]
+    section.details["ways"] = {tip_name(tip): how_taken_away(tip) for tip in measured}
 
 
 def tips(study: Difficulty) -> Section:
-    section = Section("tips", gettext("What each tip is worth"))
+    section = Section("tips", gettext("How to play better"))
+    if study.advice:
+        _add_lists(section, study)
     if study.tips:
-        section.findings = _findings(study, _honest_sentences)
-        title = gettext("Wins that a tip adds, in a hundred deals")
-        section.pictures["tips"] = gains_picture(title, study.tips, list(CommonTip), tip_name)
-        section.tables["tips"] = gains_table(gettext("Tip"), study.tips, tip_name)
-        measured = [tip for tip in CommonTip if any(tip in r.effects for r in study.tips.values())]
-        section.details["ways"] = {tip_name(tip): how_taken_away(tip) for tip in measured}
-        section.details["with_undo"] = _findings(study, _undo_sentences)
+        _add_habits(section, study.tips)
     return section

@@ -9,17 +9,20 @@ from matplotlib.figure import Figure
 
 from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
-from pauchok.reports.plots.sheet import LINE, WIDTH, Look, Sheet
+from pauchok.reports.plots.sheet import LINE, TEXT_SIZE, WIDTH, Look, Sheet
 from pauchok.reports.wording import signed, whole_percent
 
 Heading = tuple[str, ...]  # a game's title, in parts that each start a line
 Item = TypeVar("Item")
 
 _GAMES_ACROSS = 4
-_BARS_ACROSS = 16
+_BARS_ACROSS = 20
 _TALLEST_BAR = 100
 _WIDEST_BAR = 40
 _CELL = 15
+_STACKED_BAR = 18
+_WIDE_ENOUGH_FOR_A_NUMBER = 0.06
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 _GAIN, _LOSS, _UNCLEAR = "#56B4E9", "#E69F00", "#f2f2f2"
 
 
@@ -45,12 +48,13 @@ def _bar_label(share: float) -> str:
 
 def _draw_bars(sheet: Sheet, left: float, step: float, bars: Mapping[KeyEntry, float]) -> None:
     """They stand on `sheet.top`."""
-    width = min((step - 8) / max(len(bars), 1), _WIDEST_BAR)
+    width = min((step - 6) / max(len(bars), 1), _WIDEST_BAR)
+    size = min(TEXT_SIZE, 0.7 * width)  # so that neighbours' numbers stay apart
     start = left + (step - width * len(bars)) / 2
     for place, (entry, share) in enumerate(bars.items()):
         x, top = start + place * width, sheet.top - _TALLEST_BAR * share
         sheet.box(x + 0.5, top, width - 1, sheet.top - top, entry.look)
-        sheet.text(x + width / 2, top - LINE / 2, _bar_label(share))
+        sheet.text(x + width / 2, top - LINE / 2, _bar_label(share), size=size)
     sheet.box(start, sheet.top, width * len(bars), 0.8, Look(style.MUTED))
 
 
@@ -84,6 +88,27 @@ def plot_card(title: str, bars: Mapping[KeyEntry, float]) -> Figure:
         sheet.box(1, sheet.top, length, LINE - 3, entry.look)
         sheet.text(WIDTH - 1, sheet.top + LINE / 2 - 1, whole_percent(share), "right")
         sheet.top += LINE - 2
+    return sheet.finished()
+
+
+@style.styled()
+def plot_kinds(
+    key: Sequence[KeyEntry], games: Sequence[tuple[str, Mapping[KeyEntry, float]]]
+) -> Figure:
+    sheet = Sheet()
+    sheet.write(gettext("Deals of each kind, out of a hundred"), weight="bold")
+    sheet.key(key)
+    for title, shares in games:
+        sheet.top += 6
+        sheet.write(title)
+        left = 0.0
+        for entry, share in shares.items():
+            sheet.box(left, sheet.top, WIDTH * share, _STACKED_BAR, entry.look)
+            if share >= _WIDE_ENOUGH_FOR_A_NUMBER:
+                middle = left + WIDTH * share / 2, sheet.top + _STACKED_BAR / 2
+                sheet.text(*middle, number(100 * share), bbox=_BACKING)
+            left += WIDTH * share
+        sheet.top += _STACKED_BAR
     return sheet.finished()
 
 

@@ -25,6 +25,7 @@ from pauchok.reports.plots.fonts import AnyScriptFigure
 INK, MUTED, FAINT = "#222222", "#666666", "#dddddd"
 PLAYER_COLOURS = {
     "random": "#999999",
+    "casual": "#882255",
     "greedy": "#E69F00",
     "planner": "#56B4E9",
     "expert": "#0072B2",

@@ -1,3 +1,4 @@
+import html
 import json
 import re
 import shutil
@@ -9,6 +10,8 @@ import pytest
 
 import pauchok
 from pauchok.cli.main import invoke
+from pauchok.engine.players import compiled
+from pauchok.engine.players.tips.shipped import shipped_tips
 from pauchok.engine.running.frames import SUMMARY_COLUMNS
 from pauchok.engine.running.tasks import Play, Solve
 from pauchok.engine.studies.difficulty import design, fitting
@@ -71,7 +74,7 @@ def svg_text(path):
 
 
 def test_every_figure_and_table_is_saved_beside_the_page(report):
-    for name in ("overview", "ladder", "tips", "luck-and-skill", "house-rules"):
+    for name in ("overview", "ladder", "tip-lists", "tips", "luck-and-skill", "house-rules"):
         assert (report / f"figures/{name}.png").exists()
         assert "Spiderette" in svg_text(report / f"figures/{name}.svg")
     ladder = pd.read_csv(report / "tables/ladder.csv")
@@ -81,6 +84,47 @@ def test_every_figure_and_table_is_saved_beside_the_page(report):
     assert pd.read_csv(report / "tables/changes.csv")["fitted"].all()
     claims = pd.read_csv(report / "tables/claims.csv", index_col="claim")
     assert claims.loc["9", "measurement"].count("20 deals") == 2
+
+
+def test_the_sheet_and_the_plot_show_what_the_tips_command_measures(cli, report):
+    lists = pd.read_csv(report / "tables/tip-lists.csv").query("suits == 2")
+    page = prose(report / "index.html")
+    for advice in ("best", "folk"):
+        found = cli(
+            f"tips tips:advice={advice} --variant spiderette --suits 2 --deals 20 --format json"
+        )
+        sheet = found.json
+        (row,) = lists.query(f"advice == '{advice}' and tips == {len(sheet['tips'])}").itertuples()
+        assert (row.games, row.win_rate) == (20, pytest.approx(sheet["win_rate"]))
+        assert all(html.escape(tip["sentence"]) in page for tip in sheet["tips"])
+    assert "Expert player (20 deals)" in svg_text(report / "figures/tip-lists.svg")
+
+
+def test_a_stored_report_prints_the_tips_that_were_played(report, tmp_path, monkeypatch):
+    monkeypatch.setattr(compiled, "shipped_tips", lambda game, *_: shipped_tips(game, 1))
+    again = pauchok.report(report, out=tmp_path)
+    assert again.read_text() == (report / "index.html").read_text()
+
+
+def test_the_casual_player_is_called_a_model_wherever_it_is_shown(report):
+    texts = [prose(report / "index.html"), prose(report / "cards/spiderette-2.html")]
+    figures = ("figures/overview.svg", "figures/ladder.svg", "cards/spiderette-2.svg")
+    for text in [*texts, *(svg_text(report / name) for name in figures)]:
+        assert "is a model, and has not been checked against real people" in text
+    players = json.loads((report / "cards/spiderette-2.json").read_text())["players"]
+    assert [each["player"] for each in players if each["model"]] == ["casual"]
+
+
+def test_a_report_without_rule_changes_plays_no_other_rules(cli, tmp_path):
+    for name in ("tips", "casual"):  # a user's players keep their names
+        (tmp_path / f"{name}.toml").write_text("base = 'greedy'\ninherit = true")
+    players = "--player tips.toml --player casual.toml"
+    cli("report --variant spiderette --suits 1 --deals 2 --no-rule-changes --out short", players)
+    assert set(pauchok.load("short")["rules"]) == {"standard"}
+    page = pauchok.report("short").read_text()
+    assert "Change one rule" not in page
+    assert "--no-rule-changes" in page
+    assert "is a model" not in page
 
 
 def test_a_second_report_reuses_what_is_stored(report, arguments, no_play):

@@ -124,12 +124,24 @@ def test_a_claim_is_open_only_if_the_interval_that_it_shows_includes_zero(lead):
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [("Anna", "person"), ("expert", "person"), ("Mine", "python"), ("planner:budget=3", "planner")],
+    [
+        ("Anna", "person"),
+        ("casual", "casual"),
+        ("expert", "person"),
+        ("Mine", "python"),
+        ("planner:budget=3", "planner"),
+    ],
 )
 def test_claims_rest_on_the_built_in_players(name, kind):
     folder = MadeUpResults(TWO, FOUR)
     folder.played(TWO, name, first(500), kind).played(FOUR, name, first(100), kind)
     assert set(folder.verdicts.values()) == {NOT_MEASURED}
+
+
+def test_a_model_is_never_a_games_best_player():
+    folder = MadeUpResults(TWO).played(TWO, "greedy", first(100), "greedy")
+    (standing,) = answer(folder.played(TWO, "casual", first(200), "casual").evidence).standings
+    assert standing.best.role == "greedy"
 
 
 def test_no_claim_is_tested_on_picked_deals():
@@ -213,7 +225,7 @@ def test_a_tip_is_the_best_only_if_it_is_clearly_ahead(rival_wins, best):
 
 
 def test_equal_players_seldom_give_any_advice():
-    """Each of six sections may err in one report of 120, so that all do in one of twenty."""
+    """Each of seven studies may err in one report of 140, so that all do in one of twenty."""
     rng, reports, advised, naive = np.random.default_rng(5), 150, 0, 0
 
     def rows():

@@ -26,6 +26,10 @@ class ShortAnswer(NamedTuple):
     hardest: list[Game]  # both are empty where the games cannot be set against each other
     most_losses_were_winnable: bool  # in every game
 
+    @property
+    def scores(self) -> list[PlayerScore]:
+        return [score for each in self.standings for score in each.ladder]
+
 
 def standing(evidence: Evidence, game: Game) -> Standing:
     verdicts = evidence.solved(game)

@@ -1,6 +1,6 @@
 """Telling real differences from chance, when a report looks at hundreds of them.
 
-Six sections give advice, and they share the 5% equally. Each corrects for all its own tests, so
+Seven studies give advice, and they share the 5% equally. Each corrects for all its own tests, so
 where nothing truly differs, at most one report in twenty says that anything does.
 """
 
@@ -18,7 +18,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.statistics.intervals import ALPHA, Estimate, Z
 from pauchok.engine.statistics.paired import holm, mcnemar, paired_difference
 
-SECTION_ALPHA = ALPHA / 6
+SECTION_ALPHA = ALPHA / 7
 LEAST_GAMES = 20  # for an interval that rests on the normal approximation
 
 Option = TypeVar("Option", bound=Hashable)

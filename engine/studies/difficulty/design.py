@@ -6,6 +6,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import SUIT_COUNTS, Game
+from pauchok.engine.players.records import CASUAL
+from pauchok.engine.players.tips.shipped import COUNTS, USUAL_COUNT
 from pauchok.engine.studies.grade.panel import PANEL
 
 RANDOM = "random"
@@ -14,12 +16,16 @@ PLANNER = "planner"
 EXPERT = "expert"
 ROUND_UNDOER = f"{PLANNER}:undos=3:back=deal"
 RESTARTER = f"{PLANNER}:undos=3"
-LADDER = (RANDOM, GREEDY, PLANNER, EXPERT, ROUND_UNDOER, RESTARTER)
+LADDER = (RANDOM, CASUAL, GREEDY, PLANNER, EXPERT, ROUND_UNDOER, RESTARTER)
 
 # Quick enough to play every deal in two dozen ways.
 TEST_PLAYER = f"{PLANNER}:budget=200"
 DEALS_LAST = f"{TEST_PLAYER}:deal=last"
 BUDGETS = {budget: f"{PLANNER}:budget={budget}" for budget in (10, 40, 200, 1000)}
+
+BEST_LISTS = [f"tips:count={count}" for count in COUNTS]
+PRINTED_LIST = f"tips:count={USUAL_COUNT}"
+FOLK_LIST = "tips:advice=folk"
 
 SPIDERETTES = {suits: Game.of("spiderette", suits) for suits in SUIT_COUNTS}
 SPIDERS = {suits: Game.of("spider", suits) for suits in SUIT_COUNTS}
@@ -90,6 +96,7 @@ TIP_PLAYERS = {
 MEASURING_ONLY = {
     DEALS_LAST,
     *BUDGETS.values(),
+    *BEST_LISTS,
     f"{PLANNER}:budget=3",  # in folders of format 2
     *PANEL,
     *(players.without for players in TIP_PLAYERS.values()),

@@ -5,16 +5,21 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from pauchok.engine.game.deals import Deals, OwnDeals, deal_range
+from pauchok.engine.game.decks import decks_of
+from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.terms import HONEST, PERSON, UNKNOWN, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.players.records import PlayerRecord, is_model
 from pauchok.engine.running.frames import by_game_id, deal_keys, game_id_of, to_frame
 from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
 from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.populations import FAIR
-from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind, Series, SeriesKey
+from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind, Series
 from pauchok.engine.studies.difficulty.design import LADDER, MEASURING_ONLY, fitted_name
 from pauchok.engine.studies.grade.panel import PANEL, PLAYS_EACH
 
@@ -72,6 +77,18 @@ class PlayerScore(NamedTuple):
     def is_person(self) -> bool:
         return self.player.kind == PERSON
 
+    @property
+    def is_model(self) -> bool:
+        return is_model(self.player)
+
+
+def decks_in(game: Game, rows: pd.DataFrame) -> Bytes:
+    own = rows["cards"].notna().to_numpy()
+    decks = shuffled_decks(game, rows["deal"].fillna(1).to_numpy("int64"))
+    if own.any():
+        decks[own] = decks_of(rows["cards"][own].tolist())
+    return decks
+
 
 @functools.cache
 def _no_rows(kind: RowKind) -> pd.DataFrame:
@@ -97,6 +114,7 @@ class Evidence:
     named_players: Collection[str] = ()  # these are on the ladder, whatever else they serve as
     command: str = ""  # that played these games, where a report did
     population: str = FAIR
+    rule_changes: bool = True  # does the report have a section on them?
     _tables: dict[str, BySeries] = field(default_factory=dict, init=False)
     _solved: dict[Game, pd.DataFrame] = field(default_factory=dict, init=False)
 
@@ -141,8 +159,14 @@ class Evidence:
 
     def record_of(self, rows: pd.DataFrame) -> PlayerRecord:
         """Of the player of these games, as it was built for their game."""
-        key = SeriesKey(GAMES.name, game_id_of(rows.iloc[0]), rows["player"].iloc[0])
-        return next(each.player for each in self.series if each.key == key and each.player)
+        game_id, name = game_id_of(rows.iloc[0]), rows["player"].iloc[0]
+        players = (each.player for each in self.series if each.game.id == game_id)
+        return next(player for player in players if player and player.name == name)
+
+    def deals_of(self, game: Game, rows: pd.DataFrame) -> Deals:
+        if self.population == FAIR and (np.diff(rows.index) == 1).all():
+            return deal_range(int(rows.index[0]), len(rows))
+        return OwnDeals(list(map(str, rows.index)), decks_in(game, rows))
 
     def players_of(self, game: Game) -> list[str]:
         return [name for played, name in self._table(GAMES) if played == game]
@@ -203,7 +227,7 @@ class Evidence:
         ]
 
     def strongest_first(self, game: Game) -> list[PlayerScore]:
-        """The honest players of the ladder. Those with only a few games come last."""
-        honest = [score for score in reversed(self.ladder(game)) if score.honest]
+        """The ladder's honest players, but for models. Those with only a few games come last."""
+        honest = [each for each in reversed(self.ladder(game)) if each.honest and not each.is_model]
         enough = min(_FEW_DEALS, max((score.wins.total for score in honest), default=0))
         return sorted(honest, key=lambda score: score.wins.total < enough)

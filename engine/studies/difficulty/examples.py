@@ -12,8 +12,7 @@ from pauchok.engine.game.shuffles import LAST_DEAL, shuffled_decks
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.studies.difficulty.evidence import Evidence, Share
-from pauchok.engine.studies.difficulty.hardness import decks_in
+from pauchok.engine.studies.difficulty.evidence import Evidence, Share, decks_in
 from pauchok.engine.studies.difficulty.luck import wins_by_deal
 from pauchok.engine.studies.grade.panel import PANEL, grade_plays
 

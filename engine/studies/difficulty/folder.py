@@ -1,16 +1,15 @@
 """Reading a report's evidence from a folder of results."""
 
-import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.game.deals import Deals, OwnDeals, deal_range
+from pauchok.engine.game.deals import Deals
 from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game, GameId
 from pauchok.engine.running.frames import to_frame
@@ -22,9 +21,9 @@ from pauchok.engine.storage.populations import FAIR, LISTED
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 from pauchok.engine.studies.compare.stored import select_stored
+from pauchok.engine.studies.difficulty.advice import LEFT_OUT
 from pauchok.engine.studies.difficulty.changes import changed_games
 from pauchok.engine.studies.difficulty.evidence import Evidence
-from pauchok.engine.studies.difficulty.hardness import decks_in
 from pauchok.engine.studies.difficulty.mobility import MOBILITY
 from pauchok.engine.studies.review.tasks import HABITS, REVIEWS
 from pauchok.engine.textfiles import check_format_version
@@ -32,34 +31,41 @@ from pauchok.engine.writing import write_text
 
 FORMAT_VERSION = 1
 _NOTES = "report.json"
-_TABLES = (GAMES, VERDICTS, MOBILITY, HABITS, REVIEWS)
+_TABLES = (GAMES, VERDICTS, LEFT_OUT, MOBILITY, HABITS, REVIEWS)
 _FEWEST_LOST = 10  # to lose fewer games than this is no surprise
 _DEALS_TO_SOLVE = 20
 _SOLVER_BUDGET = 100_000
 
 
-class ReportNotes(NamedTuple):
+class ReportNotes(msgspec.Struct, kw_only=True):
     """What the rows do not tell of the report that was last played into a folder."""
 
-    command: str
-    players: list[str]  # those that the user named
+    format_version: int = FORMAT_VERSION
+    command: str = ""
+    players: list[str] = []  # those that the user named
+    rule_changes: bool = True
 
     def write(self, folder: Path) -> None:
-        record = {"format_version": FORMAT_VERSION} | self._asdict()
-        write_text(folder / _NOTES, json.dumps(record, indent=1) + "\n")
+        write_text(folder / _NOTES, msgspec.json.format(msgspec.json.encode(self)).decode() + "\n")
 
     @classmethod
     def read(cls, folder: Path) -> "ReportNotes":
         path = folder / _NOTES
         if not path.exists():
-            return cls("", [])
+            return cls()
         try:
-            record = json.loads(path.read_bytes())
-            version = record["format_version"]
-            check_format_version(version, FORMAT_VERSION, path)
-            return cls(str(record["command"]), list(map(str, record["players"])))
-        except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
+            record = msgspec.json.decode(path.read_bytes(), type=dict)
+            check_format_version(record.get("format_version"), FORMAT_VERSION, path)
+            return msgspec.convert(record, cls)
+        except (msgspec.DecodeError, UnicodeError):
             raise InputError(f"{path} is damaged. Remove it: it holds no results.") from None
+
+
+def _evidence(stored: Stored, frames: Mapping[str, pd.DataFrame], population: str) -> Evidence:
+    notes, series = ReportNotes.read(stored.folder), stored.manifest.series
+    return Evidence(
+        frames, series, [], notes.players, notes.command, population, notes.rule_changes
+    )
 
 
 def _rows(
@@ -75,12 +81,12 @@ def _rows(
 
 def asked_evidence(folder: Path, games: Sequence[Game], asked: Mapping[GameId, Deals]) -> Evidence:
     """Every player's rows of the games and deals that a report asked for."""
-    stored, notes = Stored(folder), ReportNotes.read(folder)
+    stored = Stored(folder)
     population = stored.population_of(games[0], asked[games[0].id])
     frames = {
         kind.name: to_frame(kind, list(_rows(stored, kind, population, asked))) for kind in _TABLES
     }
-    return Evidence(frames, stored.manifest.series, games, notes.players, notes.command, population)
+    return replace(_evidence(stored, frames, population), games=games)
 
 
 def _subjects(evidence: Evidence) -> list[Game]:
@@ -99,13 +105,13 @@ def _of_population(stored: Stored, population: str, named: Collection[str]) -> E
         kind.name: to_frame(kind, list(stored.tables(kind, complain, population)))
         for kind in _TABLES
     }
-    notes, plays = ReportNotes.read(stored.folder), frames[GAMES.name]
+    plays = frames[GAMES.name]
     if any(stored.legend.players[name].kind == PERSON for name in plays["player"].unique()):
         population = population if population == FAIR else LISTED  # a log may bear their name
-    if named:
-        frames[GAMES.name] = plays[plays["player"].isin(list(named))]
-    players = named or notes.players
-    return Evidence(frames, stored.manifest.series, [], players, notes.command, population)
+    if not named:
+        return _evidence(stored, frames, population)
+    frames[GAMES.name] = plays[plays["player"].isin(list(named))]
+    return replace(_evidence(stored, frames, population), named_players=named)
 
 
 def _is_only_a_reference(evidence: Evidence) -> bool:
@@ -135,10 +141,8 @@ def stored_evidence(folder: Path, plan: Plan) -> list[Evidence]:
 
 
 def _first_deals(evidence: Evidence, game: Game) -> Deals:
-    rows = evidence.played(game, evidence.ladder(game)[0].role)[:_DEALS_TO_SOLVE]
-    if evidence.population == FAIR:
-        return deal_range(int(rows.index[0]), len(rows))
-    return OwnDeals(list(map(str, rows.index)), decks_in(game, rows))
+    rows = evidence.played(game, evidence.ladder(game)[0].role)
+    return evidence.deals_of(game, rows[:_DEALS_TO_SOLVE])
 
 
 def with_unwon_games_solved(evidence: Evidence, runner: Runner) -> Evidence:

@@ -8,14 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import ACE, KING, SUIT_STEP
-from pauchok.engine.game.decks import decks_of
-from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.statistics.intervals import Estimate, Z, independent_difference
 from pauchok.engine.studies.difficulty.contrasts import is_clear
 from pauchok.engine.studies.difficulty.design import TEST_PLAYER
-from pauchok.engine.studies.difficulty.evidence import Evidence, Share
+from pauchok.engine.studies.difficulty.evidence import Evidence, Share, decks_in
 
 Values = NDArray[Any]
 
@@ -48,14 +46,6 @@ class Hardness(NamedTuple):
     spread: Estimate  # between those two
     told_apart: bool  # is the spread clear?
     deals: int  # in each half
-
-
-def decks_in(game: Game, rows: pd.DataFrame) -> Bytes:
-    own = rows["cards"].notna().to_numpy()
-    decks = shuffled_decks(game, rows["deal"].fillna(1).to_numpy("int64"))
-    if own.any():
-        decks[own] = decks_of(rows["cards"][own].tolist())
-    return decks
 
 
 def _with_a_parent(tops: Values) -> Values:

@@ -10,12 +10,14 @@ from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.expert.assembly import was_trained_on
+from pauchok.engine.players.records import CASUAL
 from pauchok.engine.plugins.specs import AnyPlayer, distinct, parse_player
-from pauchok.engine.running.plans import Plan
+from pauchok.engine.running.plans import Plan, solver_budget
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve
 from pauchok.engine.studies.difficulty import design, fitting, good_play
-from pauchok.engine.studies.difficulty.changes import Change, changed_games, switched_games
+from pauchok.engine.studies.difficulty.advice import LeaveEachTipOut
+from pauchok.engine.studies.difficulty.changes import HOUSE_RULES, Change, changed_games
 from pauchok.engine.studies.difficulty.evidence import Evidence
 from pauchok.engine.studies.difficulty.fits import Fits
 from pauchok.engine.studies.difficulty.fitting import Fit
@@ -48,12 +50,6 @@ def _is_slow(player: AnyPlayer) -> bool:
     return bool(player.option("budget") > _SLOW_BUDGET)
 
 
-def _changes(game: Game, deals: Deals) -> dict[Change, Game]:
-    """Deals from a file have the cards of one number of decks."""
-    numbered = isinstance(deals, NumberedDeals)
-    return {c: other for c, other in changed_games(game).items() if numbered or c.key != "decks"}
-
-
 def _longest(requests: Iterable[Request[Play]]) -> list[Request[Play]]:
     """One request for each series, where it was first named."""
     found: dict[object, Request[Play]] = {}
@@ -64,25 +60,42 @@ def _longest(requests: Iterable[Request[Play]]) -> list[Request[Play]]:
     return list(found.values())
 
 
+class Scope(NamedTuple):
+    """How much a user asks of a report."""
+
+    thorough: bool
+    budget: object  # the solver's, as it was given
+    rule_changes: bool
+
+
 class ReportPlan:
-    def __init__(self, plan: Plan, thorough: bool, budget: int | None, folder: Path) -> None:
-        sizes = THOROUGH if thorough else QUICK
-        self._sizes = sizes._replace(solver_budget=budget or sizes.solver_budget)
+    def __init__(self, plan: Plan, scope: Scope, folder: Path) -> None:
+        sizes = THOROUGH if scope.thorough else QUICK
+        self._sizes = sizes._replace(solver_budget=solver_budget(scope.budget, sizes.solver_budget))
+        self._rule_changes = scope.rule_changes
         self._seed = plan.seed
         self._deals = plan.deals_by_game(max(sizes.fast, sizes.test_player))
         named = plan.load_players() if plan.players or plan.undos else []
-        self._own = distinct([*map(parse_player, design.LADDER), *named])[len(design.LADDER) :]
+        taken = {player.name for player in named if player.kind != CASUAL} & {CASUAL}
+        self._roles = [role for role in design.LADDER if role not in taken]  # a user's name stays
+        self._own = distinct([*map(parse_player, self._roles), *named])[len(self._roles) :]
         fair = [game for game, deals in self._deals.items() if isinstance(deals, NumberedDeals)]
         self._claimed = [game for game in fair if game in design.MAIN_GAMES]
         self._folder = folder
         self._fits = Fits(folder)
 
+    def _changes(self, game: Game) -> dict[Change, Game]:
+        """Deals from a file have the cards of one number of decks."""
+        changed = changed_games(game) if self._rule_changes else {}
+        numbered = isinstance(self._deals[game], NumberedDeals)
+        return {each: other for each, other in changed.items() if numbered or each.key != "decks"}
+
     def _wanted_fits(self) -> Iterator[Fit]:
         for game in self._deals:
             kinds = [design.PLANNER] if was_trained_on(game) else fitting.FOR_A_GAME
             yield from (Fit(kind, game, fitting.FOR_A_GAME[kind]) for kind in kinds)
-        for game, deals in self._deals.items():
-            for other in _changes(game, deals).values():
+        for game in self._deals:
+            for other in self._changes(game).values():
                 yield Fit(design.PLANNER, other, fitting.FOR_A_CHANGE)
 
     def _play(self, game: Game, role: str, deals: Deals) -> Request[Play]:
@@ -93,7 +106,7 @@ class ReportPlan:
 
     def _ladder(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
         slow = self._sizes.slow // game.variant.decks**2
-        roles = [role for role in design.LADDER if role != design.ROUND_UNDOER]
+        roles = [role for role in self._roles if role != design.ROUND_UNDOER]
         plays = [self._play(game, role, deals).task for role in roles]
         plays += [Play(game, player, self._seed) for player in self._own]
         for play in plays:
@@ -108,12 +121,11 @@ class ReportPlan:
         roles = [design.TEST_PLAYER, *(design.TIP_PLAYERS[tip].without for tip in tips)]
         roles += [design.DEALS_LAST] if game in self._claimed else []
         yield from (self._play(game, role, many) for role in roles)
-        for change, other in _changes(game, deals).items():
+        for change, other in self._changes(game).items():
             fewer = deals[: sizes.test_player // 3 // other.variant.decks**2]
-            yield self._play(
-                other, design.TEST_PLAYER, many if change in switched_games(game) else fewer
-            )
+            yield self._play(other, design.TEST_PLAYER, many if change in HOUSE_RULES else fewer)
         yield from (self._play(game, r, deals[: sizes.fast // 2]) for r in design.BUDGETS.values())
+        yield from (self._play(game, role, deals[: sizes.fast]) for role in design.BEST_LISTS)
         yield from (self._play(game, role, deals[: sizes.solved]) for role in PANEL)
 
     def _spider_games(self) -> Iterator[Request[Play]]:
@@ -136,6 +148,10 @@ class ReportPlan:
             if game in self._claimed and game != design.SPIDIKE:
                 play = self._play(game, design.TEST_PLAYER, deals).task
                 yield Request(CountMobility(play), deals[: self._sizes.slow])
+            folk = [design.FOLK_LIST] if game.standard in design.MAIN_GAMES else []
+            for role in (design.PRINTED_LIST, *folk):
+                play = self._play(game, role, deals).task
+                yield Request(LeaveEachTipOut(play), deals[: self._sizes.fast])
             watched = deals[: self._sizes.slow // 2 // game.variant.decks**2]
             for role in (good_play.WEAK, good_play.GOOD):
                 play = self._play(game, role, watched).task
@@ -151,8 +167,8 @@ class ReportPlan:
             yield Request(Solve(game, sizes.solver_budget), deals[: sizes.solved])
         budget = min(sizes.solver_budget, _MOST_BUDGET_UNDER_RULES)
         for game, deals in self._deals.items() if sizes.solved_under_rules else ():
-            for other in switched_games(game).values():
-                if other not in self._deals:
+            for change, other in self._changes(game).items():
+                if change in HOUSE_RULES and other not in self._deals:
                     yield Request(Solve(other, budget), deals[: sizes.solved_under_rules])
 
     def gather(self, runner: Runner, command: str) -> Evidence:
@@ -169,7 +185,9 @@ class ReportPlan:
         runner.admit(requests)
         for title, stage in stages.items():
             runner.run(stage, lambda index, rows: None, title)
-        ReportNotes(command, [player.name for player in self._own]).write(self._folder)
+        names = [player.name for player in self._own]
+        notes = ReportNotes(command=command, players=names, rule_changes=self._rule_changes)
+        notes.write(self._folder)
         by_length = sorted(requests, key=lambda request: len(request.deals))
         asked = {task.series.game.id: deals for task, deals in by_length}
         return asked_evidence(self._folder, list(self._deals), asked)

@@ -9,6 +9,7 @@ from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.variants import Game
 from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.tables import GAMES, VERDICTS
+from pauchok.engine.studies.difficulty.advice import Advice, advice
 from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing, answer, standing
 from pauchok.engine.studies.difficulty.claims import GameLength, TestedClaim, claims, game_lengths
 from pauchok.engine.studies.difficulty.contrasts import Ranking
@@ -47,11 +48,12 @@ class Difficulty:
     answer: ShortAnswer
     claims: list[TestedClaim]
     game_lengths: list[GameLength]
+    advice: dict[Game, Advice]
     tips: dict[Game, Ranking[CommonTip]]
     good_play: dict[Game, GoodPlay]
     luck: LuckAndSkill
     hardness: dict[Game, Hardness]
-    rule_effects: RuleEffects
+    rule_effects: RuleEffects | None  # None if they are left out
     examples: dict[Game, list[ExampleDeal]]
     sources: Sources
 
@@ -88,11 +90,12 @@ def study(evidence: Evidence, *others: Evidence) -> Difficulty:
         answer=answer(evidence),
         claims=claims(evidence),
         game_lengths=game_lengths(evidence),
+        advice=advice(evidence),
         tips=tips(evidence),
         good_play=good_play(evidence),
         luck=luck(evidence),
         hardness=hardness(evidence),
-        rule_effects=rule_effects(evidence),
+        rule_effects=rule_effects(evidence) if evidence.rule_changes else None,
         examples=examples(evidence),
         sources=_sources(evidence),
     )
