@@ -30,7 +30,7 @@ from pauchok.reports.wording import listed
 
 SECTIONS = (answer, tips, claims, good_play, luck, hardness, changes, examples, method)
 FORMAT_VERSION = 1
-FIGURE_FORMS = ("png", "svg")
+FIGURE_FORMS = ("svg", "png")
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _MOST_GAMES_IN_TITLE = 4

@@ -100,12 +100,6 @@ def test_the_sheet_and_the_plot_show_what_the_tips_command_measures(cli, report)
     assert "Expert player (20 deals)" in svg_text(report / "figures/tip-lists.svg")
 
 
-def test_a_stored_report_prints_the_tips_that_were_played(report, tmp_path, monkeypatch):
-    monkeypatch.setattr(compiled, "shipped_tips", lambda game, *_: shipped_tips(game, 1))
-    again = pauchok.report(report, out=tmp_path)
-    assert again.read_text() == (report / "index.html").read_text()
-
-
 def test_the_casual_player_is_called_a_model_wherever_it_is_shown(report):
     texts = [prose(report / "index.html"), prose(report / "cards/spiderette-2.html")]
     figures = ("figures/overview.svg", "figures/ladder.svg", "cards/spiderette-2.svg")
@@ -134,7 +128,8 @@ def test_a_second_report_reuses_what_is_stored(report, arguments, no_play):
     assert (report / "index.html").read_text() == page
 
 
-def test_the_folder_alone_gives_the_same_page(report, no_play):
+def test_the_folder_alone_gives_the_same_page_whatever_tips_ship_now(report, no_play, monkeypatch):
+    monkeypatch.setattr(compiled, "shipped_tips", lambda game, *_: shipped_tips(game, 1))
     page = (report / "index.html").read_text()
     (report / "index.html").unlink()
     assert invoke(["report", str(report), "--quiet"]) == 0
