@@ -22,7 +22,6 @@ bench: $(VENV)/.installed-dev
 
 weights: $(VENV)/.installed
 	$(BIN)/python -m pauchok.engine.training --seed $(or $(SEED),0)
-	$(BIN)/python -m pauchok.engine.studies.difficulty.fitting
 
 # Adds new messages to the catalogues, drops stale ones, and lists those left to translate.
 messages: $(VENV)/.installed

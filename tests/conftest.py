@@ -10,10 +10,11 @@ from hypothesis import settings
 
 import pauchok
 from pauchok.cli.main import invoke
-from tests.helpers import REFERENCE
+from tests.helpers import REFERENCE, make_fits_tiny
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+make_fits_tiny()
 
 
 class Result(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import Path
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.definitions import CHOICES, define
 from pauchok.engine.game.variants import HOUSE_RULES, Game
+from pauchok.engine.players.fitting import fits
 from pauchok.engine.players.registry import KINDS
 from tests import naive
 
@@ -16,10 +17,17 @@ REFERENCE = Path(os.environ.get("PAUCHOK_REFERENCE", ROOT.parent / "shared" / "r
 EXAMPLES = ROOT / "examples"
 COMMAND = [sys.executable, "-m", "pauchok"]
 MAIN_GAMES = [*(Game.of("spiderette", suits) for suits in (1, 2, 4)), Game.of("spidike", 4)]
+REAL_EFFORTS = dict(fits.FULL)
 SWITCHES = [
     [prefix + rule for prefix, rule in zip(prefixes, HOUSE_RULES, strict=True)]
     for prefixes in itertools.product(("", "no-"), repeat=len(HOUSE_RULES))
 ]
+
+
+def make_fits_tiny():
+    """Tests play hundreds of new games, so each takes its nearest relative's weights and tips."""
+    for efforts in (fits.FULL, fits.QUICK):
+        efforts.update(dict.fromkeys(efforts, fits.Effort(0, 0)))
 
 
 def with_budget(kind, budget):

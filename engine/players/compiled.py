@@ -10,15 +10,16 @@ from pauchok.engine.game.terms import HONEST, UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
 from pauchok.engine.players.expert.network_files import NetworkFile
+from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.games import new_stop_flag, play_openings
 from pauchok.engine.players.names import Swept
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import Results
 from pauchok.engine.players.registry import KINDS, Setup, undo_data
 from pauchok.engine.players.round_undo import RoundUndoer
-from pauchok.engine.players.tips.shipped import LIST_OPTIONS, shipped_tips
+from pauchok.engine.players.tips.shipped import LIST_OPTIONS
 from pauchok.engine.players.undo import HonestPlayer, Undoer, play_all
-from pauchok.engine.search.families import family_of, fingerprint
+from pauchok.engine.search.families import fingerprint
 from pauchok.engine.search.own_features import (
     FeatureFailed,
     OwnFeature,
@@ -28,7 +29,6 @@ from pauchok.engine.search.own_features import (
 )
 from pauchok.engine.search.scores import UNIT, build_scores, to_points
 from pauchok.engine.search.tip_lists import Tips, parse_tips, words_in
-from pauchok.engine.search.weights import shipped_weights
 from pauchok.engine.solver.verdicts import Solver
 
 _LEAST_UNDO_BUDGET = 30_000  # the solver needs about this many positions for an opening
@@ -56,6 +56,7 @@ class CompiledPlayer:
     swept: Swept | None = None
     network: NetworkFile | None = None  # the expert's, in place of the shipped ones
     tips: Tips = ()  # in place of the shipped ones
+    fits: Fits = field(default_factory=Fits)
 
     @classmethod
     def from_record(cls, record: PlayerRecord) -> "CompiledPlayer":
@@ -114,7 +115,7 @@ class CompiledPlayer:
     def tips_in(self, game: Game) -> Tips:
         if not (self.inherit and KINDS[self.kind].follows_tips):
             return self.tips
-        return shipped_tips(game, self.option("count"), self.option("advice"))
+        return self.fits.tips(game, self.option("count"), self.option("advice"))
 
     def with_tips(self, tips: Tips) -> "CompiledPlayer":
         kept = {name: value for name, value in self.options.items() if name not in LIST_OPTIONS}
@@ -125,13 +126,15 @@ class CompiledPlayer:
 
     def with_quick_fit(self, game: Game) -> "CompiledPlayer":
         """For screening many games: with weights that cost a small part of a full fit."""
-        return self.with_weights(self.weights_in(game)) if KINDS[self.kind].weighted else self
+        quick = dataclasses.replace(self, fits=Fits(quick=True))
+        quick.record(game)  # fits now, on the caller's thread
+        return quick
 
     def _inherited(self, game: Game) -> dict[str, float]:
         kind = KINDS[self.kind]
         if not (self.inherit and kind.weighted):
             return {}
-        return shipped_weights(kind.borrows_weights_of or self.kind, family_of(game))
+        return self.fits.weights(kind.borrows_weights_of or self.kind, game)
 
     def weights_in(self, game: Game) -> dict[str, float]:
         return self._inherited(game) | dict(self.weights)
@@ -144,7 +147,8 @@ class CompiledPlayer:
 
     def record(self, game: Game) -> PlayerRecord:
         kind = KINDS[self.kind]
-        build = {"revision": kind.revision} | kind.shipped_data(game, self.network)
+        build: dict[str, Any] = {"revision": kind.revision_in(game)}
+        build |= kind.shipped_data(game, self.network, self.fits)
         if inherited := self._inherited(game):
             build["built-in weights"] = inherited
         if self.inherit and kind.follows_tips:
@@ -159,7 +163,8 @@ class CompiledPlayer:
         options = {**kind.defaults, **self.options}
         weights, own = self.weights_in(game), self._own_features(game)
         tips, words = self.tips_in(game), [feature.name for feature in self._used_features]
-        return kind.new_state(Setup(game, options, weights, own, self.network, tips, words, stop))
+        setup = Setup(game, options, weights, own, self.network, self.fits, tips, words, stop)
+        return kind.new_state(setup)
 
     def play(
         self,

@@ -21,6 +21,7 @@ from pauchok.engine.players.expert.assembly import (
 )
 from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.expert.player import Expert
+from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.greedy import Greedy, new_greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
 from pauchok.engine.players.random_player import RandomPlayer
@@ -28,7 +29,7 @@ from pauchok.engine.players.records import CASUAL
 from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.players.tips.player import TipFollower, new_follower
 from pauchok.engine.players.tips.shipped import BEST, USUAL_COUNT, has_own_tips
-from pauchok.engine.search.families import family_of
+from pauchok.engine.search.families import family_of, is_main_game
 from pauchok.engine.search.own_features import OwnFeatures
 from pauchok.engine.search.scores import UNIT, Scores, build_scores, to_points
 from pauchok.engine.search.tip_lists import Tips
@@ -44,6 +45,7 @@ class Setup(NamedTuple):
     weights: Mapping[str, float]
     own: OwnFeatures
     network: NetworkFile | None
+    fits: Fits
     tips: Tips
     own_words: Sequence[str]  # the names of `own`'s terms
     stop: Bytes
@@ -67,9 +69,13 @@ class Kind:
     has_network: bool = False  # so that `network=FILE` gives it another
     follows_tips: bool = False
     revision: int = 1  # raise it when the same options and weights would play other games
+    revised_elsewhere: int = 0  # further revisions, which left the main games as they were
     # What it plays with besides its weights, in a game and with any network of the user's.
-    shipped_data: Callable[[Game, NetworkFile | None], dict[str, Any]] = lambda *_: {}
+    shipped_data: Callable[[Game, NetworkFile | None, Fits], dict[str, Any]] = lambda *_: {}
     is_fitted_to: Callable[[Game], bool] = lambda game: True
+
+    def revision_in(self, game: Game) -> int:
+        return self.revision + (0 if is_main_game(game) else self.revised_elsewhere)
 
 
 def _solver_weights(game: Game) -> dict[str, Any]:
@@ -81,13 +87,18 @@ def undo_data(game: Game) -> dict[str, Any]:
     return {"undo solver revision": verdicts.REVISION} | _solver_weights(game)
 
 
-def _expert_data(game: Game, candidate: NetworkFile | None) -> dict[str, Any]:
+def _expert_data(game: Game, candidate: NetworkFile | None, fits: Fits) -> dict[str, Any]:
     endgame = {"solver revision": search.REVISION} | _solver_weights(game)
     if candidate:
         return endgame
     if has_network(game):
         return {"network": shipped_network(network_of(game)).digest} | endgame
-    return {"planner weights": shipped_weights("planner", family_of(game))} | endgame
+    return {"planner weights": fits.weights("planner", game)} | endgame
+
+
+def _suits_the_expert(game: Game) -> bool:
+    """Without a network it plays by the planner's weights, which suit any game."""
+    return was_trained_on(game) or has_fitted_weights("planner", game) or not has_network(game)
 
 
 def _new_random(setup: Setup) -> RandomPlayer:
@@ -95,7 +106,8 @@ def _new_random(setup: Setup) -> RandomPlayer:
 
 
 def _new_greedy(setup: Setup) -> Greedy:
-    return new_greedy(setup.game.rules, setup.scores, setup.noise, setup.own)
+    scores = setup.scores._replace(moves_in_hand=0) if is_main_game(setup.game) else setup.scores
+    return new_greedy(setup.game.rules, scores, setup.noise, setup.own)
 
 
 def _new_follower(setup: Setup) -> TipFollower:
@@ -109,12 +121,15 @@ def _new_casual(setup: Setup) -> Casual:
 def _new_planner(setup: Setup) -> Planner:
     dealing = Dealing[setup.options["deal"].upper()]
     budget = setup.options["budget"]
-    return new_planner(setup.game.rules, setup.scores, budget, setup.noise, dealing, own=setup.own)
+    rules, persistent = setup.game.rules, not is_main_game(setup.game)
+    return new_planner(
+        rules, setup.scores, budget, setup.noise, dealing, own=setup.own, persistent=persistent
+    )
 
 
 def _new_expert(setup: Setup) -> Expert:
     budgets = ExpertBudgets.of(setup.options["budget"], setup.game)
-    model = model_in(setup.network) if setup.network else model_of(setup.game)
+    model = model_in(setup.network) if setup.network else model_of(setup.game, setup.fits)
     return new_expert(setup.game, model, budgets, setup.noise, setup.stop)
 
 
@@ -128,7 +143,7 @@ KINDS = {
         "the move that raises its score most, without search",
         _new_greedy,
         {"noise": 0.0, "stream": 0},
-        is_fitted_to=lambda game: has_fitted_weights("greedy", game),
+        revised_elsewhere=1,
         weighted=True,
     ),
     "tips": Kind(
@@ -142,7 +157,6 @@ KINDS = {
         "a model of a person, who overlooks moves and looks little ahead",
         _new_casual,
         {"skill": USUAL_SKILL, **dict.fromkeys(LIKING_OPTIONS, 0.0), "stream": 0},
-        is_fitted_to=lambda game: has_fitted_weights("planner", game),
         weighted=True,
         borrows_weights_of="planner",
     ),
@@ -150,7 +164,7 @@ KINDS = {
         "searches for the best line to the next new card",
         _new_planner,
         {"budget": 2000, "noise": 0.0, "deal": "best", "undos": 0, "back": "start", "stream": 0},
-        is_fitted_to=lambda game: has_fitted_weights("planner", game),
+        revised_elsewhere=1,
         weighted=True,
     ),
     "expert": Kind(
@@ -160,6 +174,6 @@ KINDS = {
         has_network=True,
         revision=3,
         shipped_data=_expert_data,
-        is_fitted_to=lambda game: was_trained_on(game) or has_fitted_weights("planner", game),
+        is_fitted_to=_suits_the_expert,
     ),
 }

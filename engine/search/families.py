@@ -6,10 +6,11 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pauchok.engine.game.definitions import define
 from pauchok.engine.game.rules import ANY_CARDS
 from pauchok.engine.game.variants import HOUSE_RULES, Game
 
-_MAIN_FAMILIES = {
+MAIN_FAMILIES = {
     "spiderette-1": Game.of("spiderette", 1),
     "spiderette-2": Game.of("spiderette", 2),
     "spiderette-4": Game.of("spiderette", 4),
@@ -63,6 +64,29 @@ def traits_of(game: Game) -> Traits:
     )
 
 
+def plainest_game(traits: Traits) -> Game:
+    """One game that stands for all with these traits, whatever their names and order of columns."""
+    heights, hidden = zip(*traits.layout, strict=True)
+    keys = {
+        "name": "plainest",
+        "decks": traits.decks,
+        "columns": heights,
+        "face_down": hidden,
+        "build": traits.build,
+        "groups": traits.groups,
+        "empty_column": "kings" if traits.kings_only else "any",
+        "leave": "one-by-one" if traits.one_by_one else "whole-runs",
+        "deal_on_empty": traits.deal_on_empty,
+        "deal_when": "stuck" if traits.deal_when_stuck else "any-time",
+    }
+    return Game.of(define(keys), traits.suits)
+
+
+def is_main_game(game: Game) -> bool:
+    """In these the built-in players are yardsticks, and keep their games."""
+    return traits_of(game) in map(traits_of, MAIN_FAMILIES.values())
+
+
 def fingerprint(game: Game) -> str:
     """Stands for a game's traits in the file of a player that was fitted to it."""
     traits = traits_of(game)
@@ -71,9 +95,9 @@ def fingerprint(game: Game) -> str:
 
 
 def _families() -> dict[str, Game]:
-    named = _MAIN_FAMILIES | {f"spider-{n}": Game.of("spider", n, "deal-on-empty") for n in (2, 4)}
+    named = MAIN_FAMILIES | {f"spider-{n}": Game.of("spider", n, "deal-on-empty") for n in (2, 4)}
     named |= {name: Game.of(name, 4) for name in _OTHER_VARIANTS}
-    for name, game in _MAIN_FAMILIES.items():
+    for name, game in MAIN_FAMILIES.items():
         named |= {f"{name}-{other.rules_label}": other for other in map(game.switched, HOUSE_RULES)}
     first_names: dict[Traits, str] = {}
     for name, game in named.items():
@@ -91,9 +115,13 @@ def _distance(ours: Traits, theirs: Traits) -> tuple[int, ...]:
     return tuple(gaps)
 
 
-def nearest_family(game: Game, families: Iterable[str]) -> str:
+def families_by_nearness(game: Game, families: Iterable[str]) -> list[str]:
     traits = traits_of(game)
-    return min(families, key=lambda name: _distance(traits, traits_of(FAMILIES[name])))
+    return sorted(families, key=lambda name: _distance(traits, traits_of(FAMILIES[name])))
+
+
+def nearest_family(game: Game, families: Iterable[str]) -> str:
+    return families_by_nearness(game, families)[0]
 
 
 @functools.cache

@@ -15,6 +15,7 @@ from pauchok.engine.game.table import new_table
 from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.kernels.jit import implements
 from pauchok.engine.players.expert.assembly import ExpertBudgets, model_of, new_expert
+from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.games import (
     new_move_log,
     new_stop_flag,
@@ -198,7 +199,7 @@ def test_one_sample_overrules_the_networks_first_move_in_under_a_third_of_openin
 
     def first_moves(samples):
         budgets, log = ExpertBudgets.of(450, game)._replace(samples=samples), new_move_log(100)
-        expert = new_expert(game, model_of(game), budgets, 0, new_stop_flag())
+        expert = new_expert(game, model_of(game, Fits()), budgets, 0, new_stop_flag())
         play_openings(expert, game, openings, seeds, moves=log)
         return log[:, 0]
 

@@ -14,7 +14,7 @@ from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.solver.verdicts import REVISION as SOLVER_REVISION
-from tests.helpers import with_budget
+from tests.helpers import make_fits_tiny, with_budget
 
 FOLDER = Path(__file__).parent
 SOLVER_BUDGET = 50_000
@@ -50,7 +50,8 @@ class Case(NamedTuple):
 
 
 def revision_of(subject):
-    return KINDS[subject].revision if subject in KINDS else SOLVER_REVISION
+    kind = KINDS.get(subject)
+    return kind.revision + kind.revised_elsewhere if kind else SOLVER_REVISION
 
 
 def _players_in(variant, subject):
@@ -95,5 +96,6 @@ def record(subject):
 
 
 if __name__ == "__main__":
+    make_fits_tiny()
     for name in SUBJECTS:
         record(name)

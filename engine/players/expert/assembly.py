@@ -17,6 +17,7 @@ from pauchok.engine.players.expert.lookahead import RolloutSearch
 from pauchok.engine.players.expert.network import NO_NETWORK, new_weights
 from pauchok.engine.players.expert.network_files import NetworkFile, ValueModel
 from pauchok.engine.players.expert.player import Expert
+from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.planner import Planner, new_planner
 from pauchok.engine.search.families import FAMILIES, Traits, family_of, nearest_family, traits_of
 from pauchok.engine.search.scores import build_scores, to_points
@@ -146,11 +147,11 @@ def linear_model(weights: Mapping[str, float]) -> ValueModel:
     return ValueModel.of(new_weights(0), to_points(weights), NO_NETWORK)
 
 
-def model_of(game: Game) -> ValueModel:
+def model_of(game: Game, fits: Fits) -> ValueModel:
     """The game's network, or else the planner's score alone."""
     if has_network(game):
         return shipped_model(network_of(game))
-    return linear_model(shipped_weights("planner", family_of(game)))
+    return linear_model(fits.weights("planner", game))
 
 
 def _guided_planner(

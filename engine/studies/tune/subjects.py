@@ -19,7 +19,7 @@ from pauchok.engine.plugins.classes.player import PythonPlayer
 from pauchok.engine.plugins.features.definitions import features_named
 from pauchok.engine.plugins.specs import AnyPlayer
 from pauchok.engine.plugins.toml_players import path_from, player_text
-from pauchok.engine.search.families import fingerprint
+from pauchok.engine.search.families import fingerprint, is_main_game
 from pauchok.engine.search.features import features_for
 from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.training.evolution import Weights
@@ -56,6 +56,12 @@ class WeightsOf:
     def start(self) -> Weights:
         free = self.only or [*features_for(self.game), *self.player.features]
         return dict.fromkeys(free, 0.0) | self.player.weights_in(self.game)
+
+    def resumed_start(self, saved: Weights) -> Weights:
+        """An upgrade may change built-in weights outside the main games. The saved ones stand."""
+        if self.player.inherit and not is_main_game(self.game):
+            return saved | dict(self.player.weights)
+        return self.start
 
     @property
     def setup(self) -> dict[str, Any]:
@@ -126,6 +132,9 @@ class OptionsOf:
     @property
     def start(self) -> Weights:
         return {name: value / self._unit(name) for name, value in self.numbers.items()}
+
+    def resumed_start(self, saved: Weights) -> Weights:
+        return self.start
 
     @property
     def setup(self) -> dict[str, Any]:

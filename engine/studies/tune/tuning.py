@@ -117,7 +117,8 @@ class Tuning:
             return Progress(self._setup(self.subject.usual_deals), self.subject.scale, [])
         now = self._setup(saved.setup["deals"])
         then = {"game": now["game"]} | completed_settings(saved.setup, now)  # format 1 has no game
-        weights = {name: w for name, w in now["weight"].items() if w or name in then["weight"]}
+        start = self.subject.resumed_start(then["weight"])
+        weights = {name: w for name, w in start.items() if w or name in then["weight"]}
         what = f"since {_progress_file(target)} was begun, the tuning"
         check_same(what, then, now | {"weight": weights}, "Use another --out.")
         return saved._replace(setup=then)
