@@ -8,33 +8,24 @@ import click
 from pauchok.cli import options
 from pauchok.cli.language import lang
 
-_SHAPING = {
-    "variants": "--variant",
-    "suits": "--suits",
-    "rules": "--rule",
-    "players": "--player",
-    "undos": "--undos",
-    "deals": "--deals",
-    "first_deal": "--first-deal",
-    "deals_from": "--deals-from",
-    "encoding": "--encoding",
-    "seed": "--seed",
-    "budget": "--budget",
-    "out": "--out",
-}
+# The options that the page shows. The others change only how fast it runs, or its language.
+_SHAPING = (
+    *("thorough", "no_rule_changes", "variants", "suits", "rules", "players", "undos"),
+    *("deals", "first_deal", "deals_from", "encoding", "seed", "budget", "out"),
+)
 
 
 def _command(flags: options.Flags) -> str:
-    """The command again, without the flags that change only how fast it runs."""
     from pauchok.reporting import without_folders
 
+    spellings = {option.name: option.opts[0] for option in report.params}
     words = ["pauchok", "report"]
-    words += ["--thorough"] if flags["thorough"] else []
-    words += ["--no-rule-changes"] if flags["no_rule_changes"] else []
-    for name, flag in _SHAPING.items():
+    for name in _SHAPING:
         values = flags[name] if isinstance(flags[name], tuple) else [flags[name]]
         for value in filter(None, values):
-            words += [flag, without_folders(value)]
+            words += (
+                [spellings[name]] if value is True else [spellings[name], without_folders(value)]
+            )
     return shlex.join(words)
 
 

@@ -7,7 +7,7 @@ from pauchok.engine.studies.difficulty.contrasts import Ranking
 from pauchok.engine.studies.difficulty.effects import WinnableChange
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import gettext, ngettext, number
-from pauchok.reports.page.names import change_in_prose, change_name, quoted
+from pauchok.reports.page.names import change_in_prose, change_name
 from pauchok.reports.page.pieces import (
     Finding,
     Section,
@@ -19,7 +19,7 @@ from pauchok.reports.page.pieces import (
     share_text,
     worst_sentence,
 )
-from pauchok.reports.wording import game_title, listed
+from pauchok.reports.wording import game_title
 
 
 def _sentences(ranking: Ranking[Change]) -> Iterator[str]:
@@ -59,13 +59,9 @@ def changes(study: Difficulty) -> Section | None:
     rankings, unfitted, ceilings = study.rule_effects
     if ceilings:
         section.tables["ceilings"] = _ceilings(ceilings)
-    section.findings = [Finding(game_title(g), list(_sentences(r))) for g, r in rankings.items()]
-    section.details["unfitted"] = [
-        Finding(game_title(game), [listed(names)])
-        for game, ranking in rankings.items()
-        if (names := [quoted(change_name(c)) for c in ranking.effects if (game, c) in unfitted])
-    ]
     if rankings:
+        section.findings = [Finding(game_title(g), [*_sentences(r)]) for g, r in rankings.items()]
+        section.details["unfitted"] = bool(unfitted)
         title = gettext("Wins that a change adds, in a hundred deals")
         picture = gains_picture(title, rankings, list(Change), change_name)
         section.pictures["house-rules"] = picture

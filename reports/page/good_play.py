@@ -108,6 +108,8 @@ def _rows(found: GoodPlay) -> Iterator[list[str]]:
 
 def good_play(study: Difficulty) -> Section:
     section = Section("good_play", gettext("What good play does differently"))
+    if not study.good_play:
+        return section
     section.findings = [_finding(game, found) for game, found in study.good_play.items()]
     if habits := {game: each.habits for game, each in study.good_play.items() if each.habits}:
         section.pictures["habits"] = _picture(

@@ -13,7 +13,7 @@ from pauchok.reports.page.pieces import (
     Picture,
     Section,
     Table,
-    in_a_hundred,
+    gain_sentence,
     player_trace,
     share_row,
     share_text,
@@ -109,12 +109,7 @@ def _thinking_sentences(thinking: Thinking) -> list[str]:
     )
     if not thinking.effect.helps:
         return [start, gettext("Thinking ahead brings no clear gain on these deals.")]
-    gain = ngettext(
-        "Thinking ahead adds about {count} win in a hundred deals.",
-        "Thinking ahead adds about {count} wins in a hundred deals.",
-        in_a_hundred(thinking.effect.gain),
-    )
-    return [start, gain]
+    return [start, gain_sentence(gettext("thinking ahead"), thinking.effect.gain)]
 
 
 def _add_thinking(section: Section, found: dict[Game, Thinking]) -> None:

@@ -9,7 +9,7 @@ from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.engine.studies.grade.panel import STRENGTHS
 from pauchok.reports.language import gettext, number
 from pauchok.reports.page.answer import population_sentence
-from pauchok.reports.page.names import PlayerDescription, game_in_prose, introduction, introductions
+from pauchok.reports.page.names import PlayerDescription, introduction, introductions
 from pauchok.reports.page.pieces import Finding, Section
 from pauchok.reports.rules_text import rules_sentences
 from pauchok.reports.wording import listed, variant_title
@@ -48,7 +48,6 @@ def method(study: Difficulty) -> Section:
     details = {
         "rules": _rules(study),
         "players": _players(study),
-        "fitted": listed([game_in_prose(game) for game in sources.fitted_games]),
         "deals": list(_deals(study)),
         "budgets": listed([number(budget) for budget in sources.solver_budgets]),
         "has_test_player": sources.has_test_player,

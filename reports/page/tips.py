@@ -16,7 +16,7 @@ from pauchok.engine.studies.difficulty.design import (
 from pauchok.engine.studies.difficulty.evidence import Share
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext
-from pauchok.reports.page.names import capitalised, game_heading, player_name
+from pauchok.reports.page.names import game_heading
 from pauchok.reports.page.pieces import (
     Finding,
     Picture,
@@ -84,8 +84,7 @@ def _sheets(game: Game, found: Advice) -> dict[str, Any]:
     best, folk = sheet_parts(found.best), found.folk and sheet_parts(found.folk)
     if folk:
         best["glossary"] = list(dict.fromkeys([*best["glossary"], *folk["glossary"]]))
-    titles = {"title": game_title(game), "summary": _summary(found)}
-    return titles | {"best": best, "folk": folk, "borrowed": found.borrowed}
+    return {"title": game_title(game), "summary": _summary(found), "best": best, "folk": folk}
 
 
 def _rivals(study: Difficulty) -> dict[str, dict[Game, Share]]:
@@ -118,12 +117,8 @@ def _lengths_picture(study: Difficulty) -> Picture:
     return Picture(plot_win_rates(title, across, panels), caption)
 
 
-def _length_rows(study: Difficulty, game: Game) -> Iterator[list[str]]:
-    for length, wins in study.advice[game].wins.items():
-        yield share_row(ngettext("{count} tip", "{count} tips", length), wins)
-    for role, own in _rivals(study).items():
-        if game in own:
-            yield share_row(capitalised(player_name(role)), own[game])
+def _length_rows(found: Advice) -> list[list[str]]:
+    return [share_row(ngettext("{count} tip", "{count} tips", n), w) for n, w in found.wins.items()]
 
 
 def _habit_sentences(ranking: Ranking[CommonTip]) -> Iterator[str]:
@@ -139,8 +134,8 @@ def _habit_sentences(ranking: Ranking[CommonTip]) -> Iterator[str]:
 def _add_lists(section: Section, study: Difficulty) -> None:
     section.details["sheets"] = [_sheets(game, found) for game, found in study.advice.items()]
     section.pictures["tip-lists"] = _lengths_picture(study)
-    groups = [(game_title(game), list(_length_rows(study, game))) for game in study.advice]
-    section.tables["lists"] = Table([gettext("Player"), gettext("Won"), gettext("Deals")], groups)
+    groups = [(game_title(game), _length_rows(each)) for game, each in study.advice.items()]
+    section.tables["lists"] = Table([gettext("Our tips"), gettext("Won"), gettext("Deals")], groups)
 
 
 def _add_habits(section: Section, found: dict[Game, Ranking[CommonTip]]) -> None:

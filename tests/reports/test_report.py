@@ -14,9 +14,8 @@ from pauchok.engine.players import compiled
 from pauchok.engine.players.tips.shipped import shipped_tips
 from pauchok.engine.running.frames import SUMMARY_COLUMNS
 from pauchok.engine.running.tasks import Play, Solve
-from pauchok.engine.studies.difficulty import design, fitting
+from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.mobility import CountMobility
-from pauchok.engine.training.linear import Sizes
 from pauchok.reports.page import building
 from tests.helpers import ROOT
 
@@ -233,20 +232,15 @@ def test_a_folder_of_the_first_release_gives_a_report(cli, tmp_path, no_play):
     assert ladder["wins"].sum() == pauchok.load("old")["won"].sum()
 
 
-def test_a_users_game_is_reported_by_players_fitted_to_it(cli, tmp_path, monkeypatch):
-    tiny = Sizes(1, 2, 5)
-    monkeypatch.setattr(fitting, "FOR_A_GAME", dict.fromkeys(fitting.FOR_A_GAME, tiny))
-    monkeypatch.setattr(fitting, "FOR_A_CHANGE", tiny)
+def test_a_users_game_is_reported_by_the_players_that_run_uses(cli, tmp_path):
     (tmp_path / "Six.toml").write_text(
         "title = '<i>Six'\nbase = 'spiderette'\ncolumns = [2, 2, 2, 3, 3, 3]\nsuits = [1]"
     )
-    command = "report --variant Six.toml --deals 2 --budget 2000 --out six"
+    command = "report --variant Six.toml --deals 2 --budget 2000 --no-rule-changes --out six"
     cli(command)
-    (fit,) = (tmp_path / "six/fits").glob("greedy-*.toml")
-    stored = cli(f"run --variant Six.toml --player {fit} --deals 2 --format json").json[0]
+    stored = cli("run --variant Six.toml --player greedy --deals 2 --format json").json[0]
     ladder = pd.read_csv(tmp_path / "six/tables/ladder.csv", index_col="player")
     assert ladder.loc[stored["player"], "wins"] == stored["wins"]
-    assert pd.read_csv(tmp_path / "six/tables/changes.csv")["fitted"].all()
     page = (tmp_path / "six/index.html").read_text()
     assert "How hard is &lt;i&gt;Six?" in page
     assert not re.search("Spiderette|Spidike", prose(tmp_path / "six/index.html"))

@@ -63,6 +63,15 @@ def test_a_clear_change_is_told_though_an_unclear_one_looks_larger():
     assert "dealt face up” adds about 10 wins" in " ".join(finding.sentences)
 
 
+def test_the_fitted_players_of_format_2_still_measure_a_change():
+    other = changed_games(TWO)[Change.FACE_UP]
+    results = MadeUpResults(TWO).played(TWO, TEST_PLAYER, first(500))
+    results.played(other, f"{TEST_PLAYER} fitted to spiderette/2/{other.rules_label}", first(600))
+    effects = study(results.evidence).rule_effects
+    assert effects.rankings[TWO].effects[Change.FACE_UP].gain.value == pytest.approx(0.1)
+    assert effects.unfitted == set()
+
+
 def test_labels_show_neither_stored_suffixes_nor_unknown_ends():
     assert wording.player_label("Gleb:undo", "undo") == "Gleb (with undo)"
     assert wording.points_range(-math.inf, math.inf) == "too few games for an interval"

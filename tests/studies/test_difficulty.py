@@ -9,7 +9,7 @@ import pytest
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.studies.difficulty import design, fits
+from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.answer import answer
 from pauchok.engine.studies.difficulty.changes import Change, changed_games
 from pauchok.engine.studies.difficulty.claims import claims
@@ -250,10 +250,3 @@ def test_each_change_is_of_one_key_and_gives_another_game(game):
         assert change.key in other.changes
         assert set(other.changes) <= {change.key, "face_down", "rounds"}
     assert {"groups", "empty_column", "leave", "face_down", "decks"} <= {c.key for c in changed}
-
-
-def test_the_main_games_need_no_fitting_under_any_change(tmp_path):
-    changed = [other for game in design.MAIN_GAMES for other in changed_games(game).values()]
-    shipped = fits.Fits(tmp_path)
-    for game in changed:
-        assert fits.was_fitted(shipped.player(TEST_PLAYER, game).record(game), game), game.title

@@ -56,7 +56,6 @@ class Advice(NamedTuple):
     wins: dict[int, Share]  # of the best lists, by their number of tips
     best: MeasuredList
     folk: MeasuredList | None
-    borrowed: bool  # were the best lists found for another game?
 
 
 def _follower(evidence: Evidence, rows: pd.DataFrame) -> CompiledPlayer:
@@ -89,12 +88,7 @@ def _wins_by_length(evidence: Evidence, game: Game) -> dict[int, Share]:
 
 def advice(evidence: Evidence) -> dict[Game, Advice]:
     return {
-        game: Advice(
-            _wins_by_length(evidence, game),
-            best,
-            _measured(evidence, game, FOLK_LIST),
-            CompiledPlayer(PRINTED_LIST, best.player.kind).is_unfitted_to(game),
-        )
+        game: Advice(_wins_by_length(evidence, game), best, _measured(evidence, game, FOLK_LIST))
         for game in evidence.games
         if (best := _measured(evidence, game, PRINTED_LIST))
     }

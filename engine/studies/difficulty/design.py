@@ -121,11 +121,6 @@ def tips_for(game: Game) -> list[CommonTip]:
     return [tip for tip in CommonTip if applies[tip]]
 
 
-def fitted_name(role: str, game: Game) -> str:
-    """The id of a role that plays with weights which the report fitted to this game."""
-    return f"{role} fitted to {game.variant.name}/{game.suits}/{game.rules_label}"
-
-
 def file_stem(game: Game) -> str:
     """As in `spiderette-2`. A name that a file system might change or refuse gets a digest."""
     name = "-".join([game.variant.name, str(game.suits), *game.labels])

@@ -3,17 +3,20 @@
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game
+from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
+from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.studies.difficulty.changes import Change, changed_games
 from pauchok.engine.studies.difficulty.contrasts import Ranking, Trial, rank_options
 from pauchok.engine.studies.difficulty.design import (
+    GREEDY,
+    PLANNER,
     TEST_PLAYER,
     TIP_PLAYERS,
     UNDO_TIPS,
     CommonTip,
     tips_for,
 )
-from pauchok.engine.studies.difficulty.evidence import Evidence, VerdictCounts
-from pauchok.engine.studies.difficulty.fits import was_fitted
+from pauchok.engine.studies.difficulty.evidence import Evidence, VerdictCounts, name_in_format_2
 
 
 class WinnableChange(NamedTuple):
@@ -69,6 +72,16 @@ def _ceilings(evidence: Evidence, game: Game) -> list[WinnableChange]:
     return found
 
 
+def _was_fitted(record: PlayerRecord, game: Game) -> bool:
+    """Did this player's games use weights that were made for this game?"""
+    if (record.retired_from or record.name) == name_in_format_2(TEST_PLAYER, game):
+        return True
+    if record.kind not in (GREEDY, PLANNER) or not is_rebuildable(record):
+        return False
+    player = CompiledPlayer.from_record(record)
+    return player.inherit and player.record(game).build == record.build
+
+
 def rule_effects(evidence: Evidence) -> RuleEffects:
     trials = {
         game: {
@@ -82,7 +95,7 @@ def rule_effects(evidence: Evidence) -> RuleEffects:
         (game, change)
         for game, ranking in rankings.items()
         for change in ranking.effects
-        if not was_fitted(
+        if not _was_fitted(
             evidence.record_of(trials[game][change].with_it), changed_games(game)[change]
         )
     }

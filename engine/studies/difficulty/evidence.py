@@ -20,7 +20,7 @@ from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
 from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.populations import FAIR
 from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind, Series
-from pauchok.engine.studies.difficulty.design import LADDER, MEASURING_ONLY, fitted_name
+from pauchok.engine.studies.difficulty.design import LADDER, MEASURING_ONLY
 from pauchok.engine.studies.grade.panel import PANEL, PLAYS_EACH
 
 BySeries = dict[tuple[Game, str], pd.DataFrame]
@@ -80,6 +80,11 @@ class PlayerScore(NamedTuple):
     @property
     def is_model(self) -> bool:
         return is_model(self.player)
+
+
+def name_in_format_2(role: str, game: Game) -> str:
+    """In those folders, a player that was fitted to a game has a name of its own."""
+    return f"{role} fitted to {game.variant.name}/{game.suits}/{game.rules_label}"
 
 
 def decks_in(game: Game, rows: pd.DataFrame) -> Bytes:
@@ -142,8 +147,8 @@ class Evidence:
         return self._tables[kind.name]
 
     def _names_for(self, game: Game, role: str) -> list[str]:
-        """The best first: a fitted player, the built-in one, then its earlier revisions."""
-        current = [fitted_name(role, game), role]
+        """The best first: the built-in player, one that format 2 fitted, then earlier revisions."""
+        current = [role, name_in_format_2(role, game)]
         records = reversed(list(self.legend.players.values()))
         return current + [each.name for each in records if each.retired_from in current]
 

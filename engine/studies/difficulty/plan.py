@@ -1,8 +1,8 @@
 """Plays what the difficulty report needs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pauchok.engine.analysis.chances import QUICK as QUICK_REVIEW
 from pauchok.engine.game.deals import Deals, NumberedDeals, deal_range
@@ -11,20 +11,20 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.expert.assembly import was_trained_on
 from pauchok.engine.players.records import CASUAL
-from pauchok.engine.plugins.specs import AnyPlayer, distinct, parse_player
+from pauchok.engine.plugins.specs import AnyPlayer, PlayerSpec, distinct, parse_player
 from pauchok.engine.running.plans import Plan, solver_budget
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve
-from pauchok.engine.studies.difficulty import design, fitting, good_play
+from pauchok.engine.studies.difficulty import design, good_play
 from pauchok.engine.studies.difficulty.advice import LeaveEachTipOut
 from pauchok.engine.studies.difficulty.changes import HOUSE_RULES, Change, changed_games
 from pauchok.engine.studies.difficulty.evidence import Evidence
-from pauchok.engine.studies.difficulty.fits import Fits
-from pauchok.engine.studies.difficulty.fitting import Fit
 from pauchok.engine.studies.difficulty.folder import ReportNotes, asked_evidence
 from pauchok.engine.studies.difficulty.mobility import CountMobility
 from pauchok.engine.studies.grade.panel import PANEL
 from pauchok.engine.studies.review.tasks import CountHabits, Review
+
+Item = TypeVar("Item")
 
 
 class SampleSizes(NamedTuple):
@@ -76,13 +76,14 @@ class ReportPlan:
         self._seed = plan.seed
         self._deals = plan.deals_by_game(max(sizes.fast, sizes.test_player))
         named = plan.load_players() if plan.players or plan.undos else []
+        # A user's own player may be called casual, and then the built-in one stands aside.
         taken = {player.name for player in named if player.kind != CASUAL} & {CASUAL}
-        self._roles = [role for role in design.LADDER if role not in taken]  # a user's name stays
-        self._own = distinct([*map(parse_player, self._roles), *named])[len(self._roles) :]
+        built_in = [parse_player(role) for role in design.LADDER if role not in taken]
+        self._players = distinct([*built_in, *named])
+        self._named = [player.name for player in self._players[len(built_in) :]]
         fair = [game for game, deals in self._deals.items() if isinstance(deals, NumberedDeals)]
         self._claimed = [game for game in fair if game in design.MAIN_GAMES]
         self._folder = folder
-        self._fits = Fits(folder)
 
     def _changes(self, game: Game) -> dict[Change, Game]:
         """Deals from a file have the cards of one number of decks."""
@@ -90,29 +91,20 @@ class ReportPlan:
         numbered = isinstance(self._deals[game], NumberedDeals)
         return {each: other for each, other in changed.items() if numbered or each.key != "decks"}
 
-    def _wanted_fits(self) -> Iterator[Fit]:
-        for game in self._deals:
-            kinds = [design.PLANNER] if was_trained_on(game) else fitting.FOR_A_GAME
-            yield from (Fit(kind, game, fitting.FOR_A_GAME[kind]) for kind in kinds)
-        for game in self._deals:
-            for other in self._changes(game).values():
-                yield Fit(design.PLANNER, other, fitting.FOR_A_CHANGE)
+    def _play(self, game: Game, player: PlayerSpec) -> Play:
+        return Play(game, parse_player(player), self._seed)
 
-    def _play(self, game: Game, role: str, deals: Deals) -> Request[Play]:
-        """Where the built-in players were trained, their figures are those of `run` and `grade`."""
-        built_in = was_trained_on(game) and role in (*design.LADDER, *PANEL)
-        player = parse_player(role) if built_in else self._fits.player(role, game)
-        return Request(Play(game, player, self._seed), deals)
+    def _plays_of(self, game: Game, roles: Iterable[str], deals: Deals) -> list[Request[Play]]:
+        return [Request(self._play(game, role), deals) for role in roles]
 
     def _ladder(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
         slow = self._sizes.slow // game.variant.decks**2
-        roles = [role for role in self._roles if role != design.ROUND_UNDOER]
-        plays = [self._play(game, role, deals).task for role in roles]
-        plays += [Play(game, player, self._seed) for player in self._own]
-        for play in plays:
-            yield Request(play, deals[: slow if _is_slow(play.player) else self._sizes.fast])
-        if game.variant.stock:
-            yield self._play(game, design.ROUND_UNDOER, deals[: 3 * slow])
+        for player in self._players:
+            if player.name != design.ROUND_UNDOER:
+                count = slow if _is_slow(player) else self._sizes.fast
+                yield Request(self._play(game, player), deals[:count])
+            elif game.variant.stock:
+                yield Request(self._play(game, player), deals[: 3 * slow])
 
     def _experiments(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
         sizes = self._sizes
@@ -120,13 +112,14 @@ class ReportPlan:
         tips = [tip for tip in design.tips_for(game) if tip not in design.UNDO_TIPS]
         roles = [design.TEST_PLAYER, *(design.TIP_PLAYERS[tip].without for tip in tips)]
         roles += [design.DEALS_LAST] if game in self._claimed else []
-        yield from (self._play(game, role, many) for role in roles)
+        yield from self._plays_of(game, roles, many)
         for change, other in self._changes(game).items():
             fewer = deals[: sizes.test_player // 3 // other.variant.decks**2]
-            yield self._play(other, design.TEST_PLAYER, many if change in HOUSE_RULES else fewer)
-        yield from (self._play(game, r, deals[: sizes.fast // 2]) for r in design.BUDGETS.values())
-        yield from (self._play(game, role, deals[: sizes.fast]) for role in design.BEST_LISTS)
-        yield from (self._play(game, role, deals[: sizes.solved]) for role in PANEL)
+            play = self._play(other, design.TEST_PLAYER)
+            yield Request(play, many if change in HOUSE_RULES else fewer)
+        yield from self._plays_of(game, design.BUDGETS.values(), deals[: sizes.fast // 2])
+        yield from self._plays_of(game, design.BEST_LISTS, deals[: sizes.fast])
+        yield from self._plays_of(game, PANEL, deals[: sizes.solved])
 
     def _spider_games(self) -> Iterator[Request[Play]]:
         """Some claims set the main games beside Spider. Its two decks need their own deals."""
@@ -134,59 +127,45 @@ class ReportPlan:
         for suits, spider in design.SPIDERS.items():
             claimed = design.SPIDIKE in self._claimed or design.SPIDERETTES[suits] in self._claimed
             if claimed and spider not in self._deals:
-                yield self._play(spider, design.TEST_PLAYER, deal_range(1, count))
+                yield Request(self._play(spider, design.TEST_PLAYER), deal_range(1, count))
 
-    def _plays(self) -> Iterator[Request[Play]]:
-        for game, deals in self._deals.items():
-            yield from self._ladder(game, deals)
-        for game, deals in self._deals.items():
-            yield from self._experiments(game, deals)
-        yield from self._spider_games()
-
-    def _counts(self) -> Iterator[AnyRequest]:
-        for game, deals in self._deals.items():
-            if game in self._claimed and game != design.SPIDIKE:
-                play = self._play(game, design.TEST_PLAYER, deals).task
-                yield Request(CountMobility(play), deals[: self._sizes.slow])
-            folk = [design.FOLK_LIST] if game.standard in design.MAIN_GAMES else []
-            for role in (design.PRINTED_LIST, *folk):
-                play = self._play(game, role, deals).task
-                yield Request(LeaveEachTipOut(play), deals[: self._sizes.fast])
-            watched = deals[: self._sizes.slow // 2 // game.variant.decks**2]
-            for role in (good_play.WEAK, good_play.GOOD):
-                play = self._play(game, role, watched).task
-                # Without a network made for the game, a review's chances are too rough to count.
-                yield Request(
-                    Review(play, QUICK_REVIEW) if was_trained_on(game) else CountHabits(play),
-                    watched,
-                )
-
-    def _solves(self) -> Iterator[AnyRequest]:
+    def _counts(self, game: Game, deals: Deals) -> Iterator[AnyRequest]:
         sizes = self._sizes
-        for game, deals in self._deals.items():
-            yield Request(Solve(game, sizes.solver_budget), deals[: sizes.solved])
+        if game in self._claimed and game != design.SPIDIKE:
+            yield Request(CountMobility(self._play(game, design.TEST_PLAYER)), deals[: sizes.slow])
+        folk = [design.FOLK_LIST] if game.standard in design.MAIN_GAMES else []
+        for role in (design.PRINTED_LIST, *folk):
+            yield Request(LeaveEachTipOut(self._play(game, role)), deals[: sizes.fast])
+        for role in (good_play.WEAK, good_play.GOOD):
+            play = self._play(game, role)
+            # Without a network made for the game, a review's chances are too rough to count.
+            task = Review(play, QUICK_REVIEW) if was_trained_on(game) else CountHabits(play)
+            yield Request(task, deals[: sizes.slow // 2 // game.variant.decks**2])
+
+    def _solves(self, game: Game, deals: Deals) -> Iterator[AnyRequest]:
+        sizes = self._sizes
+        yield Request(Solve(game, sizes.solver_budget), deals[: sizes.solved])
         budget = min(sizes.solver_budget, _MOST_BUDGET_UNDER_RULES)
-        for game, deals in self._deals.items() if sizes.solved_under_rules else ():
-            for change, other in self._changes(game).items():
-                if change in HOUSE_RULES and other not in self._deals:
-                    yield Request(Solve(other, budget), deals[: sizes.solved_under_rules])
+        for change, other in self._changes(game).items():
+            if sizes.solved_under_rules and change in HOUSE_RULES and other not in self._deals:
+                yield Request(Solve(other, budget), deals[: sizes.solved_under_rules])
+
+    def _in_each_game(self, make: Callable[[Game, Deals], Iterable[Item]]) -> list[Item]:
+        return [each for game, deals in self._deals.items() for each in make(game, deals)]
 
     def gather(self, runner: Runner, command: str) -> Evidence:
         """The runner stores into the report's folder, and the evidence is read back from there."""
-        solves = list(self._solves())
-        runner.admit(solves)  # an edited game is refused before its old fits are used
-        fitting.make_missing(runner, self._fits, self._wanted_fits())
+        plays = self._in_each_game(self._ladder) + self._in_each_game(self._experiments)
         stages: dict[str, Sequence[AnyRequest]] = {
-            "playing": _longest(self._plays()),
-            "reviewing": [*self._counts()],
-            "solving": solves,
+            "playing": _longest([*plays, *self._spider_games()]),
+            "reviewing": self._in_each_game(self._counts),
+            "solving": self._in_each_game(self._solves),
         }
         requests = [request for stage in stages.values() for request in stage]
         runner.admit(requests)
         for title, stage in stages.items():
             runner.run(stage, lambda index, rows: None, title)
-        names = [player.name for player in self._own]
-        notes = ReportNotes(command=command, players=names, rule_changes=self._rule_changes)
+        notes = ReportNotes(command=command, players=self._named, rule_changes=self._rule_changes)
         notes.write(self._folder)
         by_length = sorted(requests, key=lambda request: len(request.deals))
         asked = {task.series.game.id: deals for task, deals in by_length}

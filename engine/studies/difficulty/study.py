@@ -13,7 +13,7 @@ from pauchok.engine.studies.difficulty.advice import Advice, advice
 from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing, answer, standing
 from pauchok.engine.studies.difficulty.claims import GameLength, TestedClaim, claims, game_lengths
 from pauchok.engine.studies.difficulty.contrasts import Ranking
-from pauchok.engine.studies.difficulty.design import TEST_PLAYER, CommonTip, fitted_name
+from pauchok.engine.studies.difficulty.design import TEST_PLAYER, CommonTip
 from pauchok.engine.studies.difficulty.effects import RuleEffects, rule_effects, tips
 from pauchok.engine.studies.difficulty.evidence import Evidence
 from pauchok.engine.studies.difficulty.examples import ExampleDeal, examples
@@ -28,7 +28,6 @@ class Sources(NamedTuple):
 
     numbers: range  # from the lowest numbered deal to the highest
     solver_budgets: list[int]
-    fitted_games: list[Game]  # those for which the report fitted its own players
     has_test_player: bool
     was_graded: bool
     seed: int | None
@@ -69,11 +68,6 @@ def _sources(evidence: Evidence) -> Sources:
     return Sources(
         range(int(numbers.min()), int(numbers.max()) + 1) if len(numbers) else range(0),
         sorted({int(budget) for rows in solved for budget in rows["budget"].unique()}),
-        [
-            game
-            for game in evidence.games
-            if fitted_name(TEST_PLAYER, game) in evidence.players_of(game)
-        ],
         any(len(evidence.played(game, TEST_PLAYER)) for game in evidence.games),
         any(len(evidence.played(game, PANEL[0])) for game in evidence.games),
         next((seed for seed in seeds if seed is not None), None),
