@@ -8,24 +8,32 @@ import click
 from pauchok.cli import options
 from pauchok.cli.language import lang
 
-# The options that the page shows. The others change only how fast it runs, or its language.
-_SHAPING = (
-    *("thorough", "no_rule_changes", "variants", "suits", "rules", "players", "undos"),
-    *("deals", "first_deal", "deals_from", "encoding", "seed", "budget", "out"),
-)
+_SWITCHES = {"thorough": "--thorough", "no_rule_changes": "--no-rule-changes"}
+_SHAPING = {
+    "variants": "--variant",
+    "suits": "--suits",
+    "rules": "--rule",
+    "players": "--player",
+    "undos": "--undos",
+    "deals": "--deals",
+    "first_deal": "--first-deal",
+    "deals_from": "--deals-from",
+    "encoding": "--encoding",
+    "seed": "--seed",
+    "budget": "--budget",
+    "out": "--out",
+}
 
 
 def _command(flags: options.Flags) -> str:
+    """The command again, without the flags that change only how fast it runs."""
     from pauchok.reporting import without_folders
 
-    spellings = {option.name: option.opts[0] for option in report.params}
-    words = ["pauchok", "report"]
-    for name in _SHAPING:
+    words = ["pauchok", "report", *(flag for name, flag in _SWITCHES.items() if flags[name])]
+    for name, flag in _SHAPING.items():
         values = flags[name] if isinstance(flags[name], tuple) else [flags[name]]
         for value in filter(None, values):
-            words += (
-                [spellings[name]] if value is True else [spellings[name], without_folders(value)]
-            )
+            words += [flag, without_folders(value)]
     return shlex.join(words)
 
 

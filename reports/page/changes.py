@@ -63,7 +63,7 @@ def changes(study: Difficulty) -> Section | None:
         section.findings = [Finding(game_title(g), [*_sentences(r)]) for g, r in rankings.items()]
         section.details["unfitted"] = bool(unfitted)
         title = gettext("Wins that a change adds, in a hundred deals")
-        picture = gains_picture(title, rankings, list(Change), change_name)
-        section.pictures["house-rules"] = picture
-        section.tables["changes"] = gains_table(gettext("Change"), rankings, change_name)
+        effects = {game: ranking.effects for game, ranking in rankings.items()}
+        section.pictures["house-rules"] = gains_picture(title, effects, Change, change_name)
+        section.tables["changes"] = gains_table(gettext("Change"), effects, change_name)
     return section

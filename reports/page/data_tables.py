@@ -10,7 +10,7 @@ from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.populations import FAIR, POPULATION
 from pauchok.engine.studies.difficulty.answer import Standing
 from pauchok.engine.studies.difficulty.changes import HOUSE_RULES, changed_games
-from pauchok.engine.studies.difficulty.contrasts import ClaimVerdict
+from pauchok.engine.studies.difficulty.contrasts import ClaimVerdict, Effect
 from pauchok.engine.studies.difficulty.effects import RuleEffects
 from pauchok.engine.studies.difficulty.good_play import GOOD, WEAK
 from pauchok.engine.studies.difficulty.hardness import BURIED_FEATURES, Feature
@@ -50,6 +50,10 @@ _FEATURES = {
 
 def interval_columns(name: str, estimate: Estimate) -> dict[str, float]:
     return {name: estimate.value, "ci_low": estimate.low, "ci_high": estimate.high}
+
+
+def _effect_columns(effect: Effect) -> dict[str, float]:
+    return {"games": effect.deals} | interval_columns("difference", effect.gain)
 
 
 def ladder_frame(standings: list[Standing]) -> pd.DataFrame:
@@ -103,8 +107,7 @@ def _tips(study: Difficulty) -> Rows:
         for tip, effect in ranking.effects.items():
             named = {"tip": tip_name(tip), "taken_away": how_taken_away(tip)}
             players = dict(zip(("with", "without"), effect.players, strict=True))
-            measured = {"games": effect.deals} | interval_columns("difference", effect.gain)
-            yield game.identity | named | players | measured
+            yield game.identity | named | players | _effect_columns(effect)
 
 
 def _good_play(study: Difficulty) -> Rows:
@@ -142,12 +145,11 @@ def _budgets(study: Difficulty) -> Rows:
 
 def _hardness(study: Difficulty) -> Rows:
     for game, found in study.hardness.items():
-        for feature, gap in found.effects.items():
+        for feature, effect in found.effects.items():
             hidden = game.variant.face_down and feature in BURIED_FEATURES
             name = f"{_FEATURES[feature]} (hidden)" if hidden else _FEATURES[feature]
-            named = {"player": found.player, "feature": name, "games": found.deals}
-            held_up = {"held_up": feature in found.confirmed}
-            yield game.identity | named | interval_columns("difference", gap) | held_up
+            named = {"player": found.player, "feature": name}
+            yield game.identity | named | _effect_columns(effect) | {"held_up": effect.clear}
 
 
 def _house_rules(effects: RuleEffects) -> Rows:
@@ -155,23 +157,16 @@ def _house_rules(effects: RuleEffects) -> Rows:
         for change, effect in ranking.effects.items():
             if change in HOUSE_RULES:
                 named = {"switch": HOUSE_RULES[change], "player": effect.players[0]}
-                measured = {"games": effect.deals} | interval_columns("difference", effect.gain)
-                yield game.identity | named | measured
+                yield game.identity | named | _effect_columns(effect)
 
 
 def _changes(effects: RuleEffects) -> Rows:
     for game, ranking in effects.rankings.items():
         for change, effect in ranking.effects.items():
-            yield (
-                game.identity
-                | {"key": change.key, "changed_rules": changed_games(game)[change].rules_label}
-                | {"player": effect.players[0], "games": effect.deals}
-                | interval_columns("difference", effect.gain)
-                | {
-                    "clear": effect.clear,
-                    "fitted": (game, change) not in effects.unfitted,
-                }
-            )
+            rules = changed_games(game)[change].rules_label
+            named = {"key": change.key, "changed_rules": rules, "player": effect.players[0]}
+            marks = {"clear": effect.clear, "fitted": (game, change) not in effects.unfitted}
+            yield game.identity | named | _effect_columns(effect) | marks
 
 
 def _house_rule_ceilings(effects: RuleEffects) -> Rows:

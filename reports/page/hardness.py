@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.studies.difficulty.hardness import Feature, Hardness
 from pauchok.engine.studies.difficulty.study import Difficulty
-from pauchok.reports.language import deferred, gettext, ngettext, number
-from pauchok.reports.page.names import game_heading, game_in_prose, player_name
+from pauchok.reports.language import deferred, gettext, ngettext
+from pauchok.reports.page.names import game_in_prose, player_name
 from pauchok.reports.page.pieces import (
     Finding,
-    Picture,
     Section,
     Table,
-    gains_caption,
-    gap_text,
+    gain_columns,
+    gain_rows,
+    gains_picture,
     in_a_hundred,
     share_row,
 )
-from pauchok.reports.plots.overview import Cell, plot_gains
 from pauchok.reports.wording import game_title, listed
 
 _NAMES = {
@@ -53,9 +52,9 @@ def _effect_sentence(feature: Feature, effect: Estimate) -> str:
 
 
 def _sentences(found: Hardness) -> Iterator[str]:
-    if found.confirmed:
-        feature = max(found.confirmed, key=lambda each: abs(found.effects[each].value))
-        yield _effect_sentence(feature, found.effects[feature])
+    if clear := {each: effect.gain for each, effect in found.effects.items() if effect.clear}:
+        feature = max(clear, key=lambda each: abs(clear[each].value))
+        yield _effect_sentence(feature, clear[feature])
     else:
         yield gettext("On these deals, no single feature of the opening made a clear difference.")
     if found.told_apart:
@@ -71,14 +70,11 @@ def _sentences(found: Hardness) -> Iterator[str]:
 
 
 def _rows(found: Hardness) -> list[list[str]]:
-    rows = [
-        [_name(each), gap_text(gap), number(found.deals)] for each, gap in found.effects.items()
-    ]
     quarters = {
         gettext("Won, of the most promising quarter"): found.easiest,
         gettext("Won, of the least promising quarter"): found.hardest,
     }
-    return rows + [share_row(*each) for each in quarters.items()]
+    return gain_rows(found.effects, _name) + [share_row(*each) for each in quarters.items()]
 
 
 def hardness(study: Difficulty) -> Section:
@@ -87,21 +83,12 @@ def hardness(study: Difficulty) -> Section:
     section.details["skipped"] = listed(skipped)
     if not study.hardness:
         return section
-    games, groups = [], []
+    groups = []
     for game, found in study.hardness.items():
         section.findings.append(Finding(game_title(game), list(_sentences(found))))
-        cells = {
-            _name(f): Cell(gap.value, f in found.confirmed) for f, gap in found.effects.items()
-        }
-        games.append((game_heading(game), cells))
         groups.append((f"{game_title(game)} ({player_name(found.player)})", _rows(found)))
     title = gettext("Wins that each one adds, in a hundred deals")
-    figure = plot_gains(title, list(map(_name, Feature)), games)
-    section.pictures["hardness"] = Picture(figure, gains_caption())
-    columns = [
-        gettext("In the opening"),
-        gettext("Wins gained in a hundred deals"),
-        gettext("Deals"),
-    ]
-    section.tables["hardness"] = Table(columns, groups)
+    effects = {game: found.effects for game, found in study.hardness.items()}
+    section.pictures["hardness"] = gains_picture(title, effects, Feature, _name)
+    section.tables["hardness"] = Table(gain_columns(gettext("In the opening")), groups)
     return section

@@ -126,7 +126,8 @@ def _add_thinking(section: Section, found: dict[Game, Thinking]) -> None:
         groups.append((game_title(game), [share_row(*each) for each in named.items()]))
     caption = gettext(
         "The pale band shows how far luck could have moved each dot. With very few positions the "
-        "careful player cannot even look at every move, and may do worse than the hasty one."
+        "careful player cannot even look at every move, and may do worse than the hasty one. "
+        "Each game has its own scale."
     )
     title, across = gettext("Deals won, out of a hundred"), gettext("Positions for a decision")
     section.pictures["budgets"] = Picture(plot_win_rates(title, across, panels), caption)

@@ -1,6 +1,6 @@
 """What sections are made of, and the words and figures for a gain that several of them share."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from pauchok.engine.game.variants import Game
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.studies.difficulty.contrasts import Option, Ranking
+from pauchok.engine.studies.difficulty.contrasts import Effect, Option
 from pauchok.engine.studies.difficulty.design import EXPERT, GREEDY, PLANNER
 from pauchok.engine.studies.difficulty.evidence import Share
 from pauchok.reports.language import gettext, ngettext, number
@@ -130,40 +130,33 @@ def worst_sentence(option: str, gain: Estimate) -> str:
     )
 
 
-def gains_caption() -> str:
-    return gettext(
-        "Blue with a plus is more wins, and orange with a minus is fewer. A figure in brackets "
-        "may be no more than chance. A blank means that it does not apply or was not measured."
-    )
-
-
 def gains_picture(
     title: str,
-    rankings: Mapping[Game, Ranking[Option]],
-    options: Sequence[Option],
+    effects: Mapping[Game, Mapping[Option, Effect]],
+    options: Iterable[Option],
     name: Callable[[Option], str],
 ) -> Picture:
     games = [
-        (
-            game_heading(game),
-            {name(each): Cell(e.gain.value, e.clear) for each, e in ranking.effects.items()},
-        )
-        for game, ranking in rankings.items()
+        (game_heading(game), {name(each): Cell(e.gain.value, e.clear) for each, e in own.items()})
+        for game, own in effects.items()
     ]
-    return Picture(plot_gains(title, list(map(name, options)), games), gains_caption())
+    caption = gettext(
+        "Blue with a plus is more wins, and orange with a minus is fewer. A figure in brackets "
+        "may be no more than chance. A blank means that it does not apply or was not measured."
+    )
+    return Picture(plot_gains(title, list(map(name, options)), games), caption)
+
+
+def gain_rows(effects: Mapping[Option, Effect], name: Callable[[Option], str]) -> list[list[str]]:
+    return [[name(each), gap_text(e.gain), number(e.deals)] for each, e in effects.items()]
+
+
+def gain_columns(heading: str) -> list[str]:
+    return [heading, gettext("Wins gained in a hundred deals"), gettext("Deals")]
 
 
 def gains_table(
-    heading: str, rankings: Mapping[Game, Ranking[Option]], name: Callable[[Option], str]
+    heading: str, effects: Mapping[Game, Mapping[Option, Effect]], name: Callable[[Option], str]
 ) -> Table:
-    groups = [
-        (
-            game_title(game),
-            [
-                [name(each), gap_text(e.gain), number(e.deals)]
-                for each, e in ranking.effects.items()
-            ],
-        )
-        for game, ranking in rankings.items()
-    ]
-    return Table([heading, gettext("Wins gained in a hundred deals"), gettext("Deals")], groups)
+    groups = [(game_title(game), gain_rows(own, name)) for game, own in effects.items()]
+    return Table(gain_columns(heading), groups)

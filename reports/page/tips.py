@@ -145,9 +145,10 @@ def _add_habits(section: Section, found: dict[Game, Ranking[CommonTip]]) -> None
         if (sentences := list(_habit_sentences(ranking)))
     ]
     title = gettext("Wins that a tip adds, in a hundred deals")
-    section.pictures["tips"] = gains_picture(title, found, list(CommonTip), tip_name)
-    section.tables["tips"] = gains_table(gettext("Tip"), found, tip_name)
-    measured = [tip for tip in CommonTip if any(tip in each.effects for each in found.values())]
+    effects = {game: ranking.effects for game, ranking in found.items()}
+    section.pictures["tips"] = gains_picture(title, effects, CommonTip, tip_name)
+    section.tables["tips"] = gains_table(gettext("Tip"), effects, tip_name)
+    measured = [tip for tip in CommonTip if any(tip in own for own in effects.values())]
     section.details["ways"] = {tip_name(tip): how_taken_away(tip) for tip in measured}
 
 

@@ -18,6 +18,7 @@ from pauchok.reports.plots.sheet import LINE, POINTS_AN_INCH, TEXT_SIZE, WIDTH, 
 
 _LOGARITHMIC_SPAN = 20
 _ROOM_FOR_A_LINE = 30  # in the key
+_ON_TOP: dict[str, Any] = {"clip_on": False, "zorder": 3}  # so that a rate of zero shows
 _TITLE_FONT: dict[str, Any] = {"size": TEXT_SIZE, "weight": "bold"}
 
 
@@ -74,10 +75,10 @@ def _draw_panel(axes: Axes, panel: Panel) -> dict[str, Line2D]:
         places = sorted(curve)
         rates, lows, highs = 100 * np.array([curve[place] for place in places]).T
         axes.fill_between(places, lows, highs, color=colour, alpha=0.25, linewidth=0)
-        (lines[label],) = axes.plot(places, rates, stroke, color=colour, ms=4, clip_on=False)
+        (lines[label],) = axes.plot(places, rates, stroke, color=colour, ms=4, **_ON_TOP)
     for (label, colour, stroke), share in panel.levels.items():
-        lines[label] = axes.axhline(100 * share, color=colour, linestyle=stroke, zorder=1.5)
-    ticks = sorted(next(iter(panel.curves.values())))
+        lines[label] = axes.axhline(100 * share, color=colour, linestyle=stroke, **_ON_TOP)
+    ticks = sorted({place for curve in panel.curves.values() for place in curve})
     axes.set_xscale("log" if ticks[-1] >= _LOGARITHMIC_SPAN * ticks[0] else "linear")
     axes.set_xticks(ticks, list(map(number, ticks)))
     axes.minorticks_off()

@@ -42,7 +42,8 @@ class Sheet:
 
     def text(self, x: float, y: float, text: str, align: str = "center", **font: Any) -> None:
         """One line, with its middle at `y`."""
-        self._axes.text(x, y, text, ha=align, va="center_baseline", **{"size": TEXT_SIZE} | font)
+        font.setdefault("size", TEXT_SIZE)
+        self._axes.text(x, y, text, ha=align, va="center_baseline", **font)
 
     def box(self, x: float, y: float, width: float, height: float, look: Look) -> None:
         colours: dict[str, Any] = {"facecolor": look.colour, "edgecolor": "white"}

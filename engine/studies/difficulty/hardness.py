@@ -11,7 +11,7 @@ from pauchok.engine.game.cards import ACE, KING, SUIT_STEP
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.statistics.intervals import Estimate, Z, independent_difference
-from pauchok.engine.studies.difficulty.contrasts import is_clear
+from pauchok.engine.studies.difficulty.contrasts import Effect, is_clear
 from pauchok.engine.studies.difficulty.design import TEST_PLAYER
 from pauchok.engine.studies.difficulty.evidence import Evidence, Share, decks_in
 
@@ -39,13 +39,12 @@ BURIED_FEATURES = (Feature.BURIED_KINGS, Feature.DEEP_LOW_CARDS, Feature.CARDS_O
 
 class Hardness(NamedTuple):
     player: str
-    effects: dict[Feature, Estimate]  # of one more, on the chance of a win, in the checking half
-    confirmed: list[Feature]  # clear in both halves, and in the same direction
+    # Of one more, on the chance of a win, in the checking half. Clear if both halves agree.
+    effects: dict[Feature, Effect]
     hardest: Share  # the wins in the quarter of the checking half that was predicted hardest
     easiest: Share
     spread: Estimate  # between those two
     told_apart: bool  # is the spread clear?
-    deals: int  # in each half
 
 
 def _with_a_parent(tops: Values) -> Values:
@@ -106,18 +105,20 @@ def _study(game: Game, player: str, rows: pd.DataFrame, games: int) -> Hardness 
     if not features:
         return None
     values = np.column_stack([counts[feature] for feature in features]).astype(float)
-    fitted = dict(zip(features, _regress(values[fitting], won[fitting]), strict=True))
-    checked = dict(zip(features, _regress(values[checking], won[checking]), strict=True))
+    fitted, checked = (_regress(values[half], won[half]) for half in (fitting, checking))
     tests = games * (len(Feature) + 1)
-    confirmed = [each for each in features if _agree(fitted[each], checked[each], tests)]
-    outlook = values[checking] @ [slope.value for slope in fitted.values()]
+    effects = {
+        feature: Effect(second, len(won[checking]), _agree(first, second, tests), (player, player))
+        for feature, first, second in zip(features, fitted, checked, strict=True)
+    }
+    outlook = values[checking] @ [slope.value for slope in fitted]
     ranked = won[checking][np.argsort(outlook, kind="stable")]
     quarter = len(ranked) // 4
     hardest = Share(int(ranked[:quarter].sum()), quarter)
     easiest = Share(int(ranked[-quarter:].sum()), quarter)
     gap = independent_difference(easiest.estimate, hardest.estimate)
     told_apart = gap.value > 0 and is_clear(gap, tests)
-    return Hardness(player, checked, confirmed, hardest, easiest, gap, told_apart, len(ranked))
+    return Hardness(player, effects, hardest, easiest, gap, told_apart)
 
 
 def hardness(evidence: Evidence) -> dict[Game, Hardness]:
