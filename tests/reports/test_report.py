@@ -10,7 +10,7 @@ import pytest
 
 import pauchok
 from pauchok.cli.main import invoke
-from pauchok.engine.players import compiled
+from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.tips.shipped import shipped_tips
 from pauchok.engine.running.frames import SUMMARY_COLUMNS
 from pauchok.engine.running.tasks import Play, Solve
@@ -128,7 +128,7 @@ def test_a_second_report_reuses_what_is_stored(report, arguments, no_play):
 
 
 def test_the_folder_alone_gives_the_same_page_whatever_tips_ship_now(report, no_play, monkeypatch):
-    monkeypatch.setattr(compiled, "shipped_tips", lambda game, *_: shipped_tips(game, 1))
+    monkeypatch.setattr(Fits, "tips", lambda _, game, *options: shipped_tips(game, 1))
     page = (report / "index.html").read_text()
     (report / "index.html").unlink()
     assert invoke(["report", str(report), "--quiet"]) == 0

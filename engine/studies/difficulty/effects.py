@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
+from pauchok.engine.players.compiled import is_rebuildable
 from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.players.registry import KINDS
 from pauchok.engine.studies.difficulty.changes import Change, changed_games
 from pauchok.engine.studies.difficulty.contrasts import Ranking, Trial, rank_options
 from pauchok.engine.studies.difficulty.design import (
@@ -78,8 +79,8 @@ def _was_fitted(record: PlayerRecord, game: Game) -> bool:
         return True
     if record.kind not in (GREEDY, PLANNER) or not is_rebuildable(record):
         return False
-    player = CompiledPlayer.from_record(record)
-    return player.inherit and player.record(game).build == record.build
+    is_current = record.build.get("revision") == KINDS[record.kind].revision_in(game)
+    return is_current and bool(record.settings.get("inherit"))
 
 
 def rule_effects(evidence: Evidence) -> RuleEffects:

@@ -54,7 +54,7 @@ def _longest(requests: Iterable[Request[Play]]) -> list[Request[Play]]:
     """One request for each series, where it was first named."""
     found: dict[object, Request[Play]] = {}
     for request in requests:
-        key = request.task.series.key
+        key = request.task.game, request.task.player.name  # its series would fit it, on one core
         if key not in found or len(found[key].deals) < len(request.deals):
             found[key] = request
     return list(found.values())
