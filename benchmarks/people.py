@@ -44,7 +44,8 @@ def skills(settings):
         for player in (*(f"casual:skill={skill}" for skill in SKILLS), "planner"):
             games, _, seconds = play(game, player, SKILL_DEALS, jobs=1)
             moves = games.loc[games["won"], "move_count"].mean()
-            figure = f"{rate_text(games)}; {moves:.0f} moves; {len(games) / seconds:,.0f} a second"
+            figure = f"{rate_text(games)}; {len(games) / seconds:,.0f} a second"
+            figure += f"; {moves:.0f} moves" if games["won"].any() else ""
             show(f"{game.title}, {player}", figure)
 
 

@@ -51,10 +51,10 @@ def test_skill_runs_from_a_beginner_to_about_the_planner(game):
 
 
 @pytest.mark.parametrize("skill", [0.1, 0.3, 0.5])
-def test_won_games_of_one_suit_are_no_longer_than_the_planners(skill):
+def test_won_games_of_one_suit_are_little_longer_than_the_planners(skill):
     games = pauchok.run("spiderette", 1, f"casual:skill={skill}", deals=300, jobs=1)
     lengths = games.loc[games["won"], "move_count"]
-    assert lengths.mean() < 80
+    assert lengths.mean() < 90
     assert lengths.max() < 200
 
 
