@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.measuring import command, show
+from pauchok.engine.kernels.cache import cache_folder
 
 # 240 combinations, of which 200 are different games of one deck.
 SWEEP = """
@@ -40,11 +41,16 @@ def search(settings):
     with tempfile.TemporaryDirectory() as folder:
         file, out = Path(folder, "sweep.toml"), Path(folder, "out")
         file.write_text(SWEEP)
+        cache = Path(folder, "cache")  # has the compiled kernels, and no fit
+        cache.mkdir()
+        (cache / cache_folder().name).symlink_to(cache_folder())
+        words = f"design {file} --win-rate 35% --jobs 2 --out {out}"
         for what in ("the search", "the same again, from its folder"):
             before = _processor_seconds_of_commands()
-            seconds, _ = command(f"design {file} --win-rate 35% --jobs 2 --out {out}")
+            seconds, _ = command(words, PAUCHOK_CACHE=str(cache))
             used = _processor_seconds_of_commands() - before
             show(what, f"{seconds:.0f} s, {used:.0f} processor seconds", "300 s", seconds <= 300)
         screened, found = (pd.read_csv(out / "tables" / f"{n}.csv") for n in ("screened", "design"))
     show("games screened", len(screened))
-    print(found[["suits", "rules", "win_rate", "skill_gap", "winnable", "unknown", "moves"]])
+    columns = ["suits", "rules", "win_rate", "skill_gap", "winnable", "unknown", "moves"]
+    print(found[columns].to_string())

@@ -1,8 +1,6 @@
 """Playing candidates with the designer's player, and with the two that measure skill."""
 
 import dataclasses
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -72,12 +70,10 @@ Lineups = Mapping[Candidate, Testers]
 
 
 def _quickly_fitted(player: AnyPlayer, game: Game) -> AnyPlayer:
-    """In a folder a name stands for one set of weights, so each set gets a name of its own."""
+    """Under another name, so that its stored games are not taken for the fully fitted one's."""
     if not isinstance(player, CompiledPlayer):
         return player
-    fitted = player.with_quick_fit(game)
-    digest = hashlib.sha256(json.dumps(fitted.settings, sort_keys=True).encode()).hexdigest()
-    return dataclasses.replace(fitted, name=f"{player.name} quick-{digest[:12]}")
+    return dataclasses.replace(player.with_quick_fit(game), name=f"{player.name} (quick fit)")
 
 
 def quick_lineups(runner: Runner, candidates: Sequence[Candidate], testers: Testers) -> Lineups:
