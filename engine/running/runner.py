@@ -5,6 +5,7 @@ import itertools
 import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -21,7 +22,7 @@ from pauchok.engine.running.compiling import compile_for
 from pauchok.engine.running.executors import Executor, Pacer, Threads, checked_jobs, run_in_order
 from pauchok.engine.running.frames import Tally, to_frame
 from pauchok.engine.running.resuming import check_players
-from pauchok.engine.running.tasks import AnyRequest, Request
+from pauchok.engine.running.tasks import AnyRequest, Play, Request
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder
 from pauchok.engine.storage.store import Storable, Store
 from pauchok.engine.storage.tables import GAMES
@@ -87,8 +88,15 @@ class Runner:
             if self.store:
                 self.store.close()
 
+    def _fit_players(self, requests: Sequence[tuple[Storable, Deals]]) -> None:
+        """On all cores. A record holds its player's weights, so making it is what fits them."""
+        plays = [task for task, _ in requests if isinstance(task, Play)]
+        with ThreadPoolExecutor(checked_jobs(self.jobs)) as pool:
+            list(pool.map(lambda play: play.player.record(play.game), plays))
+
     def admit(self, requests: Sequence[tuple[Storable, Deals]]) -> None:
         """Refuse now whatever would clash with stored results."""
+        self._fit_players(requests)
         if store := self.store:
             tasks = [task for task, _ in requests]
             store.admit(requests, lambda: check_players(store, tasks, self._replayed))
@@ -137,6 +145,7 @@ class Runner:
         self, requests: Sequence[AnyRequest], take: Taker, title: str = "", passing: bool = False
     ) -> None:
         """Give `take` each request's rows, in pieces. `passing` work is not stored or shown."""
+        self._fit_players(requests)
         if not (passing or title):  # a study with titled steps words its own caveats
             self.caveats.watch(requests)
 
@@ -178,6 +187,7 @@ class Runner:
         return to_frame(requests[0].task.kind, self.tables(requests, title))
 
     def summary(self, requests: Sequence[AnyRequest]) -> pd.DataFrame:
+        self._fit_players(requests)
         tally = Tally(requests[0].task.kind)
         for request in requests:
             tally.counts_of(request.task.series.columns)
