@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.records import CASUAL
 from pauchok.engine.storage.populations import FAIR
 from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing
 from pauchok.engine.studies.difficulty.design import LADDER, RANDOM
@@ -198,7 +197,7 @@ def _side_by_side(found: ShortAnswer) -> Iterator[str]:
 
 
 def casual_sentences(standings: list[Standing]) -> Iterator[str]:
-    scores = [s for each in standings for s in each.ladder if s.role == CASUAL and s.is_model]
+    scores = [score for each in standings for score in each.ladder if score.is_the_casual]
     if not scores:
         return
     rates = [score.wins.estimate.value for score in scores]

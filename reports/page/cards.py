@@ -8,7 +8,6 @@ from typing import Any
 
 from pauchok.engine import __version__
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.records import is_model
 from pauchok.engine.storage.populations import POPULATION
 from pauchok.engine.studies.difficulty.answer import Standing
 from pauchok.engine.studies.difficulty.design import file_stem
@@ -55,10 +54,10 @@ def _sentences(study: Difficulty, standing: Standing) -> Iterator[str]:
 
 def _figures(standing: Standing) -> dict[str, Any]:
     players = [
-        {"player": player.name, "mode": player.mode, "games": wins.total, "wins": wins.part}
-        | interval_columns("win_rate", wins.estimate)
-        | {"model": is_model(player)}
-        for _, player, wins in standing.ladder
+        {"player": score.player.name, "mode": score.player.mode, "model": score.is_model}
+        | {"games": score.wins.total, "wins": score.wins.part}
+        | interval_columns("win_rate", score.wins.estimate)
+        for score in standing.ladder
     ]
     winnable = None
     if solved := standing.solved:

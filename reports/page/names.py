@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game, Variant
-from pauchok.engine.players.records import CASUAL
 from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.changes import Change
 from pauchok.engine.studies.difficulty.evidence import PEOPLE, PlayerScore
@@ -86,16 +85,11 @@ def player_name(role: str) -> str:
     return gettext("player “{name}”", name=role)
 
 
-def _is_the_casual(score: PlayerScore) -> bool:
-    """A user's own player may bear that name too."""
-    return score.role == CASUAL and score.is_model
-
-
 def score_name(score: PlayerScore) -> str:
     """As a label."""
     if score.is_person:
         name = gettext("People in the log") if score.role == PEOPLE else score.role
-    elif _is_the_casual(score):
+    elif score.is_the_casual:
         name = gettext("Casual player, a model")
     elif score.is_model:
         name = gettext("Player “{name}”, a model", name=score.role)
@@ -129,7 +123,7 @@ def introductions(scores: Iterable[PlayerScore]) -> dict[str, PlayerDescription]
         gettext("is a model of a person: it overlooks moves, looks little ahead and gives up."),
     )
     return {
-        score.role: casual if _is_the_casual(score) else introduction(score.role)
+        score.role: casual if score.is_the_casual else introduction(score.role)
         for score in scores
         if not score.is_person
     }

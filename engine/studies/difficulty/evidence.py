@@ -14,7 +14,7 @@ from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.terms import HONEST, PERSON, UNKNOWN, UNWINNABLE, WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.players.records import PlayerRecord, is_model
+from pauchok.engine.players.records import CASUAL, PlayerRecord, is_model
 from pauchok.engine.running.frames import by_game_id, deal_keys, game_id_of, to_frame
 from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
 from pauchok.engine.storage.legend import Legend
@@ -80,6 +80,11 @@ class PlayerScore(NamedTuple):
     @property
     def is_model(self) -> bool:
         return is_model(self.player)
+
+    @property
+    def is_the_casual(self) -> bool:
+        """A user's own player may bear that name too."""
+        return self.role == CASUAL and self.is_model
 
 
 def name_in_format_2(role: str, game: Game) -> str:
