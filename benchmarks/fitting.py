@@ -4,11 +4,14 @@ import random
 import statistics
 
 import pauchok
-from benchmarks.measuring import play, show, timed
+from benchmarks.measuring import show, timed
+from pauchok.engine.game.deals import deal_range
 from pauchok.engine.game.definitions import CHOICES, define
 from pauchok.engine.game.variants import VARIANTS, Game
-from pauchok.engine.players.fitting.fits import FULL, fit_weights
+from pauchok.engine.players.fitting.fits import Fits
+from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.plugins.specs import parse_player
+from pauchok.engine.running.tasks import Play
 from pauchok.engine.search.families import is_main_game
 
 RANDOM_GAMES = 40
@@ -38,7 +41,9 @@ def _random_games(kind):
 
 
 def _rate(game, player, deals):
-    return play(game, player, deals, jobs=1).value["won"].mean()
+    """Played directly, since a run that wins nothing would go on to ask the solver why."""
+    task = Play(game, parse_player(player) if isinstance(player, str) else player, 0)
+    return task.work(deal_range(1, deals), new_stop_flag())["won"].mean()
 
 
 def _name(game):
@@ -52,7 +57,7 @@ def beside_tune(settings):
         shipped = [Game.of(name, 4) for name in SHIPPED]
         gaps, seconds = [], []
         for game in [*_random_games(kind), *(each for each in shipped if not is_main_game(each))]:
-            seconds.append(timed(fit_weights, kind, game, FULL[kind]).cpu_seconds)
+            seconds.append(timed(Fits().weights, kind, game).cpu_seconds)
             tuned = pauchok.tune(kind, variant=game.variant, suits=game.suits, jobs=1, **options)
             default, best = (_rate(game, player, DEALS[kind]) for player in (kind, tuned.player))
             gaps.append(100 * (best - default))
@@ -60,7 +65,7 @@ def beside_tune(settings):
         mean = statistics.fmean(gaps)
         show(f"{kind}, mean points behind", f"{mean:.1f}", 3, mean <= 3)
         show(f"{kind}, most points behind", f"{max(gaps):.1f}", 8, max(gaps) < 8)
-        show(f"{kind}, longest fit", f"{max(seconds):.1f} s", "15 s", max(seconds) <= 15)
+        show(f"{kind}, longest fit that was not cached", f"{max(seconds):.1f} s", "15 s", max(seconds) <= 15)
 
 
 def allowing_more(settings):

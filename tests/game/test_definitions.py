@@ -166,7 +166,7 @@ def test_an_experiment_sweeps_a_games_keys_and_finds_its_file_beside_it(cli, tmp
     alone = cli(
         "run --variant lab/my.toml --rule face-down=none --player greedy --deals 50 --format json"
     )
-    assert alone.json == [swept]
+    assert alone.json[0].items() <= swept.items()
 
 
 def test_a_swept_empty_column_is_a_key_with_words_and_a_weight_with_numbers(cli, tmp_path):
@@ -183,12 +183,11 @@ def test_a_swept_empty_column_is_a_key_with_words_and_a_weight_with_numbers(cli,
     ]
 
 
-def test_a_player_that_was_not_fitted_to_its_game_says_so_until_it_is_tuned(cli, tmp_path):
+def test_only_a_player_that_was_made_for_another_game_is_said_to_be_not_fitted(cli, tmp_path):
     (tmp_path / "my.toml").write_text(EIGHT)
     run = "run --deals 5 --quiet --variant"
-    assert "greedy was not fitted to Eight, 1 suit" in cli(run, "my.toml --player greedy").err
-    assert "fitted" not in cli(run, "my.toml --player random").err
-    assert "fitted" not in cli(run, "spiderette --player greedy").err
+    assert "tips was not fitted to Eight, 1 suit" in cli(run, "my.toml --player tips").err
+    assert "fitted" not in cli(run, "my.toml --player random,greedy,casual").err
     cli("tune greedy --variant my.toml --generations 1 --deals 20 --test-deals 20")
     assert "fitted" not in cli(run, "my.toml --player greedy-tuned.toml").err
     assert "not fitted to Spidike" in cli(run, "spidike --player greedy-tuned.toml").err

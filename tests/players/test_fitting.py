@@ -1,5 +1,7 @@
 import hashlib
+import json
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -74,6 +76,16 @@ def test_a_record_holds_the_fit_and_a_worker_does_not_repeat_it(effort, monkeypa
     assert weights == fits.fit_weights("planner", plainest_game(traits_of(NEW_GAME)), SMALL)
     monkeypatch.delattr(fits, "_kept_or_fitted")
     assert pickle.loads(pickle.dumps(player)).weights_in(NEW_GAME) == weights
+
+
+def test_a_tuning_goes_on_from_its_saved_start_when_the_built_in_weights_change(cli, effort):
+    tune = "tune greedy --suits 2 --rule face-down=none --deals 5 --test-deals 5 --generations"
+    progress = Path("greedy-tuned.progress.json")
+    cli(tune, "1")
+    before = json.loads(progress.read_text())["fitness"]
+    effort({"greedy": SMALL})
+    cli(tune, "2")
+    assert json.loads(progress.read_text())["fitness"][:-1] == before
 
 
 @pytest.mark.parametrize(

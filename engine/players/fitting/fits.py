@@ -53,7 +53,7 @@ class Effort(NamedTuple):
 
 
 FULL = {
-    "greedy": Effort(20_000_000, 100_000_000),
+    "greedy": Effort(20_000_000, 200_000_000),
     "planner": Effort(50_000_000, 100_000_000),
     "tips": Effort(3_000_000, 0),
 }
