@@ -65,7 +65,12 @@ def beside_tune(settings):
         mean = statistics.fmean(gaps)
         show(f"{kind}, mean points behind", f"{mean:.1f}", 3, mean <= 3)
         show(f"{kind}, most points behind", f"{max(gaps):.1f}", 8, max(gaps) < 8)
-        show(f"{kind}, longest fit that was not cached", f"{max(seconds):.1f} s", "15 s", max(seconds) <= 15)
+        show(
+            f"{kind}, longest fit that was not cached",
+            f"{max(seconds):.1f} s",
+            "15 s",
+            max(seconds) <= 15,
+        )
 
 
 def allowing_more(settings):
