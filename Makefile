@@ -23,9 +23,13 @@ bench: $(VENV)/.installed-dev
 weights: $(VENV)/.installed
 	$(BIN)/python -m pauchok.engine.training --seed $(or $(SEED),0)
 
-# Adds new messages to the catalogues, drops stale ones, and lists those left to translate.
+# Adds new messages to the catalogues, and drops stale ones.
 messages: $(VENV)/.installed
-	$(BIN)/python -m pauchok.reports.catalogues $(TOPIC)
+	mkdir -p build
+	$(BIN)/pybabel -q extract -F pyproject.toml -k deferred -c Translators: --add-location file \
+		--ignore-dirs '.* build pauchok' --project pauchok -o build/messages.pot .
+	$(BIN)/pybabel -q update -i build/messages.pot -d reports/locales -w 100 --ignore-obsolete \
+		--no-fuzzy-matching --ignore-pot-creation-date
 
 # The finished reports and the README's figure, under docs/.
 samples: $(VENV)/.installed

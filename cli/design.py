@@ -35,8 +35,8 @@ def design(experiment: str, form: str, **flags: Any) -> None:
     Example:
       pauchok design examples/design.toml --win-rate 35% --out designs
     """
+    from pauchok.api.designing import make_design
     from pauchok.cli import output
-    from pauchok.designing import make_design
     from pauchok.engine.studies.design.study import DesignBrief
     from pauchok.reports.design.sentences import design_text, notes
 

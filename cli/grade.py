@@ -62,11 +62,11 @@ def grade(form: str, **flags: Any) -> None:
       pauchok grade --pack 200 --format json > pack.json
       pauchok grade --calendar 2027-01-01 --days 365 --format csv > daily.csv
     """
+    from pauchok.api.sites import plot_file
     from pauchok.cli import output
     from pauchok.engine.studies.grade.campaigns import Campaign
     from pauchok.engine.studies.grade.orders import LAYOUT_COLUMNS, Order, all_rows, picker_of
     from pauchok.reports.grade_text import grade_notes, grades_text
-    from pauchok.sites import plot_file
 
     picker = picker_of(**{name: flags[name] for name in _PICKING})
     plot_file(flags["plot"], picker)

@@ -27,7 +27,7 @@ _SHAPING = {
 
 def _command(flags: options.Flags) -> str:
     """The command again, without the flags that change only how fast it runs."""
-    from pauchok.reporting import without_folders
+    from pauchok.api.reporting import without_folders
 
     words = ["pauchok", "report", *(flag for name, flag in _SWITCHES.items() if flags[name])]
     for name, flag in _SHAPING.items():
@@ -61,9 +61,9 @@ def report(folder: str | None, **flags: Any) -> None:
       pauchok report report --lang ru
       pauchok report results
     """
+    from pauchok.api.reporting import make_report
     from pauchok.cli import output
     from pauchok.engine.studies.difficulty.plan import Scope
-    from pauchok.reporting import make_report
 
     command = _command(flags)
     flags["out"] = flags["out"] or folder

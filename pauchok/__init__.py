@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING, Any
 from pauchok.engine import __version__
 
 if TYPE_CHECKING:
-    from pauchok.advice import tips
-    from pauchok.designing import design
-    from pauchok.engine.api.imitating import imitate
-    from pauchok.engine.api.one_game import hint, play
-    from pauchok.engine.api.reviews import review
-    from pauchok.engine.api.runs import compare, load, run, solve
-    from pauchok.engine.api.tuning import tune
+    from pauchok.api.advice import tips
+    from pauchok.api.designing import design
+    from pauchok.api.imitating import imitate
+    from pauchok.api.one_game import hint, play
+    from pauchok.api.reporting import report
+    from pauchok.api.reviews import review
+    from pauchok.api.runs import compare, load, run, solve
+    from pauchok.api.sites import grade
+    from pauchok.api.tuning import tune
     from pauchok.engine.errors import IllegalMoveError, InputError, PauchokError, PlayerError
     from pauchok.engine.game.notation import Move
     from pauchok.engine.game.position import Card, Position, View
     from pauchok.engine.plugins.classes.interface import Player
     from pauchok.engine.plugins.features.definitions import feature
     from pauchok.engine.running.frames import summary
-    from pauchok.reporting import report
     from pauchok.reports.plots.pairs import plot_differences, plot_head_to_head
     from pauchok.reports.plots.rates import plot
     from pauchok.reports.shuffler import shuffler
-    from pauchok.sites import grade
 
 __all__ = [
     "Card",
@@ -62,20 +62,20 @@ __all__ = [
 
 _HOMES = {
     "engine.errors": ("IllegalMoveError", "InputError", "PauchokError", "PlayerError"),
-    "engine.api.runs": ("compare", "load", "run", "solve"),
-    "designing": ("design",),
-    "sites": ("grade",),
-    "engine.api.reviews": ("review",),
-    "engine.api.imitating": ("imitate",),
-    "engine.api.tuning": ("tune",),
-    "engine.api.one_game": ("hint", "play"),
+    "api.runs": ("compare", "load", "run", "solve"),
+    "api.designing": ("design",),
+    "api.sites": ("grade",),
+    "api.reviews": ("review",),
+    "api.imitating": ("imitate",),
+    "api.tuning": ("tune",),
+    "api.one_game": ("hint", "play"),
     "engine.plugins.features.definitions": ("feature",),
     "engine.game.notation": ("Move",),
     "engine.game.position": ("Card", "Position", "View"),
     "engine.plugins.classes.interface": ("Player",),
     "engine.running.frames": ("summary",),
-    "advice": ("tips",),
-    "reporting": ("report",),
+    "api.advice": ("tips",),
+    "api.reporting": ("report",),
     "reports.plots.pairs": ("plot_differences", "plot_head_to_head"),
     "reports.plots.rates": ("plot",),
     "reports.shuffler": ("shuffler",),

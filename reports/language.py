@@ -1,8 +1,8 @@
 """The language of sentences for people.
 
 Each message is a whole English sentence with `{named}` values. Its translations are in
-`locales/LANGUAGE/*.po`, and `make messages` brings those up to date. English needs no catalogue,
-and so never imports Babel.
+`locales/LANGUAGE/`, and `make messages` brings those up to date. English needs no catalogue, and so
+never imports Babel.
 """
 
 import contextlib
@@ -34,18 +34,20 @@ def languages() -> list[str]:
     return [ENGLISH, *sorted(folder.name for folder in LOCALES.iterdir() if folder.is_dir())]
 
 
+def catalogue_path(code: str) -> Path:
+    return LOCALES / code / "LC_MESSAGES" / "messages.po"
+
+
 @functools.cache
 def _load(code: str) -> Language:
-    """Catalogues are compiled as they are read, so the text files are the only copy."""
+    """Compiled as it is read: `pybabel compile` takes the "% i" of "95% interval" for a format."""
     from babel import numbers
     from babel.messages import mofile, pofile
 
-    messages = NullTranslations()
-    for path in sorted((LOCALES / code).glob("*.po")):
-        compiled = io.BytesIO()
-        with path.open("rb") as file:
-            mofile.write_mo(compiled, pofile.read_po(file))
-        messages.add_fallback(GNUTranslations(io.BytesIO(compiled.getvalue())))
+    compiled = io.BytesIO()
+    with catalogue_path(code).open("rb") as file:
+        mofile.write_mo(compiled, pofile.read_po(file))
+    messages = GNUTranslations(io.BytesIO(compiled.getvalue()))
     signs = {ord(","): numbers.get_group_symbol(code), ord("."): numbers.get_decimal_symbol(code)}
     return Language(code, messages, signs)
 

@@ -1,8 +1,9 @@
 """Numbers and names as they are written for people, in the current language."""
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import tomllib
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, BinaryIO
 
 from pauchok.engine.game.terms import UNDO
 from pauchok.reports.language import current, gettext, ngettext, number, pgettext
@@ -83,6 +84,11 @@ def player_label(name: str, mode: str) -> str:
     if mode != UNDO:
         return name
     return gettext("{player} (with undo)", player=name.removesuffix(f":{UNDO}"))
+
+
+def title_to_translate(file: BinaryIO, *_: object, **__: object) -> Iterator[tuple[int, str, object, list[str]]]:
+    """pybabel's extractor for a shipped game's file."""
+    yield 1, "pgettext", (GAME_TITLE, tomllib.load(file)["title"]), []
 
 
 def variant_title(variant: "Variant") -> str:

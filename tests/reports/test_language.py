@@ -1,21 +1,53 @@
+import re
 import subprocess
 import sys
 
 import pytest
-from babel.messages import Catalog
+from babel.messages import Catalog, pofile
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.variants import Game
-from pauchok.reports import catalogues, wording
-from pauchok.reports.language import languages, ngettext, number, speaking
+from pauchok.reports import wording
+from pauchok.reports.language import catalogue_path, languages, ngettext, number, speaking
 from pauchok.reports.templating import environment
+from tests.helpers import ROOT
+
+PLACEHOLDER = re.compile(r"\{\w+\}|%\(\w+\)s|</?\w+>")
+
+
+def forms(text):
+    return list(text) if isinstance(text, list | tuple) else [text or ""]
+
+
+def by_key(catalogue):
+    return {(each.context, *forms(each.id)): each for each in catalogue if each.id}
+
+
+def faults(marked, stored):
+    wanted, held = by_key(marked), by_key(stored)
+    yield from (f"{key[1]!r} is missing" for key in wanted if key not in held)
+    yield from (f"{key[1]!r} is stale" for key in held if key not in wanted)
+    for key, message in held.items():
+        texts, count = forms(message.string), stored.num_plurals if message.pluralizable else 1
+        placeholders = set(PLACEHOLDER.findall(key[-1]))
+        if message.fuzzy or not all(texts) or len(texts) != count:
+            yield f"{key[1]!r} is not translated"
+        elif any(set(PLACEHOLDER.findall(text)) != placeholders for text in texts):
+            yield f"{key[1]!r} has other placeholders than its translation"
+
+
+def read(path):
+    with path.open("rb") as file:
+        return pofile.read_po(file, abort_invalid=True)
 
 
 @pytest.mark.parametrize("code", languages()[1:])
-def test_every_message_is_translated_and_none_is_stale(code):
+def test_every_message_is_translated_and_none_is_stale(code, tmp_path):
     """`make messages` adds what is missing and drops what is stale."""
-    stored = catalogues.read_catalogues(code)
-    assert list(catalogues.faults(catalogues.marked_messages(), stored)) == []
+    extract = [sys.executable, "-m", "babel.messages.frontend", "-q", "extract", "-k", "deferred"]
+    places = ["-F", "pyproject.toml", "--ignore-dirs", ".* build pauchok", "-o", tmp_path / "pot"]
+    subprocess.run([*extract, *places, "."], cwd=ROOT, check=True)
+    assert list(faults(read(tmp_path / "pot"), read(catalogue_path(code)))) == []
 
 
 def catalogue(messages):
@@ -36,7 +68,7 @@ def catalogue(messages):
     ],
 )
 def test_a_faulty_catalogue_is_noticed(marked, stored, fault):
-    (found,) = catalogues.faults({"topic": catalogue({marked: ""})}, {"topic": catalogue(stored)})
+    (found,) = faults(catalogue({marked: ""}), catalogue(stored))
     assert fault in found
 
 

@@ -29,7 +29,7 @@ from pauchok.engine.studies.difficulty.design import (
 )
 from pauchok.engine.studies.difficulty.effects import tips
 from pauchok.engine.studies.difficulty.luck import DealKind, luck
-from pauchok.engine.studies.grade.panel import CASUAL_PANEL
+from pauchok.engine.studies.grade.panel import HASTY_PANEL
 from tests.reports.made_up import MadeUpResults, first
 
 HOLDS, FAILS, OPEN, NOT_MEASURED = ClaimVerdict
@@ -180,7 +180,7 @@ def test_claims_appear_only_for_the_games_that_they_are_about():
 
 def test_a_deal_that_any_honest_player_won_is_never_left_to_hindsight():
     folder = MadeUpResults(TWO).solved(TWO, ["winnable"] * 4 + ["unknown", "unwinnable", "unknown"])
-    for name in CASUAL_PANEL:
+    for name in HASTY_PANEL:
         folder.played(TWO, name, first(1, 7))
     folder.played(TWO, "expert", first(2, 7), "expert")
     folder.played(TWO, "greedy", np.arange(7) == 2, "greedy")

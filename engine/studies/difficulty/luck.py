@@ -13,7 +13,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.studies.difficulty.contrasts import Effect, Trial, rank_options
 from pauchok.engine.studies.difficulty.design import BUDGETS, GREEDY, PLANNER
 from pauchok.engine.studies.difficulty.evidence import Evidence, Share
-from pauchok.engine.studies.grade.panel import CASUAL_PANEL
+from pauchok.engine.studies.grade.panel import HASTY_PANEL
 
 _NEARLY_ALWAYS = 0.8
 
@@ -61,7 +61,7 @@ def wins_by_deal(evidence: Evidence, game: Game, roles: list[str]) -> pd.DataFra
 
 
 def _kinds(evidence: Evidence, game: Game) -> Kinds | None:
-    casual = wins_by_deal(evidence, game, CASUAL_PANEL)
+    casual = wins_by_deal(evidence, game, HASTY_PANEL)
     if (by_greedy := not len(casual)) and len(evidence.strongest_first(game)) > 1:
         casual = wins_by_deal(evidence, game, [GREEDY])
     if not len(casual):

@@ -18,7 +18,7 @@ PANEL = [
     for budget, noise in STRENGTHS
     for stream in range(1, PLAYS_EACH + 1)
 ]
-CASUAL_PANEL = PANEL[:PLAYS_EACH]
+HASTY_PANEL = PANEL[:PLAYS_EACH]
 LEAST_CHANCES = dict(zip(LEVELS, (18 / 30, 7 / 30, 1 / 30, 0), strict=True))
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Unpack
 
 import pandas as pd
 
-from pauchok.engine.api.arguments import Place, Playing, plan_of, runner_of, spelt_out
+from pauchok.api.arguments import Place, Playing, plan_of, runner_of, spelt_out
 from pauchok.engine.plugins.specs import AnyPlayer, PlayerSpec
 from pauchok.engine.studies.tips.study import SearchLimits, TipsStudy
 from pauchok.reports.language import ENGLISH, speaking

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from pauchok.engine.api.arguments import (
+from pauchok.api.arguments import (
     Names,
     Place,
     Players,

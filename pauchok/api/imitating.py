@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from pauchok.engine.api.arguments import Names, Place, Places, Work, plan_of, runner_of, spelt_out
+from pauchok.api.arguments import Names, Place, Places, Work, plan_of, runner_of, spelt_out
 from pauchok.engine.errors import checked_path
 from pauchok.engine.studies.imitate.study import Imitation, Imitator
 from pauchok.engine.studies.review.subjects import log_files

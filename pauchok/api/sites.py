@@ -7,7 +7,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from pauchok.engine.api.arguments import (
+from pauchok.api.arguments import (
     Names,
     Place,
     Playing,

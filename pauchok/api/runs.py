@@ -6,7 +6,7 @@ from typing import Unpack
 import msgspec
 import pandas as pd
 
-from pauchok.engine.api.arguments import (
+from pauchok.api.arguments import (
     Place,
     Players,
     PlayingWithLuck,

@@ -6,7 +6,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from pauchok.engine.api.arguments import Names, Suits, Variants, Work, runner_of, spelt_out
+from pauchok.api.arguments import Names, Suits, Variants, Work, runner_of, spelt_out
 from pauchok.engine.errors import InputError, checked_path
 from pauchok.engine.plugins.specs import PlayerSpec
 from pauchok.engine.running.experiment_files import read_plan

@@ -4,7 +4,7 @@ from typing import NamedTuple, Unpack
 
 import pandas as pd
 
-from pauchok.engine.api.arguments import Names, Place, Work, plan_of, runner_of, spelt_out
+from pauchok.api.arguments import Names, Place, Work, plan_of, runner_of, spelt_out
 from pauchok.engine.errors import checked_path
 from pauchok.engine.plugins.specs import AnyPlayer, PlayerSpec
 from pauchok.engine.studies.compare.pairs import public_columns
