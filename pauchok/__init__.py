@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pauchok.engine.errors import IllegalMoveError, InputError, PauchokError, PlayerError
     from pauchok.engine.game.notation import Move
     from pauchok.engine.game.position import Card, Position, View
-    from pauchok.engine.plugins.classes.interface import Player
+    from pauchok.engine.plugins.classes.loading import Player
     from pauchok.engine.plugins.features.definitions import feature
     from pauchok.engine.running.frames import summary
     from pauchok.reports.plots.pairs import plot_differences, plot_head_to_head
@@ -72,7 +72,7 @@ _HOMES = {
     "engine.plugins.features.definitions": ("feature",),
     "engine.game.notation": ("Move",),
     "engine.game.position": ("Card", "Position", "View"),
-    "engine.plugins.classes.interface": ("Player",),
+    "engine.plugins.classes.loading": ("Player",),
     "engine.running.frames": ("summary",),
     "api.advice": ("tips",),
     "api.reporting": ("report",),

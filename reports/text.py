@@ -4,8 +4,8 @@ import pandas as pd
 
 from pauchok.engine.game.terms import VERDICTS
 from pauchok.engine.running.frames import GAME, SERIES, by_game_id, records
-from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.populations import FAIR, LISTED, ONE_BY_ONE, POPULATION
+from pauchok.engine.storage.tables import Legend
 from pauchok.reports.language import deferred, gettext, number
 from pauchok.reports.tables import cell_text, text_table
 from pauchok.reports.wording import percent, percent_range, title_in

@@ -10,7 +10,7 @@ from pauchok.reports.language import current, gettext, ngettext, number, pgettex
 
 if TYPE_CHECKING:
     from pauchok.engine.game.variants import Game, GameId, Variant
-    from pauchok.engine.storage.legend import Legend
+    from pauchok.engine.storage.tables import Legend
 
 GAME_TITLE = "game title"  # the context of these messages in a catalogue
 
@@ -86,7 +86,9 @@ def player_label(name: str, mode: str) -> str:
     return gettext("{player} (with undo)", player=name.removesuffix(f":{UNDO}"))
 
 
-def title_to_translate(file: BinaryIO, *_: object, **__: object) -> Iterator[tuple[int, str, object, list[str]]]:
+def title_to_translate(
+    file: BinaryIO, *_: object, **__: object
+) -> Iterator[tuple[int, str, object, list[str]]]:
     """pybabel's extractor for a shipped game's file."""
     yield 1, "pgettext", (GAME_TITLE, tomllib.load(file)["title"]), []
 

@@ -12,8 +12,7 @@ from pauchok.engine.kernels.jit import Bytes, Shorts, Words
 from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.games import new_stop_flag, play_openings
-from pauchok.engine.players.names import Swept
-from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.players.records import PlayerRecord, Swept
 from pauchok.engine.players.referee import Results
 from pauchok.engine.players.registry import KINDS, Setup, undo_data
 from pauchok.engine.players.round_undo import RoundUndoer

@@ -1,8 +1,11 @@
-"""A player as data, for stored results to keep and compare."""
+"""A player as results know it: its name, and the record that stored series are compared by."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from pauchok.engine.errors import InputError
+from pauchok.engine.textfiles import is_one_line
 
 CASUAL = "casual"
 
@@ -41,8 +44,22 @@ class PlayerRecord:
         """What two players of one name must share, in whichever game."""
         return {"kind": self.kind, **self.settings}
 
-    def completed_by(self, other: "PlayerRecord") -> "PlayerRecord":
-        """Format 1 did not record what a Python player uses, so that is taken to be unchanged."""
-        if "uses" in self.settings or "uses" not in other.settings:
-            return self
-        return replace(self, settings={**self.settings, "uses": other.settings["uses"]})
+
+LONGEST_NAME = 200
+
+
+class Swept(NamedTuple):
+    """Where a player stands in a sweep."""
+
+    base: str  # its name before the sweep's settings joined it
+    settings: Mapping[str, Any]
+
+
+def with_settings(base: str, settings: Mapping[str, object]) -> str:
+    return ":".join([base, *(f"{name}={value}" for name, value in settings.items())])
+
+
+def checked_name(name: object) -> str:
+    if not isinstance(name, str) or not is_one_line(name.strip(), LONGEST_NAME):
+        raise InputError(f"name must be one line of text, of at most {LONGEST_NAME} characters.")
+    return name.strip()

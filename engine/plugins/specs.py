@@ -12,8 +12,8 @@ from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.expert.assembly import model_in
 from pauchok.engine.players.expert.network_files import NetworkFile
-from pauchok.engine.players.names import checked_name, with_settings
 from pauchok.engine.players.options import sort_settings
+from pauchok.engine.players.records import checked_name, with_settings
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.tips.shipped import LIST_OPTIONS
 from pauchok.engine.plugins.classes.loading import ENTRY_POINT_GROUP, Code

@@ -10,9 +10,8 @@ import tomli_w
 
 from pauchok.engine.errors import InputError, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.names import checked_name, with_settings
 from pauchok.engine.players.options import check_weights, sort_settings
-from pauchok.engine.players.records import CASUAL
+from pauchok.engine.players.records import CASUAL, checked_name, with_settings
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.tips.shipped import LIST_OPTIONS
 from pauchok.engine.plugins.features.definitions import features_named, read_features

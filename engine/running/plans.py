@@ -11,8 +11,8 @@ from pauchok.engine.game.deals import DEFAULT_DEALS, MOST_DEALS, Deals, deal_ran
 from pauchok.engine.game.shuffles import LAST_RANGE_DEAL
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game, GameChoice, split_names, split_variants
-from pauchok.engine.players.names import Swept
 from pauchok.engine.players.options import MOST_UNDOS
+from pauchok.engine.players.records import Swept
 from pauchok.engine.plugins.classes.player import MOVE_TIMEOUT
 from pauchok.engine.plugins.specs import (
     AnyPlayer,

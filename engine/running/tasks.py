@@ -23,11 +23,9 @@ from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.games import new_move_log, new_stop_flag, stream_seeds
 from pauchok.engine.players.referee import ENDINGS, Ending, Results
 from pauchok.engine.plugins.specs import AnyPlayer
-from pauchok.engine.solver.guides import Answer
-from pauchok.engine.solver.verdicts import REVISION, SHORT_BUDGET, Solver
-from pauchok.engine.storage.legend import Legend
+from pauchok.engine.solver.verdicts import REVISION, SHORT_BUDGET, Answer, Solver
 from pauchok.engine.storage.store import Storable
-from pauchok.engine.storage.tables import GAMES, PLAY_COUNTS, VERDICTS, Series
+from pauchok.engine.storage.tables import GAMES, PLAY_COUNTS, VERDICTS, Legend, Series
 
 Columns = Mapping[str, Any]
 

@@ -12,7 +12,6 @@ from pauchok.engine.game.deals import Deals
 from pauchok.engine.game.variants import Game
 from pauchok.engine.storage.deal_columns import deal_numbers, named_once
 from pauchok.engine.storage.entries import Entry
-from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.manifest import MANIFEST, Manifest
 from pauchok.engine.storage.merging import distinct_rows
 from pauchok.engine.storage.parts import Part, PartList
@@ -25,7 +24,7 @@ from pauchok.engine.storage.populations import (
     masks_of,
     population_column,
 )
-from pauchok.engine.storage.tables import GAMES, MAIN_TABLES, VERDICTS, RowKind
+from pauchok.engine.storage.tables import GAMES, MAIN_TABLES, VERDICTS, Legend, RowKind
 
 _log = logging.getLogger("pauchok")
 

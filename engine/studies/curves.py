@@ -7,7 +7,7 @@ import pandas as pd
 
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.names import with_settings
+from pauchok.engine.players.records import with_settings
 from pauchok.engine.plugins.spec_syntax import without_paths
 from pauchok.engine.running.frames import game_id_of, records
 from pauchok.engine.running.sweeps import Sweep, player_settings

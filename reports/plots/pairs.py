@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from pauchok.engine.errors import InputError
 from pauchok.engine.running.frames import records, require_columns
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.storage.legend import NO_LEGEND, Legend
+from pauchok.engine.storage.tables import NO_LEGEND, Legend
 from pauchok.engine.studies.compare.pairs import COMPARISON_COLUMNS
 from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style

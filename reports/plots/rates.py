@@ -16,7 +16,7 @@ from pauchok.engine.running.frames import (
     summary,
 )
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.storage.legend import NO_LEGEND, Legend
+from pauchok.engine.storage.tables import NO_LEGEND, Legend
 from pauchok.reports.language import gettext, number
 from pauchok.reports.plots import style
 from pauchok.reports.text import panels

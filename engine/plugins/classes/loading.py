@@ -6,14 +6,18 @@ import importlib.metadata
 import inspect
 import numbers
 import pickle
+import random
 import sys
 import types
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pauchok.engine.errors import InputError, unknown_name
+from pauchok.engine.game.notation import Move
+from pauchok.engine.game.position import View
 from pauchok.engine.plugins.digests import code_digest, text_digests
 from pauchok.engine.plugins.user_code import imported_files, is_library, source_text
 
@@ -143,3 +147,11 @@ def identified(code: Code, player: Any) -> Code:
         source = inspect.getsource(sys.modules[player.__module__])
         code = dataclasses.replace(code, sources={point.module: source})
     return dataclasses.replace(code, uses={code.class_name: code_digest(player)})
+
+
+class Player(ABC):
+    """Subclass this. Each game gets a new instance, built with the player's options."""
+
+    @abstractmethod
+    def choose(self, view: View, moves: list[Move], rng: random.Random) -> Move | str | None:
+        """Return one of the legal `moves`, or None to give up."""

@@ -9,8 +9,7 @@ from pauchok.engine.errors import PlayerError
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
-from pauchok.engine.players.names import Swept
-from pauchok.engine.players.records import PlayerRecord
+from pauchok.engine.players.records import PlayerRecord, Swept
 from pauchok.engine.players.referee import Results
 from pauchok.engine.plugins.classes.loading import Code
 from pauchok.engine.plugins.classes.pool import (

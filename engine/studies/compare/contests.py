@@ -17,10 +17,9 @@ from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Play, Request, legend_of
 from pauchok.engine.storage.entries import ComparisonDesign, Lineup
-from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.manifest import Manifest
 from pauchok.engine.storage.populations import POPULATION, population_of
-from pauchok.engine.storage.tables import GAMES
+from pauchok.engine.storage.tables import GAMES, Legend
 from pauchok.engine.studies.compare.pairs import FIXED, compare_games
 from pauchok.engine.studies.compare.stopping import DECISION_CAP, DEFAULT_MARGIN, until_decided
 from pauchok.engine.studies.rates import parse_share

@@ -29,10 +29,9 @@ from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.storage.changes import check_same, check_same_game, check_same_player
 from pauchok.engine.storage.entries import ComparisonDesign, Lineup
-from pauchok.engine.storage.legend import NO_LEGEND, Legend
 from pauchok.engine.storage.populations import FAIR, POPULATION
 from pauchok.engine.storage.reader import Stored
-from pauchok.engine.storage.tables import GAMES, Series
+from pauchok.engine.storage.tables import GAMES, NO_LEGEND, Legend, Series
 from pauchok.engine.studies.compare.contests import Comparison
 from pauchok.engine.studies.compare.luck import check_adjustable, with_luck
 from pauchok.engine.studies.compare.pairs import Pairing, nothing_to_pair, pairs_in

@@ -17,9 +17,8 @@ from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.records import CASUAL, PlayerRecord, is_model
 from pauchok.engine.running.frames import by_game_id, deal_keys, game_id_of, to_frame
 from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
-from pauchok.engine.storage.legend import Legend
 from pauchok.engine.storage.populations import FAIR
-from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind, Series
+from pauchok.engine.storage.tables import GAMES, VERDICTS, Legend, RowKind, Series
 from pauchok.engine.studies.difficulty.design import LADDER, MEASURING_ONLY
 from pauchok.engine.studies.grade.panel import PANEL, PLAYS_EACH
 

@@ -7,8 +7,7 @@ import pandas as pd
 
 from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.variants import Game
-from pauchok.engine.storage.legend import Legend
-from pauchok.engine.storage.tables import GAMES, VERDICTS
+from pauchok.engine.storage.tables import GAMES, VERDICTS, Legend
 from pauchok.engine.studies.difficulty.advice import Advice, advice
 from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing, answer, standing
 from pauchok.engine.studies.difficulty.claims import GameLength, TestedClaim, claims, game_lengths

@@ -1,10 +1,13 @@
 """`imitate`: from a win rate or a log to a player, measured again on other deals."""
 
 import dataclasses
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import tomli_w
 
 from pauchok.engine.errors import InputError, whole_number
 from pauchok.engine.game.deals import deal_range
@@ -14,8 +17,8 @@ from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.records import CASUAL
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
+from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.statistics.intervals import Estimate, games_for_precision
-from pauchok.engine.studies.imitate.files import check_target, write_player
 from pauchok.engine.studies.imitate.logged import Sample, read_sample
 from pauchok.engine.studies.imitate.matching import Dial, Match, Trials, match_rate
 from pauchok.engine.studies.imitate.moves import (
@@ -27,6 +30,35 @@ from pauchok.engine.studies.imitate.moves import (
 )
 from pauchok.engine.studies.imitate.results import fit_to_results
 from pauchok.engine.studies.shares import checked_share
+from pauchok.engine.writing import check_output_file, write_text
+
+
+def _signed(text: str) -> str:
+    return f"# Written by pauchok imitate, {hashlib.sha256(text.encode()).hexdigest()[:12]}\n{text}"
+
+
+def check_target(path: Path) -> None:
+    check_output_file(path, (".toml",))
+    try:
+        text = path.read_text("utf-8-sig", "replace")
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}. Use another --out.") from None
+    if text != _signed(text.partition("\n")[2]):
+        raise InputError(
+            f"{path} is already there, and imitate did not write it or it has been edited. Move "
+            "it away, or use another --out."
+        )
+
+
+def write_player(path: Path, player: CompiledPlayer, game: Game) -> None:
+    check_target(path)
+    options = player.settings["options"]
+    keys = {"format_version": FORMAT_VERSION, "base": player.kind, "skill": player.option("skill")}
+    note = f"# A model of people, for {' '.join(game.title.split())}.\n"
+    write_text(path, _signed(note + tomli_w.dumps(keys | options)))
+
 
 _PRECISION = 0.006  # of a match, so that a miss by a point is rarer than one in five hundred
 _FEWEST_GAMES, _MOST_GAMES = 100, 10**6

@@ -12,8 +12,8 @@ from pauchok.engine.errors import InputError, unknown_name
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.names import with_settings
 from pauchok.engine.players.options import check_weights
+from pauchok.engine.players.records import with_settings
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.classes.player import PythonPlayer
 from pauchok.engine.plugins.features.definitions import features_named
