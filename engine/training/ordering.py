@@ -13,6 +13,7 @@ from pauchok.engine.game.position import unpacked
 from pauchok.engine.game.rules import DEAL, Rules, deals_left
 from pauchok.engine.game.table import empty_count
 from pauchok.engine.kernels.jit import Longs, entry
+from pauchok.engine.players.fitting.starts import first_guess
 from pauchok.engine.players.games import new_stop_flag, numbered_openings
 from pauchok.engine.search.families import FAMILIES
 from pauchok.engine.search.features import solver_features_for
@@ -29,7 +30,6 @@ from pauchok.engine.solver.search import (
 )
 from pauchok.engine.training.deals import training_batches
 from pauchok.engine.training.evolution import Weights
-from pauchok.engine.training.linear import first_guess
 
 SOLVER_FAMILIES = (
     *("spiderette-1", "spiderette-2", "spiderette-4", "spidike"),

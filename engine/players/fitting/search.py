@@ -46,7 +46,8 @@ class Trials(Generic[Candidate]):
         self.work += _DEAL_WORK * len(openings) + moves * self._game.rules.columns
         self.work += int(state.work[0]) if hasattr(state, "work") else 0
         progress = results["turned_up"].astype(np.int64) + results["removed"]
-        return progress + (results["ending"] == Ending.WON) * _WIN * work_in(self._game.variant)
+        won = results["ending"] == Ending.WON
+        return np.asarray(progress + won * _WIN * work_in(self._game.variant))
 
     def play(self, candidates: Sequence[Candidate], work: int) -> list[Longs]:
         """Each one's scores, on as many deals as the work pays for, and on one at least."""

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError
+from pauchok.engine.players.fitting.starts import typical_size
 from pauchok.engine.plugins.digests import upgraded_settings
 from pauchok.engine.textfiles import check_format_version
-from pauchok.engine.training.linear import typical_size
 from pauchok.engine.writing import write_text
 
 FORMAT_VERSION = 3

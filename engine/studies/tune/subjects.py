@@ -12,6 +12,7 @@ from pauchok.engine.errors import InputError, unknown_name
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.players.fitting.starts import typical_size
 from pauchok.engine.players.options import check_weights
 from pauchok.engine.players.records import with_settings
 from pauchok.engine.players.registry import KINDS
@@ -23,7 +24,6 @@ from pauchok.engine.search.families import fingerprint, is_main_game
 from pauchok.engine.search.features import features_for
 from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.training.evolution import Weights
-from pauchok.engine.training.linear import typical_size
 
 # An option's size is counted as this much, so that the first steps are about half of it.
 _OPTION_SIZE = 0.4
