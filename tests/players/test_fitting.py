@@ -53,7 +53,7 @@ def test_a_fit_is_the_same_on_every_machine():
     """If a change to the players or the search is meant to fail this, raise `fits.REVISION`."""
     found = [fits.fit_weights(kind, NEW_GAME, SMALL) for kind in ("greedy", "planner")]
     digest = hashlib.sha256("".join(map(weights_text, found)).encode()).hexdigest()[:12]
-    assert (fits.REVISION, digest) == (1, "7eff5dde50c9")
+    assert (fits.REVISION, digest) == (2, "ea3986b47699")
 
 
 def test_a_fit_is_kept_and_a_damaged_one_is_made_again(effort, tmp_path, monkeypatch):

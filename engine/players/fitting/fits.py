@@ -40,8 +40,8 @@ from pauchok.engine.search.weights import (
 )
 from pauchok.engine.writing import write_text
 
-REVISION = 1  # raise it when the same effort and starts would give other weights
-_TRAINING_BUDGET = 40  # the planner's
+REVISION = 2  # raise it when the same effort and starts would give other weights
+_TRAINING_BUDGET = 150  # the planner's: weights fitted at 40 did worse at its usual budget
 _FINALISTS = 4
 
 
