@@ -33,6 +33,7 @@ from pauchok.engine.search.own_features import new_own_features
 from pauchok.engine.search.scores import build_scores, to_points
 from pauchok.engine.search.tip_lists import Tips
 from pauchok.engine.search.weights import (
+    DATA,
     has_fitted_weights,
     read_weights,
     shipped_weights,
@@ -84,24 +85,25 @@ def fit_weights(kind: str, game: Game, effort: Effort) -> Weights:
     return {name: round(value, 4) for name, value in climb(trials, winner, climbing).items()}
 
 
-def _cache_file(kind: str, game: Game, effort: Effort) -> Path | None:
+def _file_name(kind: str, game: Game, effort: Effort) -> str:
     decisive = json.dumps([REVISION, traits_of(game), effort, starting_weights(kind, game)])
-    name = f"{kind}-{hashlib.sha256(decisive.encode()).hexdigest()[:16]}.toml"
-    return folder.parent / "fits" / name if (folder := cache_folder()) else None
+    return f"{kind}-{hashlib.sha256(decisive.encode()).hexdigest()[:16]}.toml"
 
 
 @functools.cache
 def _kept_or_fitted(kind: str, traits: Traits, effort: Effort) -> Weights:
     """A damaged file is fitted again, and a fit that cannot be saved is only slower next time."""
-    game = plainest_game(traits)
-    if file := _cache_file(kind, game, effort):
+    game, kernels = plainest_game(traits), cache_folder()
+    name = Path("fits", _file_name(kind, game, effort))
+    cached = [kernels.parent / name] if kernels else []
+    for file in (DATA / name, *cached):  # those that the default report needs are shipped
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             kept = read_weights(file)
-            return {name: float(kept[name]) for name in features_for(game)}
+            return {feature: float(kept[feature]) for feature in features_for(game)}
     if effort.climbing:
         logging.getLogger("pauchok").info(f"Fitting {kind} to a new game, which is done once.")
     weights = fit_weights(kind, game, effort)
-    if file:
+    for file in cached:
         with contextlib.suppress(PauchokError):
             write_text(file, weights_text(weights))
     return weights
