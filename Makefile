@@ -8,7 +8,7 @@ run: $(VENV)/.installed
 	$(BIN)/pauchok run --deals 2000 --player random,greedy,planner --out results/run
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

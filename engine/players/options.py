@@ -18,7 +18,7 @@ LARGEST_NOISE = 100
 _WORDS = {
     "deal": ("time to deal", [dealing.name.lower() for dealing in Dealing]),
     "back": ("place to go back to", ["start", "deal"]),
-    "api.advice": ("advice", list(ADVICE)),
+    "advice": ("advice", list(ADVICE)),
 }
 _WHOLE_RANGES = {
     "budget": (1, LARGEST_BUDGET),

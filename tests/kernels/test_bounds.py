@@ -16,7 +16,7 @@ from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.solver.verdicts import Solver
-from tests.helpers import ROOT, random_game, wins, with_budget
+from tests.helpers import ROOT, make_fits_tiny, random_game, wins, with_budget
 
 BUDGET = 1300  # at which the expert samples hidden cards in every game
 UNDOERS = ["planner:budget=20:undos=1", "planner:budget=20:undos=1:back=deal"]
@@ -30,6 +30,7 @@ def _read_past_the_end(table):
 def play_everything():
     with pytest.raises(IndexError):
         _read_past_the_end(new_table())
+    make_fits_tiny()
     rng = random.Random(0)
     games = [*(Game.of(name, 4) for name in VARIANTS), *(random_game(rng) for _ in range(25))]
     players = list(map(parse_player, [*(with_budget(kind, BUDGET) for kind in KINDS), *UNDOERS]))

@@ -142,7 +142,8 @@ def test_every_built_in_player_finishes_games_drawn_at_random_from_the_keys():
         for player in players:
             record = play_position(player, position, 0)
             assert wins(position, record.moves) == (record.ending == "won")
-            assert record.ending != "move limit" or player.kind == "random"
+            # A list may shuffle cards about for as long as each table is a new one.
+            assert record.ending != "move limit" or player.kind in ("random", "tips")
 
 
 def test_a_view_and_its_samples_carry_nothing_hidden():
