@@ -12,6 +12,7 @@ from pauchok.engine.players.fitting.fits import Effort, Fits
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.search.families import family_of, plainest_game, traits_of
 from pauchok.engine.search.weights import DATA, read_weights, weights_text
+from pauchok.engine.studies.difficulty.changes import changed_games
 from tests.helpers import MAIN_GAMES, REAL_EFFORTS, own_game
 
 NEW_GAME = Game.of("spiderette", 2, "mixed-runs,deal-on-empty")
@@ -54,6 +55,14 @@ def test_a_fit_is_the_same_on_every_machine():
     found = [fits.fit_weights(kind, NEW_GAME, SMALL) for kind in ("greedy", "planner")]
     digest = hashlib.sha256("".join(map(weights_text, found)).encode()).hexdigest()[:12]
     assert (fits.REVISION, digest) == (2, "ea3986b47699")
+
+
+def test_every_shipped_fit_is_one_that_the_default_report_asks_for():
+    games = [other for game in MAIN_GAMES for other in changed_games(game).values()]
+    plain = [plainest_game(traits_of(game)) for game in games]
+    asked = {fits._file_name("planner", game, REAL_EFFORTS["planner"]) for game in plain}
+    shipped = {file.name.split(".", 1)[1] for file in fits.SHIPPED.rglob("*.toml")}
+    assert set() < shipped <= asked
 
 
 def test_a_fit_is_kept_and_a_damaged_one_is_made_again(effort, tmp_path, monkeypatch):

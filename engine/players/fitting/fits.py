@@ -43,6 +43,7 @@ from pauchok.engine.writing import write_text
 
 REVISION = 2  # raise it when the same effort and starts would give other weights
 _TRAINING_BUDGET = 150  # the planner's: weights fitted at 40 did worse at its usual budget
+SHIPPED = DATA / "fits"  # those that the default report needs, as GAME/CHANGE.CACHED-NAME
 _FINALISTS = 4
 
 
@@ -94,9 +95,9 @@ def _file_name(kind: str, game: Game, effort: Effort) -> str:
 def _kept_or_fitted(kind: str, traits: Traits, effort: Effort) -> Weights:
     """A damaged file is fitted again, and a fit that cannot be saved is only slower next time."""
     game, kernels = plainest_game(traits), cache_folder()
-    name = Path("fits", _file_name(kind, game, effort))
-    cached = [kernels.parent / name] if kernels else []
-    for file in (DATA / name, *cached):  # those that the default report needs are shipped
+    name = _file_name(kind, game, effort)
+    cached = [kernels.parent / "fits" / name] if kernels else []
+    for file in (*SHIPPED.glob(f"*/*.{name}"), *cached):
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             kept = read_weights(file)
             return {feature: float(kept[feature]) for feature in features_for(game)}
