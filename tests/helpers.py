@@ -27,7 +27,7 @@ SWITCHES = [
 def make_fits_tiny():
     """Tests play hundreds of new games, so each takes its nearest relative's weights and tips."""
     for efforts in (fits.FULL, fits.QUICK):
-        efforts.update(dict.fromkeys(efforts, fits.Effort(0, 0)))
+        efforts.update(dict.fromkeys(efforts, fits.FitBudget(0, 0)))
 
 
 def with_budget(kind, budget):

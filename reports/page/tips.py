@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.studies.difficulty.advice import Advice
+from pauchok.engine.studies.difficulty.advice import ShippedAdvice
 from pauchok.engine.studies.difficulty.contrasts import Ranking
 from pauchok.engine.studies.difficulty.design import (
     EXPERT,
@@ -68,7 +68,7 @@ def how_taken_away(tip: CommonTip) -> str:
     return gettext("weights set to zero: {weights}", weights=", ".join(TIP_PLAYERS[tip].zeroed))
 
 
-def _summary(found: Advice) -> str:
+def _summary(found: ShippedAdvice) -> str:
     share, length = whole_percent(found.best.win_rate.value), len(found.best.tips)
     ours = ngettext("{count} tip wins {share}.", "{count} tips win {share}.", length, share=share)
     if not found.folk:
@@ -79,7 +79,7 @@ def _summary(found: Advice) -> str:
     return f"{ours} {usual}"
 
 
-def _sheets(game: Game, found: Advice) -> dict[str, Any]:
+def _sheets(game: Game, found: ShippedAdvice) -> dict[str, Any]:
     """The usual advice goes by the words and the closing rules of the sheet above it."""
     best, folk = sheet_parts(found.best), found.folk and sheet_parts(found.folk)
     if folk:
@@ -117,7 +117,7 @@ def _lengths_picture(study: Difficulty) -> Picture:
     return Picture(plot_win_rates(title, across, panels), caption)
 
 
-def _length_rows(found: Advice) -> list[list[str]]:
+def _length_rows(found: ShippedAdvice) -> list[list[str]]:
     return [share_row(ngettext("{count} tip", "{count} tips", n), w) for n, w in found.wins.items()]
 
 

@@ -8,7 +8,7 @@ import pytest
 import pauchok
 from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.players.fitting import fits
-from pauchok.engine.players.fitting.fits import Effort, Fits
+from pauchok.engine.players.fitting.fits import FitBudget, Fits
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.search.families import family_of, plainest_game, traits_of
 from pauchok.engine.search.weights import DATA, read_weights, weights_text
@@ -16,7 +16,7 @@ from pauchok.engine.studies.difficulty.changes import changed_games
 from tests.helpers import MAIN_GAMES, REAL_EFFORTS, own_game
 
 NEW_GAME = Game.of("spiderette", 2, "mixed-runs,deal-on-empty")
-SMALL = Effort(500_000, 500_000)
+SMALL = FitBudget(500_000, 500_000)
 
 
 @pytest.fixture
@@ -126,5 +126,5 @@ def test_tips_takes_a_list_that_wins_more_than_that_of_the_nearest_game(effort):
     effort(REAL_EFFORTS)
     game = Game.of("spidike", 1, "face-down=all-but-top,no-kings-only")
     chosen = win_rate(game, "tips", 500)
-    effort({"tips": Effort(0, 0)})
+    effort({"tips": FitBudget(0, 0)})
     assert chosen > win_rate(game, "tips", 500)

@@ -46,7 +46,7 @@ SHIPPED = DATA / "fits"  # those that the default report needs, as GAME/CHANGE.C
 _FINALISTS = 4
 
 
-class Effort(NamedTuple):
+class FitBudget(NamedTuple):
     """In the players' units of work, of which a core does some 30 million a second."""
 
     racing: int
@@ -54,14 +54,14 @@ class Effort(NamedTuple):
 
 
 FULL = {
-    "greedy": Effort(20_000_000, 200_000_000),
-    "planner": Effort(50_000_000, 100_000_000),
-    "tips": Effort(3_000_000, 0),
+    "greedy": FitBudget(20_000_000, 200_000_000),
+    "planner": FitBudget(50_000_000, 100_000_000),
+    "tips": FitBudget(3_000_000, 0),
 }
 QUICK = {
-    "greedy": Effort(4_000_000, 0),
-    "planner": Effort(8_000_000, 0),
-    "tips": Effort(500_000, 0),
+    "greedy": FitBudget(4_000_000, 0),
+    "planner": FitBudget(8_000_000, 0),
+    "tips": FitBudget(500_000, 0),
 }
 
 _locks: dict[tuple[str, Traits], threading.Lock] = {}
@@ -74,7 +74,7 @@ def _new_state(kind: str, game: Game, weights: Weights) -> Any:
     return new_planner(game.rules, scores, _TRAINING_BUDGET, persistent=True)
 
 
-def fit_weights(kind: str, game: Game, effort: Effort) -> Weights:
+def fit_weights(kind: str, game: Game, effort: FitBudget) -> Weights:
     """Race the relatives' weights, then blends of the best, and climb from the winner."""
     cost = 2 if game.rules.any_cards else 1  # a move that carries loose cards is slower to score
     racing, climbing = effort.racing // cost, effort.climbing // cost
@@ -85,13 +85,13 @@ def fit_weights(kind: str, game: Game, effort: Effort) -> Weights:
     return {name: round(value, 4) for name, value in climb(trials, winner, climbing).items()}
 
 
-def _file_name(kind: str, game: Game, effort: Effort) -> str:
+def _file_name(kind: str, game: Game, effort: FitBudget) -> str:
     decisive = json.dumps([REVISION, traits_of(game), effort, starting_weights(kind, game)])
     return f"{kind}-{hashlib.sha256(decisive.encode()).hexdigest()[:16]}.toml"
 
 
 @functools.cache
-def _kept_or_fitted(kind: str, traits: Traits, effort: Effort) -> Weights:
+def _kept_or_fitted(kind: str, traits: Traits, effort: FitBudget) -> Weights:
     """A damaged file is fitted again, and a fit that cannot be saved is only slower next time."""
     game, kernels = plainest_game(traits), cache_folder()
     name = _file_name(kind, game, effort)
@@ -110,7 +110,7 @@ def _kept_or_fitted(kind: str, traits: Traits, effort: Effort) -> Weights:
 
 
 @functools.cache
-def _best_list(traits: Traits, count: int, effort: Effort) -> Tips:
+def _best_list(traits: Traits, count: int, effort: FitBudget) -> Tips:
     """Of the main games' lists with at most so many tips."""
     game = plainest_game(traits)
     lists = [
@@ -130,7 +130,7 @@ class Fits:
     quick: bool = False
     _found: dict[tuple[object, Game], Any] = field(default_factory=dict, compare=False, repr=False)
 
-    def _effort(self, kind: str) -> Effort:
+    def _effort(self, kind: str) -> FitBudget:
         return (QUICK if self.quick else FULL)[kind]
 
     def weights(self, kind: str, game: Game) -> Weights:

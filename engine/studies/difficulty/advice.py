@@ -52,7 +52,7 @@ class LeaveEachTipOut:
         return {"won": whole["won"], "move_count": whole["move_count"], "won_without": won_without}
 
 
-class Advice(NamedTuple):
+class ShippedAdvice(NamedTuple):
     wins: dict[int, Share]  # of the best lists, by their number of tips
     best: MeasuredList
     folk: MeasuredList | None
@@ -86,9 +86,11 @@ def _wins_by_length(evidence: Evidence, game: Game) -> dict[int, Share]:
     return wins
 
 
-def advice(evidence: Evidence) -> dict[Game, Advice]:
+def advice(evidence: Evidence) -> dict[Game, ShippedAdvice]:
     return {
-        game: Advice(_wins_by_length(evidence, game), best, _measured(evidence, game, FOLK_LIST))
+        game: ShippedAdvice(
+            _wins_by_length(evidence, game), best, _measured(evidence, game, FOLK_LIST)
+        )
         for game in evidence.games
         if (best := _measured(evidence, game, PRINTED_LIST))
     }

@@ -8,7 +8,7 @@ import pandas as pd
 from pauchok.engine.game.shuffles import FIRST_TRAINING_DEAL
 from pauchok.engine.game.variants import Game
 from pauchok.engine.storage.tables import GAMES, VERDICTS, Legend
-from pauchok.engine.studies.difficulty.advice import Advice, advice
+from pauchok.engine.studies.difficulty.advice import ShippedAdvice, advice
 from pauchok.engine.studies.difficulty.answer import ShortAnswer, Standing, answer, standing
 from pauchok.engine.studies.difficulty.claims import GameLength, TestedClaim, claims, game_lengths
 from pauchok.engine.studies.difficulty.contrasts import Ranking
@@ -46,7 +46,7 @@ class Difficulty:
     answer: ShortAnswer
     claims: list[TestedClaim]
     game_lengths: list[GameLength]
-    advice: dict[Game, Advice]
+    advice: dict[Game, ShippedAdvice]
     tips: dict[Game, Ranking[CommonTip]]
     good_play: dict[Game, GoodPlay]
     luck: LuckAndSkill

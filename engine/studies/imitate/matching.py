@@ -61,7 +61,7 @@ def training_deals(places: range) -> Deals:
 
 
 @dataclass
-class Trials:
+class FreshGames:
     """Games on an endless list of deals. No place in the list is drawn twice."""
 
     runner: Runner
@@ -92,7 +92,7 @@ class Match(NamedTuple):
     rate: Estimate  # it misses the target only at an end of the dial
 
 
-def rough_setting(trials: Trials, dial: Dial, target: float, games: int) -> float:
+def rough_setting(trials: FreshGames, dial: Dial, target: float, games: int) -> float:
     """By bisection."""
     deals, low, high = trials.draw(games * _HALVING_PART), 0.0, 1.0
     for _ in range(_HALVINGS):
@@ -106,13 +106,13 @@ def _within(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
 
 
-def _slope(trials: Trials, dial: Dial, setting: float, games: int) -> float:
+def _slope(trials: FreshGames, dial: Dial, setting: float, games: int) -> float:
     low, high = max(setting - _SLOPE_STEP, 0), min(setting + _SLOPE_STEP, 1)
     wins = trials.wins(trials.draw(games * _SLOPE_PART), dial.at(low), dial.at(high))
     return max(float(wins[1].mean() - wins[0].mean()) / (high - low), _LEAST_SLOPE)
 
 
-def match_rate(trials: Trials, dial: Dial, target: float, games: int) -> Match:
+def match_rate(trials: FreshGames, dial: Dial, target: float, games: int) -> Match:
     """Stochastic approximation. It is about as exact as a rate measured on so many games.
 
     Each round plays the setting that all earlier rounds point to, by a straight line.

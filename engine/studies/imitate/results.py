@@ -11,8 +11,8 @@ from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.studies.imitate.logged import Sample
 from pauchok.engine.studies.imitate.matching import (
     Dial,
+    FreshGames,
     Match,
-    Trials,
     match_rate,
     rough_setting,
     with_options,
@@ -36,7 +36,7 @@ def _brier_scores(wins: NDArray[np.bool_], results: NDArray[np.bool_]) -> NDArra
 
 
 def _best_skill(
-    trials: Trials, player: CompiledPlayer, sample: Sample, least: float, games: int
+    trials: FreshGames, player: CompiledPlayer, sample: Sample, least: float, games: int
 ) -> float:
     """A higher skill than the least has to score better by a standard error."""
     results = sample.rows["won"].to_numpy()[: max(games // _FEWEST_PLAYS // 2, 2)]
@@ -51,7 +51,7 @@ def _best_skill(
     return skills[best] if gains.mean() > gains.std() / np.sqrt(len(gains)) else least
 
 
-def fit_to_results(trials: Trials, player: CompiledPlayer, sample: Sample, games: int) -> Match:
+def fit_to_results(trials: FreshGames, player: CompiledPlayer, sample: Sample, games: int) -> Match:
     target, by_skill = sample.observed.value, Dial.of_skill(player)
     least = skill = rough_setting(trials, by_skill, target, games)
     if sample.knows_deals and len(sample) >= _FEWEST_RESULTS and least < _HIGHEST_SKILL:

@@ -20,7 +20,7 @@ from pauchok.engine.running.runner import Runner
 from pauchok.engine.search.weights import FORMAT_VERSION
 from pauchok.engine.statistics.intervals import Estimate, games_for_precision
 from pauchok.engine.studies.imitate.logged import Sample, read_sample
-from pauchok.engine.studies.imitate.matching import Dial, Match, Trials, match_rate
+from pauchok.engine.studies.imitate.matching import Dial, FreshGames, Match, match_rate
 from pauchok.engine.studies.imitate.moves import (
     FEWEST_GAMES,
     Agreement,
@@ -102,7 +102,9 @@ def _with_interval(name: str, estimate: Estimate) -> dict[str, float]:
     return dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
 
 
-def _out_of_reach(trials: Trials, match: Match, games: int, wanted: str, deals: str) -> InputError:
+def _out_of_reach(
+    trials: FreshGames, match: Match, games: int, wanted: str, deals: str
+) -> InputError:
     other_end = Dial.of_skill(match.player).at(1 - match.setting)
     other = trials.rate(other_end, trials.draw(min(games, _RANGE_DEALS)))
     low, high = sorted((match.rate.value, other.value))
@@ -149,14 +151,14 @@ class Imitator:
         usual = max(games_for_precision(target, _PRECISION), fewest)
         return cls(game, target, None, asked or usual, plan.seed, out)
 
-    def _to_rate(self, fair: Trials) -> Imitation:
+    def _to_rate(self, fair: FreshGames) -> Imitation:
         match = match_rate(fair, Dial.of_skill(_UNFITTED), self.target, self.games)
         if not match.rate.low <= self.target <= match.rate.high:
             wanted = f"{self.target:.1%}. Choose a share in that range."
             raise _out_of_reach(fair, match, self.games, wanted, f"the deals of {self.game.title}")
         return self._measured(fair, match.player)
 
-    def _to_log(self, fair: Trials, sample: Sample) -> Imitation:
+    def _to_log(self, fair: FreshGames, sample: Sample) -> Imitation:
         trials = dataclasses.replace(fair, deals_at=sample.deals_at) if sample.knows_deals else fair
         with_moves = sample.rows.dropna(subset="moves")
         fits_moves = sample.mode == HONEST and len(with_moves) >= FEWEST_GAMES
@@ -181,13 +183,13 @@ class Imitator:
     def _test_deals(self) -> int:
         return min(self.games // 2, _TEST_DEALS)
 
-    def _measured(self, fair: Trials, player: CompiledPlayer) -> Imitation:
+    def _measured(self, fair: FreshGames, player: CompiledPlayer) -> Imitation:
         named = dataclasses.replace(player, name=self.out.stem if self.out else "imitation")
         rate = fair.rate(player, deal_range(1, self._test_deals))
         return Imitation(named, self.game, rate, self._test_deals)
 
     def run(self, runner: Runner) -> Imitation:
-        fair = Trials(runner, self.game, self.seed)
+        fair = FreshGames(runner, self.game, self.seed)
         imitation = self._to_rate(fair) if self.sample is None else self._to_log(fair, self.sample)
         if self.out:
             write_player(self.out, imitation.player, self.game)
