@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pauchok.engine.game.rules import (
     DEAL,
+    NOWHERE,
     Rules,
     Ruling,
     apply_move,
@@ -36,7 +37,7 @@ from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, at, implemen
 from pauchok.engine.kernels.streams import GOLDEN
 from pauchok.engine.players.games import new_move_log, play_openings
 from pauchok.engine.players.referee import MOVE_LIMIT, RESIGN, choose_line
-from pauchok.engine.search.facts import WORDS, word_value
+from pauchok.engine.search.facts import WORDS, empties_column, to_empty, word_value
 from pauchok.engine.search.keys import Keys, forget_all, is_new, new_keys
 from pauchok.engine.search.own_features import (
     OwnFeatures,
@@ -250,9 +251,28 @@ def _last_resort(state: TipFollower, rules: Rules, view: Table, moves: int) -> i
 
 
 @kernel
+def _list_moves(state: TipFollower, rules: Rules, view: Table) -> int:
+    """The table moves but for those to an empty column that no tip could end up making.
+
+    A whole column there gives the same table, and only a user's word tells empty columns apart.
+    """
+    first_empty, kept = NOWHERE, 0
+    for index in range(table_moves(rules, view, state.moves)):
+        move = move_at(state.moves, index)
+        if to_empty(rules, view, move):
+            first_empty = target_of(move) if first_empty == NOWHERE else first_empty
+            is_alike = target_of(move) != first_empty and len(state.own.terms) == 0
+            if is_alike or empties_column(rules, view, move):
+                continue
+        state.moves[at(kept)] = move
+        kept += 1
+    return kept
+
+
+@kernel
 def _next_move(state: TipFollower, rules: Rules, view: Table) -> tuple[int, int]:
     """The move, and the tip that chose it."""
-    moves, place = table_moves(rules, view, state.moves), 0
+    moves, place = _list_moves(state, rules, view), 0
     while place < len(state.tips):
         move = _move_by_tip(state, rules, view, state.tips[at(place)], moves)
         if move == RESIGN:
