@@ -28,7 +28,6 @@ from pauchok.engine.game.changes import (
 )
 from pauchok.engine.game.definitions import (
     SUIT_COUNTS,
-    SWITCHES,
     Keys,
     Variant,
     define,
@@ -105,11 +104,6 @@ class Game:
     def house_rules(self) -> frozenset[str]:
         """Those that are on, whether by the variant's own keys or by a change."""
         return frozenset(self.variant.house_rules)
-
-    @property
-    def changes_only_house_rules(self) -> bool:
-        switches = [(key, value) for key, *values in SWITCHES.values() for value in values]
-        return all(change in switches for change in self.changes.items())
 
     @property
     def empty_column_blocks_stock(self) -> bool:
