@@ -7,6 +7,7 @@ from typing import Any
 from pauchok.engine.game.rules import deals_left
 from pauchok.engine.game.table import Table
 from pauchok.engine.game.variants import Game
+from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.search.families import FAMILIES
 from pauchok.engine.search.weights import DATA
 
@@ -20,12 +21,14 @@ def odds_factors() -> dict[str, list[float]]:
     return dict(tomllib.loads(ODDS_FILE.read_text("utf-8"))["factors"])
 
 
-def _factors_for(game: Game) -> list[float] | None:
+def _factors_for(game: Game, network: NetworkFile | None) -> list[float] | None:
+    if network:
+        return None
     return next((own for name, own in odds_factors().items() if FAMILIES[name] == game), None)
 
 
-def is_calibrated(game: Game) -> bool:
-    return _factors_for(game) is not None
+def is_calibrated(game: Game, network: NetworkFile | None = None) -> bool:
+    return _factors_for(game, network) is not None
 
 
 def odds_round(game: Game, view: Table) -> int:
@@ -38,6 +41,6 @@ def with_odds_times(factor: Any, chance: Any) -> Any:
     return raised / (raised + (1 - chance))
 
 
-def calibrated(game: Game, view: Table, chance: float) -> float:
-    factors = _factors_for(game)
+def calibrated(game: Game, view: Table, chance: float, network: NetworkFile | None = None) -> float:
+    factors = _factors_for(game, network)
     return with_odds_times(factors[odds_round(game, view)], chance) if factors else chance

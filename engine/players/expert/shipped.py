@@ -1,0 +1,70 @@
+"""The shipped networks, and which of them plays a game."""
+
+import functools
+from pathlib import Path
+
+from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, Game
+from pauchok.engine.players.expert.network_files import NetworkFile, ValueModel
+from pauchok.engine.search.families import FAMILIES, Traits, nearest_family, traits_of
+from pauchok.engine.search.weights import DATA
+
+# The families that have one.
+NETWORKS = ("spiderette-1", "spiderette-2", "spiderette-4", "spidike", "spider-2", "spider-4")
+# The networks learned from these, at each suit count and with each house rule.
+TRAINING_VARIANTS = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
+
+
+def network_of(game: Game) -> str:
+    """The family whose network is nearest a game, whether or not it suits it."""
+    return nearest_family(game, NETWORKS)
+
+
+def own_game(family: str) -> Game:
+    """A network's main game. It has standard rules, unlike that of Spider's linear weights."""
+    game = FAMILIES[family]
+    return Game.of(game.variant.name, game.suits)
+
+
+def games_of_networks() -> list[Game]:
+    """The games that the networks were trained for."""
+    usual = [Game.of(variant, suits) for variant in TRAINING_VARIANTS for suits in SUIT_COUNTS]
+    return [*usual, *(game.switched(rule) for game in usual for rule in HOUSE_RULES)]
+
+
+@functools.cache
+def _traits_of_networks() -> frozenset[Traits]:
+    return frozenset(map(traits_of, games_of_networks()))
+
+
+def was_trained_on(game: Game) -> bool:
+    return traits_of(game) in _traits_of_networks()
+
+
+def has_network(game: Game) -> bool:
+    """Does a shipped network value this game well?
+
+    They carry over to other layouts. But they know only building in any suit with groups that
+    descend, and have never seen two decks with every card face up.
+    """
+    traits = traits_of(game)
+    usual_moves = traits.build == "any-suit" and traits.groups != "alternate-colours"
+    return usual_moves and not traits.any_cards and (traits.face_down or traits.decks == 1)
+
+
+def network_path(family: str) -> Path:
+    return DATA / f"expert-{family}.npz"
+
+
+@functools.cache
+def shipped_network(family: str) -> NetworkFile:
+    """A family's own network, or else the nearest."""
+    return NetworkFile.at(network_path(network_of(FAMILIES[family])))
+
+
+@functools.lru_cache(16)
+def model_in(file: NetworkFile) -> ValueModel:
+    return file.model()
+
+
+def shipped_model(family: str) -> ValueModel:
+    return model_in(shipped_network(family))
