@@ -43,9 +43,21 @@ def suit_counts(keys):
     return [2, 4] if "alternate-colours" in keys.values() else [1, 2, 4]
 
 
-def random_game(rng: random.Random):
-    """A game drawn from every key, with the extremes of layout drawn often."""
-    keys = {key: rng.choice(values) for key, values in CHOICES.items()}
+def random_waste_keys(rng: random.Random):
+    draw, passes = rng.choice([1, 1, 2, 3, 3, 7]), rng.choice([1, 2, 3, 9, *["unlimited"] * 3])
+    return {"stock": "waste", "draw": draw, "passes": passes}
+
+
+def random_game(rng: random.Random, waste=False, returns=False):
+    """A game drawn from every key, with the extremes of layout drawn often.
+
+    With `returns`, cards come back in most games where they leave one by one.
+    """
+    keys = {key: rng.choice(values) for key, values in CHOICES.items() if key != "stock"}
+    if waste:
+        keys |= random_waste_keys(rng)
+    if returns and keys["leave"] == "one-by-one":
+        keys["cards_return"] = rng.random() < 0.7
     decks, count = rng.choice([1, 1, 2]), rng.choice([2, 14, rng.randint(3, 13), 7, 10])
     heights = [1] * count
     for _ in range(rng.choice([0, 52 * decks - count, *[rng.randint(0, 52 * decks - count)] * 3])):
@@ -79,7 +91,7 @@ def with_hidden_cards_shuffled(position, game, rng: random.Random, keep=0, stock
     state = naive.read(str(position))
     piles = [list(column) for column in state.columns] + [list(state.stock[::-1])]
     hidden = [sum(card.startswith("<") for card in pile) for pile in piles[:-1]] + [
-        len(piles[-1]) * stock_too
+        len(piles[-1]) * (stock_too and state.pass_number == 1)
     ]
     places = [
         (pile, level)

@@ -10,6 +10,8 @@ class State(NamedTuple):
     columns: tuple  # of tuples of cards such as "9H" and "<9H>"
     stock: tuple
     foundations: tuple
+    waste: tuple = ()
+    pass_number: int = 1
 
 
 def read(text):
@@ -18,11 +20,14 @@ def read(text):
         () if line == "-" else tuple(line.split()) for line in text.split("\n") if ":" not in line
     ]
     foundations = tuple(sorted(lines.get("foundations", "").split()))
-    return State(tuple(columns), tuple(lines.get("stock", "").split()), foundations)
+    stock, waste = (tuple(lines.get(pile, "").split()) for pile in ("stock", "waste"))
+    return State(tuple(columns), stock, foundations, waste, int(lines.get("pass", 1)))
 
 
 def write(state):
     lines = [" ".join(column) or "-" for column in state.columns]
+    lines += [f"waste: {' '.join(state.waste)}"] * bool(state.waste)
+    lines += [f"pass: {state.pass_number}"] * (state.pass_number > 1)
     return "\n".join(
         [*lines, f"stock: {' '.join(state.stock)}", f"foundations: {' '.join(state.foundations)}"]
     )
@@ -57,7 +62,7 @@ def is_whole_run(cards):
 
 
 def is_won(state):
-    return not state.stock and not any(state.columns)
+    return not state.stock and not state.waste and not any(state.columns)
 
 
 def card_below(card):
@@ -75,6 +80,10 @@ def goes_up(card, foundations):
 
 
 def makes_progress(state, game, move):
+    if move.startswith("f"):
+        return False
+    if move.startswith("w"):
+        return move == "w>f" or bool(state.columns[int(move[2:]) - 1])
     after = play(state, game, move)
     if after.foundations != state.foundations or after.columns.count(()) > state.columns.count(()):
         return True
@@ -97,22 +106,53 @@ def legal_moves(state, game):
             for target, other in enumerate(state.columns, 1):
                 if target != source and lands(column[-count], other, keys):
                     moves.append(f"{source}>{target}" + f"x{count}" * (count > 1))
-    may_deal = state.stock and (all(state.columns) or keys["deal_on_empty"])
+    singles = {"w": state.waste[-1]} if state.waste else {}
+    if singles and keys["leave"] == "one-by-one" and goes_up(singles["w"], state.foundations):
+        moves.append("w>f")
+    if keys.get("cards_return") and not is_won(state):
+        singles |= {f"f{card}": card for card in state.foundations}
+    for (source, card), target in itertools.product(singles.items(), range(len(state.columns))):
+        if lands(card, state.columns[target], keys):
+            moves.append(f"{source}>{target + 1}")
+    if keys.get("stock") == "waste":
+        may_deal = state.stock or (state.waste and state.pass_number != keys.get("passes"))
+    else:
+        may_deal = state.stock and (all(state.columns) or keys["deal_on_empty"])
     if may_deal and keys.get("deal_when") == "stuck":
         may_deal = not any(makes_progress(state, game, move) for move in moves)
     return sorted([*moves, "deal"] if may_deal else moves)
 
 
+def deal_to_waste(state, keys):
+    if state.stock:
+        draw = keys.get("draw", 1)
+        return state._replace(stock=state.stock[draw:], waste=state.waste + state.stock[:draw])
+    number = state.pass_number + 1 if "passes" in keys else 2
+    return state._replace(stock=state.waste, waste=(), pass_number=number)
+
+
+def take_back(card, foundations):
+    foundations.remove(card)
+    foundations += [card_below(card)] if rank(card) > 1 else []
+    return card
+
+
 def play(state, game, move):
+    if move == "deal" and game.variant.has_waste:
+        return deal_to_waste(state, game.variant.keys)
     columns = list(map(list, state.columns))
-    stock = list(state.stock)
+    stock, waste = list(state.stock), list(state.waste)
     foundations = list(state.foundations)
     if move == "deal":
         for column in columns[: len(stock)]:
             column.append(stock.pop(0))
     else:
         source, target, count = (*move.replace("x", ">").split(">"), 1)[:3]
-        cards = [columns[int(source) - 1].pop() for _ in range(int(count))][::-1]
+        if source.startswith("f"):
+            cards = [take_back(source[1:], foundations)]
+        else:
+            pile = waste if source == "w" else columns[int(source) - 1]
+            cards = [pile.pop() for _ in range(int(count))][::-1]
         if target != "f":
             columns[int(target) - 1] += cards
         else:
@@ -125,7 +165,8 @@ def play(state, game, move):
             del column[-13:]
         if column:
             column[-1] = column[-1].strip("<>")
-    return State(tuple(map(tuple, columns)), tuple(stock), tuple(sorted(foundations)))
+    piles = tuple(map(tuple, columns)), tuple(stock), tuple(sorted(foundations)), tuple(waste)
+    return State(*piles, state.pass_number)
 
 
 def can_be_won(state, game, limit):

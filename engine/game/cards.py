@@ -102,3 +102,10 @@ def card_name(card: int) -> str:
     if face_of(card) == UNSEEN:
         return "??"
     return RANK_LETTERS[rank_of(card) - 1] + SUIT_LETTERS[suit_of(card)]
+
+
+CARD_CODES = {
+    rank_letter + suit_letter: suit * SUIT_STEP + rank
+    for suit, suit_letter in enumerate(SUIT_LETTERS)
+    for rank, rank_letter in enumerate(RANK_LETTERS, ACE)
+}

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "data" / "games"
 MAIN_VARIANTS = ("spiderette", "spidike")
 # Where a layout fits several games, the first in the list is taken to be meant.
-_LISTED_FIRST = (*MAIN_VARIANTS, "will-o-the-wisp", "simple-simon", "spider")
+_LISTED_FIRST = (*MAIN_VARIANTS, "will-o-the-wisp", "simple-simon", "spider", "klondike")
 
 VariantName = str | Path | Variant
 

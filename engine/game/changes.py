@@ -46,7 +46,7 @@ def real_changes(standard: Variant, changes: Keys) -> dict[str, Any]:
 
 def _value_text(value: object) -> str:
     if not isinstance(value, list):
-        return str(value)
+        return str(value).lower()
     between = _BETWEEN_ROUNDS if isinstance(value[0], list) else _BETWEEN_NUMBERS
     return between.join(map(_value_text, value))
 

@@ -4,19 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pauchok.engine.game.cards import FACES, RANKS, card_name, make_card
+from pauchok.engine.game.cards import CARD_CODES, FACES
 from pauchok.engine.game.openings import lay_out
 from pauchok.engine.game.position import Position, describe, game_of, unpacked
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 
-_CODES = {
-    card_name(make_card(rank, suit)): make_card(rank, suit)
-    for suit in range(4)
-    for rank in range(1, RANKS + 1)
-}
 _SPELT = np.zeros(FACES, "S3")
-_SPELT[list(_CODES.values())] = [f"{name} " for name in _CODES]
+_SPELT[list(CARD_CODES.values())] = [f"{name} " for name in CARD_CODES]
 
 
 def deck_texts(decks: Bytes) -> list[str]:
@@ -25,7 +20,7 @@ def deck_texts(decks: Bytes) -> list[str]:
 
 def decks_of(texts: Sequence[str]) -> Bytes:
     """The inverse of `deck_texts`."""
-    return np.array([[_CODES[name] for name in text.split()] for text in texts], np.uint8)
+    return np.array([[CARD_CODES[name] for name in text.split()] for text in texts], np.uint8)
 
 
 def dealing_order_text(opening: Position) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError, quote, unknown_name, whole_number
 from pauchok.engine.game.cards import MATCHES
-from pauchok.engine.game.rules import ANY_CARDS
+from pauchok.engine.game.rules import ANY_CARDS, UNLIMITED
 from pauchok.engine.game.table import MAX_CARDS, MAX_COLUMNS
 from pauchok.engine.textfiles import is_one_line
 
@@ -15,14 +15,17 @@ Keys = Mapping[str, Any]
 SUIT_COUNTS = (1, 2, 4)
 DECK = 52
 LONGEST_NAME = 80
+LARGEST_DRAW = 7
+MOST_PASSES = 9
 
 # The first of each is the default.
 CHOICES = {
-    "build": ("any-suit", "same-suit", "alternate-colours"),
+    "build": tuple(MATCHES),
     "groups": ("same-suit", *(name for name in MATCHES if name != "same-suit"), ANY_CARDS),
     "empty_column": ("any", "kings"),
     "leave": ("whole-runs", "one-by-one"),
     "deal_when": ("any-time", "stuck"),
+    "stock": ("columns", "waste"),
 }
 _FACE_DOWN_WORDS = ("all-but-top", "none")
 _DEFAULTS = {
@@ -30,9 +33,20 @@ _DEFAULTS = {
     "face_down": _FACE_DOWN_WORDS[0],
     **{key: values[0] for key, values in CHOICES.items()},
     "deal_on_empty": False,
+    "draw": 1,
+    "passes": "unlimited",
+    "cards_return": False,
 }
+# These mean something only beside another key's value.
+_NEEDS = {
+    "draw": ("stock", "waste"),
+    "passes": ("stock", "waste"),
+    "cards_return": ("leave", "one-by-one"),
+}
+# Stored series are named after a variant's keys, and those of older releases lack these.
+_LEFT_OUT_AT_DEFAULT = ("deal_when", "stock", *_NEEDS)
 # These decide how a game is dealt and played. The others only say what to call it and offer.
-PLAY_KEYS = ("decks", "columns", "face_down", "rounds", *CHOICES, "deal_on_empty")
+PLAY_KEYS = ("decks", "columns", "face_down", "rounds", *CHOICES, "deal_on_empty", *_NEEDS)
 _OTHER_KEYS = ("name", "title", "aliases", "suits")
 
 
@@ -66,6 +80,10 @@ class Variant:
     leave: str
     deal_on_empty: bool
     deal_when: str
+    has_waste: bool
+    draw: int
+    passes: int  # or UNLIMITED
+    cards_return: bool
     title: str = field(compare=False)
     aliases: tuple[str, ...] = field(compare=False)
     usual_suits: tuple[int, ...] = field(compare=False)
@@ -147,12 +165,27 @@ def _numbers(key: str, value: object, lowest: int, highest: int, example: str) -
     return [whole_number(f"each number in {key}", each, lowest, highest) for each in value]
 
 
+def _passes(value: object) -> int | str:
+    if plain_name(value) == "unlimited":
+        return "unlimited"
+    try:
+        return whole_number("passes", value, 1, MOST_PASSES)
+    except InputError:
+        raise InputError(
+            f'passes must be 1 to {MOST_PASSES}, or "unlimited", not {quote(value)}.'
+        ) from None
+
+
 def _checked_value(key: str, value: object) -> Any:
     if key in CHOICES:
         return _choice(key, value, CHOICES[key])
     if key == "decks":
         return whole_number(key, value, 1, MAX_CARDS // DECK)
-    if key == "deal_on_empty":
+    if key == "draw":
+        return whole_number(key, value, 1, LARGEST_DRAW)
+    if key == "passes":
+        return _passes(value)
+    if key in ("deal_on_empty", "cards_return"):
         return _truth(key, value)
     if key == "columns":
         return _numbers(key, value, 1, MAX_CARDS, "[1, 2, 3, 4, 5, 6, 7]")
@@ -178,6 +211,22 @@ def _inherited(base: Variant, own: Keys) -> Keys:
             if isinstance(base.keys.get(key), list) and key not in own:
                 raise InputError(f"{base.name} sets {key} for other columns. Give {key} again.")
     return base.keys
+
+
+def _merged(own: Keys, base: Variant | None) -> dict[str, Any]:
+    """Every key. One of the base's that has lost its meaning goes back to its default."""
+    keys = {**_DEFAULTS, **(_inherited(base, own) if base else {}), **own}
+    for key, (other, needed) in _NEEDS.items():
+        if keys[other] == needed:
+            continue
+        if own.get(key, _DEFAULTS[key]) != _DEFAULTS[key]:
+            raise InputError(f'{key} needs {other} = "{needed}". Set that, or leave {key} out.')
+        keys[key] = _DEFAULTS[key]
+    return keys
+
+
+def _is_written(key: str, keys: Keys) -> bool:
+    return key in keys and not (key in _LEFT_OUT_AT_DEFAULT and keys[key] == _DEFAULTS[key])
 
 
 def _check_heights(keys: Keys) -> None:
@@ -268,11 +317,8 @@ def define(written: Keys, base: Variant | None = None, file: str = "") -> Varian
         if key not in (*PLAY_KEYS, *_OTHER_KEYS):
             raise unknown_name("key", key, (*PLAY_KEYS, *_OTHER_KEYS, "base"))
     own = checked_keys({key: written[key] for key in PLAY_KEYS if key in written})
-    merged = {**(_inherited(base, own) if base else _DEFAULTS), **own}
-    keys = {key: merged[key] for key in PLAY_KEYS if key in merged}
-    # Stored series are named after these keys, and those of older releases lack this one.
-    if keys.get("deal_when") == _DEFAULTS["deal_when"]:
-        del keys["deal_when"]
+    keys = _merged(own, base)
+    has_waste = keys["stock"] == "waste"
     _check_heights(keys)
     name = _name(written.get("name"))
     variant = Variant(
@@ -285,12 +331,16 @@ def define(written: Keys, base: Variant | None = None, file: str = "") -> Varian
         groups=keys["groups"],
         empty_column=keys["empty_column"],
         leave=keys["leave"],
-        deal_on_empty=keys["deal_on_empty"],
-        deal_when=keys.get("deal_when", _DEFAULTS["deal_when"]),
+        deal_on_empty=keys["deal_on_empty"] or has_waste,
+        deal_when=keys["deal_when"],
+        has_waste=has_waste,
+        draw=keys["draw"],
+        passes=UNLIMITED if keys["passes"] == "unlimited" else keys["passes"],
+        cards_return=keys["cards_return"],
         title=_text("title", written.get("title", name)),
         aliases=tuple(_text("aliases", each) for each in _listed(written.get("aliases")) if each),
         usual_suits=_usual_suits(written, keys, base),
-        keys=keys,
+        keys={key: keys[key] for key in PLAY_KEYS if _is_written(key, keys)},
         file=file,
     )
     variant.check_suits(min(variant.usual_suits))

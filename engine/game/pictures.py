@@ -35,9 +35,17 @@ def _card(x: int, y: int, card: int) -> str:
     return _box(x, y, "white") + _text(x + _WIDTH / 2, y + 15, name, _SUIT_COLOURS[suit_of(card)])
 
 
-def table_svg(columns: Sequence[Sequence[int]], stock_size: int, foundations: Sequence[int]) -> str:
-    """The stock and the foundations, and under them the columns, numbered as in a move's text."""
-    shapes = [_card(_left(1 + place), _GAP, top) for place, top in enumerate(foundations)]
+def table_svg(
+    columns: Sequence[Sequence[int]],
+    stock_size: int,
+    foundations: Sequence[int],
+    waste: Sequence[int] | None = None,
+) -> str:
+    """The stock, any waste and the foundations, above the columns, numbered as in a move's text."""
+    first = 1 if waste is None else 3
+    shapes = [_card(_left(first + place), _GAP, top) for place, top in enumerate(foundations)]
+    if waste is not None:
+        shapes.append(_card(_left(1), _GAP, waste[-1]) if waste else _box(_left(1), _GAP, "none"))
     shapes.append(_box(_left(0), _GAP, _BACK if stock_size else "none"))
     shapes.append(_text(_left(0) + _WIDTH / 2, _GAP + _HEIGHT // 2 + 5, stock_size, "white"))
     lowest = _COLUMNS_TOP
@@ -48,7 +56,7 @@ def table_svg(columns: Sequence[Sequence[int]], stock_size: int, foundations: Se
             shapes.append(_card(x, y, card))
             lowest = max(lowest, y)
             y += _STEP_FACE_DOWN if is_face_down(card) else _STEP_FACE_UP
-    width = _left(max(len(columns), 1 + len(foundations)))
+    width = _left(max(len(columns), first + len(foundations)))
     size = f'width="{width}" height="{lowest + _HEIGHT + _GAP}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="14">'

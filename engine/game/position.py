@@ -34,12 +34,15 @@ from pauchok.engine.game.stepping import CODES, MOVES_BY_CODE, all_moves, move_n
 from pauchok.engine.game.table import (
     STOCK,
     TABLE_SIZE,
+    WASTE,
     Table,
     foundation_top,
+    is_stock_seen,
     new_packed,
     new_table,
     pack,
     pile_cards,
+    redeals,
     removed_count,
     stock_size,
     unpack,
@@ -65,6 +68,13 @@ _BROKEN_RULES = {
     Ruling.NO_FOUNDATIONS: "in this game cards leave only as a whole run, by themselves",
     Ruling.ONE_AT_A_TIME: "cards go to a foundation one at a time",
     Ruling.NOT_NEXT_ON_FOUNDATION: "foundations build up from the ace, by suit",
+    Ruling.NO_PASS_LEFT: "the stock is out, and this was the last pass",
+    Ruling.NO_WASTE: "this game has no waste",
+    Ruling.WASTE_IS_EMPTY: "the waste is empty",
+    Ruling.ONLY_TOP_OF_WASTE: "only the top card of the waste may move",
+    Ruling.NO_RETURN: "in this game no card comes back from a foundation",
+    Ruling.NOT_ON_FOUNDATION: "that card is not on top of a foundation",
+    Ruling.GAME_IS_WON: "the game is already won",
 }
 _MATCH_WORDS = {
     "any-suit": "",
@@ -158,6 +168,16 @@ class Tableau:
         return stock_size(self._table)
 
     @property
+    def waste(self) -> list[Card]:
+        """From the buried card to the top one."""
+        return [card_of(card) for card in pile_cards(self._table, WASTE)]
+
+    @property
+    def pass_number(self) -> int:
+        """Which pass through the stock this is. With unlimited passes, all after 1 are 2."""
+        return redeals(self._table) + 1
+
+    @property
     def foundations(self) -> list[Card]:
         """Each foundation's top card: a king for a run that has left."""
         return [card_of(top) for top in _foundation_tops(self._game, self._table)]
@@ -195,8 +215,9 @@ class Tableau:
         return mask
 
     def _cards(self) -> tuple[tuple[int, ...], ...]:
-        stock = pile_cards(self._table, STOCK)
-        return tuple(map(tuple, [*self._piles(), stock, _foundation_tops(self._game, self._table)]))
+        piles = [*self._piles(), pile_cards(self._table, WASTE), pile_cards(self._table, STOCK)]
+        tops = _foundation_tops(self._game, self._table)
+        return tuple(map(tuple, [*piles, tops, [self.pass_number]]))
 
     def __eq__(self, other: object) -> bool:
         """The same game with the same cards in the same places, however it was reached."""
@@ -211,7 +232,9 @@ class Tableau:
         return f"<{type(self).__name__} of {self._game.title}:\n{self}\n>"
 
     def _repr_svg_(self) -> str:
-        return table_svg(self._piles(), self.stock_size, _foundation_tops(self._game, self._table))
+        waste = pile_cards(self._table, WASTE) if self.rules.draw else None
+        tops = _foundation_tops(self._game, self._table)
+        return table_svg(self._piles(), self.stock_size, tops, waste)
 
     def __str__(self) -> str:
         """The board, in the notation that `--board` reads."""
@@ -220,6 +243,10 @@ class Tableau:
         if stock:
             named = any(card != UNSEEN for card in stock)
             lines.append(f"stock: {' '.join(map(card_name, stock)) if named else len(stock)}")
+        if self.waste:
+            lines.append(f"waste: {' '.join(map(str, self.waste))}")
+        if self.pass_number > 1:
+            lines.append(f"pass: {self.pass_number}")
         if self.foundations:
             lines.append(f"foundations: {' '.join(map(str, self.foundations))}")
         return "\n".join(lines)
@@ -280,9 +307,15 @@ class View(Tableau):
 
     @property
     def unseen(self) -> list[Card]:
-        """The face-down cards and the stock together, sorted."""
+        """The face-down cards, and the stock until it has been seen, sorted."""
         counts = unseen_counts(self.rules, self._table)
         return sorted(map(card_of, np.repeat(np.arange(FACES), counts).tolist()))
+
+    @property
+    def known_stock(self) -> list[Card]:
+        """The stock in dealing order, once it has been seen; until then, nothing."""
+        stock = pile_cards(self._table, STOCK)[::-1]
+        return [card_of(card) for card in stock if card != UNSEEN]
 
     def sample(self, rng: random.Random) -> Position:
         """A full position that looks like this view, with the unseen cards dealt at random."""
@@ -293,13 +326,17 @@ class View(Tableau):
     def to_array(self) -> NDArray[np.int8]:
         """A row for each column, from its buried card; then the stock and the foundations' tops.
 
+        With a waste, two more rows hold it and the number of the pass.
         A card is 13 × its suit (C, S, H, D from 0) + its rank. A hidden one is −1, and none is 0.
         """
         rows = [
             [_HIDDEN] * face_down + list(map(_card_number, shown))
             for face_down, shown in zip(self.face_down, self.face_up, strict=True)
         ]
-        rows += [[_HIDDEN] * self.stock_size, list(map(_card_number, self.foundations))]
+        stock = list(map(_card_number, self.known_stock[::-1])) or [_HIDDEN] * self.stock_size
+        rows += [stock, list(map(_card_number, self.foundations))]
+        if self.rules.draw:
+            rows += [list(map(_card_number, self.waste)), [self.pass_number]]
         cells = np.zeros((len(rows), self.rules.cards), np.int8)
         for index, row in enumerate(rows):
             cells[index, : len(row)] = row
@@ -342,7 +379,8 @@ def has_unknown_cards(table: Table) -> bool:
 
 def names_hidden_cards(table: Table) -> bool:
     face_down = (c for column in range(STOCK) for c in pile_cards(table, column) if is_face_down(c))
-    return any(face_of(card) != UNSEEN for card in (*face_down, *pile_cards(table, STOCK)))
+    stock = [] if is_stock_seen(table) else pile_cards(table, STOCK)
+    return any(face_of(card) != UNSEEN for card in (*face_down, *stock))
 
 
 def describe(position: Position) -> dict[str, Any]:
@@ -353,6 +391,9 @@ def describe(position: Position) -> dict[str, Any]:
         "face_down": position.face_down,
         "stock": list(map(card_name, pile_cards(table, STOCK)[::-1])),
     }
-    return layout | (
-        {"foundations": list(map(str, position.foundations))} if position.removed else {}
-    )
+    later = {
+        "waste": list(map(str, position.waste)),
+        "pass": position.pass_number if position.pass_number > 1 else None,
+        "foundations": list(map(str, position.foundations)),
+    }
+    return layout | {key: value for key, value in later.items() if value}

@@ -12,6 +12,7 @@ from pauchok.engine.game.cards import (
     KING,
     MATCHES,
     RANKS,
+    UNSEEN,
     continues_run,
     counted_suit,
     face_of,
@@ -24,6 +25,7 @@ from pauchok.engine.game.cards import (
 )
 from pauchok.engine.game.table import (
     STOCK,
+    WASTE,
     Table,
     card_at,
     carry_cards,
@@ -31,21 +33,26 @@ from pauchok.engine.game.table import (
     face_down_in,
     foundation_top,
     height,
+    is_stock_seen,
     put_card,
+    redeals,
     removed_count,
     set_card,
     set_foundation_top,
     set_height,
+    set_redeals,
     stock_size,
     take_card,
     top_card,
+    waste_size,
 )
 from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
 
 DEAL = 0
-FOUNDATION = 15  # stands in for a move's target column
+FOUNDATION = 15  # stands in for a move's target or source
 NOWHERE = -1
-MAX_MOVES = 1536  # at worst, each of 104 cards may lead a group to each of 13 empty columns
+MAX_MOVES = 1536  # at worst, each of 104 cards may lead a group to each of 14 empty columns
+UNLIMITED = 0  # passes
 ANY_CARDS = "any-cards"
 
 _MATCH_NAMES = {match: name for name, match in MATCHES.items()}
@@ -58,13 +65,16 @@ class Rules(NamedTuple):
     cards: int
     suits: int
     one_by_one: bool
-    deal_on_empty: bool
+    deal_on_empty: bool  # always, with a waste
     kings_only: bool
     mixed_runs: bool
     any_cards: bool  # a face-up card moves with all that lies on it
     build_match: int
     group_match: int  # with `any_cards`, the same as `build_match`
     deal_when_stuck: bool
+    draw: int  # the cards that a deal turns onto the waste; 0 where it goes to the columns
+    passes: int
+    cards_return: bool
 
     @property
     def build(self) -> str:
@@ -91,6 +101,13 @@ class Ruling(IntEnum):
     NOT_NEXT_ON_FOUNDATION = 12
     WRONG_SUIT = 13
     NOT_STUCK = 14
+    NO_PASS_LEFT = 15
+    NO_WASTE = 16
+    WASTE_IS_EMPTY = 17
+    ONLY_TOP_OF_WASTE = 18
+    NO_RETURN = 19
+    NOT_ON_FOUNDATION = 20
+    GAME_IS_WON = 21
 
 
 def new_moves(count: int = MAX_MOVES) -> Shorts:
@@ -100,6 +117,12 @@ def new_moves(count: int = MAX_MOVES) -> Shorts:
 @kernel
 def make_move(source: int, target: int, count: int) -> int:
     return count << 8 | target << 4 | source
+
+
+@kernel
+def return_move(card: int, target: int) -> int:
+    """A card's move back from a foundation. The card stands where other moves have their count."""
+    return make_move(FOUNDATION, target, card)
 
 
 @kernel
@@ -113,8 +136,18 @@ def target_of(move: int) -> int:
 
 
 @kernel
-def count_of(move: int) -> int:
+def from_column(move: int) -> bool:
+    return source_of(move) < WASTE
+
+
+@kernel
+def returning_card(move: int) -> int:
     return move >> 8
+
+
+@kernel
+def count_of(move: int) -> int:
+    return 1 if source_of(move) == FOUNDATION else move >> 8
 
 
 @kernel
@@ -124,18 +157,28 @@ def move_at(moves: Shorts, index: int) -> int:
 
 @kernel
 def head_level(table: Table, move: int) -> int:
-    """The level of the deepest card that a move carries."""
+    """The level of the deepest card that a move carries from a column or the waste."""
     return height(table, source_of(move)) - count_of(move) + 1
 
 
 @kernel
 def head_card(table: Table, move: int) -> int:
+    if source_of(move) == FOUNDATION:
+        return returning_card(move)
     return card_at(table, source_of(move), head_level(table, move))
 
 
 @kernel
 def uncovered_card(table: Table, move: int) -> int:
+    """What the head lies on in its column. Elsewhere it lies on nothing that it could fit."""
+    if not from_column(move):
+        return UNSEEN
     return card_at(table, source_of(move), head_level(table, move) - 1)
+
+
+@kernel
+def has_waste(rules: Rules) -> bool:
+    return rules.draw > 0
 
 
 @kernel
@@ -160,6 +203,15 @@ def _foundation_topped_by(rules: Rules, table: Table, card: int) -> int:
 @kernel
 def foundation_takes(rules: Rules, table: Table, card: int) -> bool:
     return rules.one_by_one and _foundation_topped_by(rules, table, card - 1) != NOWHERE
+
+
+@kernel
+def may_return(rules: Rules, table: Table, foundation: int) -> bool:
+    """May a foundation's top card come back? Of foundations that are alike, only one counts."""
+    card = foundation_top(table, foundation)
+    if not rules.cards_return or rank_of(card) == 0:
+        return False
+    return _foundation_topped_by(rules, table, card) == foundation
 
 
 @kernel
@@ -215,7 +267,7 @@ def run_length(table: Table, column: int, level: int) -> int:
 
 
 @kernel
-def _lands_on(rules: Rules, landing: int, head: int) -> bool:
+def lands_on(rules: Rules, landing: int, head: int) -> bool:
     return empty_column_takes(rules, head) if landing == FLOOR else builds_on(rules, landing, head)
 
 
@@ -236,34 +288,54 @@ def _sends_a_run_up(table: Table, move: int) -> bool:
 def makes_progress(rules: Rules, table: Table, move: int) -> bool:
     """Would a legal move turn a card up, send cards up, or give a parent to a card without one?
 
-    A move that empties a column does one of these, unless it only trades it for another.
+    A move that empties a column does one of these, unless it only trades it for another. A card
+    that comes back makes none, since it could go straight up again.
     """
+    if source_of(move) == FOUNDATION:
+        return False
     uncovered, target = uncovered_card(table, move), target_of(move)
     if target == FOUNDATION or is_face_down(uncovered):
         return True
     if height(table, target) > 0 and not builds_on(rules, uncovered, head_card(table, move)):
         return True
-    return not rules.one_by_one and uncovered != FLOOR and _sends_a_run_up(table, move)
+    if rules.one_by_one or uncovered == FLOOR or not from_column(move):
+        return False
+    return _sends_a_run_up(table, move)
+
+
+@kernel
+def _makes_progress_from(rules: Rules, table: Table, source: int, movable: int) -> bool:
+    if movable > 0 and foundation_takes(rules, table, top_card(table, source)):
+        return True
+    for count in range(1, movable + 1):
+        for target in range(rules.columns):
+            move = make_move(source, target, count)
+            lands = lands_on(rules, top_card(table, target), head_card(table, move))
+            if lands and target != source and makes_progress(rules, table, move):
+                return True
+    return False
 
 
 @routine
 def _is_stuck(rules: Rules, table: Table) -> bool:
     for source in range(rules.columns):
-        if height(table, source) > 0 and foundation_takes(rules, table, top_card(table, source)):
+        if _makes_progress_from(rules, table, source, movable_count(rules, table, source)):
             return False
-        for count in range(1, movable_count(rules, table, source) + 1):
-            for target in range(rules.columns):
-                move = make_move(source, target, count)
-                lands = _lands_on(rules, top_card(table, target), head_card(table, move))
-                if lands and target != source and makes_progress(rules, table, move):
-                    return False
-    return True
+    return not _makes_progress_from(rules, table, WASTE, min(1, waste_size(table)))
+
+
+@kernel
+def has_pass_left(rules: Rules, table: Table) -> bool:
+    """May the waste be turned over once more?"""
+    return has_waste(rules) and (rules.passes == UNLIMITED or redeals(table) + 1 < rules.passes)
 
 
 @kernel
 def _rule_on_deal(rules: Rules, table: Table) -> Ruling:
-    if stock_size(table) == 0:
+    if stock_size(table) == 0 and waste_size(table) == 0:
         return Ruling.STOCK_IS_OUT
+    if stock_size(table) == 0 and not has_pass_left(rules, table):
+        return Ruling.NO_PASS_LEFT
     if not rules.deal_on_empty and empty_count(table, rules.columns) > 0:
         return Ruling.COLUMN_IS_EMPTY
     if rules.deal_when_stuck and not _is_stuck(rules, table):
@@ -274,6 +346,12 @@ def _rule_on_deal(rules: Rules, table: Table) -> Ruling:
 @kernel
 def can_deal(rules: Rules, table: Table) -> bool:
     return _rule_on_deal(rules, table) == Ruling.LEGAL
+
+
+@kernel
+def deal_reveals(rules: Rules, table: Table) -> bool:
+    """Would a deal show a card that has not been seen?"""
+    return stock_size(table) > 0 and not is_stock_seen(table)
 
 
 @kernel
@@ -292,13 +370,34 @@ def _rule_on_landing(rules: Rules, table: Table, move: int) -> Ruling:
     head, landing = head_card(table, move), top_card(table, target_of(move))
     if is_face_down(head):
         return Ruling.FACE_DOWN
-    if count_of(move) > movable_count(rules, table, source_of(move)):
+    if count_of(move) > 1 and count_of(move) > movable_count(rules, table, source_of(move)):
         return Ruling.NOT_A_GROUP
-    if _lands_on(rules, landing, head):
+    if lands_on(rules, landing, head):
         return Ruling.LEGAL
     if landing == FLOOR:
         return Ruling.NOT_A_KING
     return Ruling.WRONG_SUIT if in_sequence(landing, head) else Ruling.WRONG_RANK
+
+
+@kernel
+def _rule_on_source(rules: Rules, table: Table, move: int) -> Ruling:
+    """Are the cards there to be taken?"""
+    source = source_of(move)
+    if source == FOUNDATION:
+        card = returning_card(move)
+        if not rules.cards_return:
+            return Ruling.NO_RETURN
+        if is_won(rules, table):
+            return Ruling.GAME_IS_WON
+        on_top = rank_of(card) > 0 and _foundation_topped_by(rules, table, card) != NOWHERE
+        return Ruling.LEGAL if on_top else Ruling.NOT_ON_FOUNDATION
+    if source == WASTE:
+        if waste_size(table) == 0:
+            return Ruling.WASTE_IS_EMPTY if has_waste(rules) else Ruling.NO_WASTE
+        return Ruling.LEGAL if count_of(move) == 1 else Ruling.ONLY_TOP_OF_WASTE
+    if source >= rules.columns:
+        return Ruling.NO_SUCH_COLUMN
+    return Ruling.LEGAL if 1 <= count_of(move) <= height(table, source) else Ruling.TOO_FEW_CARDS
 
 
 @routine
@@ -307,12 +406,13 @@ def rule_on(rules: Rules, table: Table, move: int) -> Ruling:
     if move == DEAL:
         return _rule_on_deal(rules, table)
     source, target = source_of(move), target_of(move)
-    if source >= rules.columns or rules.columns <= target < FOUNDATION:
+    if rules.columns <= target < FOUNDATION:
         return Ruling.NO_SUCH_COLUMN
     if source == target:
         return Ruling.SAME_COLUMN
-    if not 1 <= count_of(move) <= height(table, source):
-        return Ruling.TOO_FEW_CARDS
+    ruling = _rule_on_source(rules, table, move)
+    if ruling != Ruling.LEGAL:
+        return ruling
     if target == FOUNDATION:
         return _rule_on_foundation(rules, table, move)
     return _rule_on_landing(rules, table, move)
@@ -392,12 +492,37 @@ def _add_moves_from(
 
 
 @routine
+def add_waste_moves(rules: Rules, table: Table, moves: Shorts, found: int) -> int:
+    """Add the moves of the waste's top card to the `found` moves, and return the new count."""
+    card = top_card(table, WASTE)
+    for target in range(rules.columns):
+        moves[at(found)] = make_move(WASTE, target, 1)
+        found += lands_on(rules, top_card(table, target), card)
+    moves[at(found)] = make_move(WASTE, FOUNDATION, 1)
+    return found + foundation_takes(rules, table, card)
+
+
+@routine
+def _add_returns(rules: Rules, table: Table, moves: Shorts, found: int) -> int:
+    for foundation in range(foundation_count(rules)):
+        card = foundation_top(table, foundation)
+        for target in range(rules.columns if may_return(rules, table, foundation) else 0):
+            moves[at(found)] = return_move(card, target)
+            found += lands_on(rules, top_card(table, target), card)
+    return found
+
+
+@routine
 def table_moves(rules: Rules, table: Table, moves: Shorts) -> int:
     """List every legal move but the deal, and return how many there are."""
     found, exposed_ranks = 0, _exposed_ranks(rules, table)
     for source in range(rules.columns):
         if height(table, source) > 0:
             found = _add_moves_from(rules, table, source, exposed_ranks, moves, found)
+    if waste_size(table) > 0:
+        found = add_waste_moves(rules, table, moves, found)
+    if rules.cards_return and not is_won(rules, table):
+        found = _add_returns(rules, table, moves, found)
     return found
 
 
@@ -440,7 +565,7 @@ def settle(rules: Rules, table: Table, column: int) -> int:
 
 
 @routine
-def _deal(rules: Rules, table: Table) -> int:
+def _deal_to_columns(rules: Rules, table: Table) -> int:
     for column in range(min(rules.columns, stock_size(table))):
         put_card(table, column, take_card(table, STOCK))
     turned = 0
@@ -450,15 +575,42 @@ def _deal(rules: Rules, table: Table) -> int:
 
 
 @routine
+def _deal_to_waste(rules: Rules, table: Table) -> int:
+    if stock_size(table) > 0:
+        for _ in range(min(rules.draw, stock_size(table))):
+            put_card(table, WASTE, take_card(table, STOCK))
+        return 0
+    while waste_size(table) > 0:
+        put_card(table, STOCK, take_card(table, WASTE))
+    # Uncounted passes are all alike, so that a table can come round again.
+    set_redeals(table, 1 if rules.passes == UNLIMITED else redeals(table) + 1)
+    return 0
+
+
+@routine
+def _bring_to_column(rules: Rules, table: Table, move: int) -> int:
+    """Make a move from the waste or a foundation."""
+    card = head_card(table, move)
+    if source_of(move) == WASTE:
+        take_card(table, WASTE)
+    else:
+        set_foundation_top(table, _foundation_topped_by(rules, table, card), card - 1)
+    put_card(table, target_of(move), card)
+    return settle(rules, table, target_of(move))
+
+
+@routine
 def apply_move(rules: Rules, table: Table, move: int) -> int:
     """Make a legal move and all that follows by itself. Returns how many cards turned up."""
     if move == DEAL:
-        return _deal(rules, table)
+        return _deal_to_waste(rules, table) if has_waste(rules) else _deal_to_columns(rules, table)
     source, target = source_of(move), target_of(move)
     if target == FOUNDATION:
         card = take_card(table, source)
         set_foundation_top(table, _foundation_topped_by(rules, table, card - 1), card)
         return _turn_up(table, source)
+    if not from_column(move):
+        return _bring_to_column(rules, table, move)
     carry_cards(table, source, target, count_of(move))
     # The move may uncover a whole run, so the source is checked too.
     return _turn_up(table, source) + settle(rules, table, source) + settle(rules, table, target)
@@ -470,16 +622,23 @@ def is_won(rules: Rules, table: Table) -> bool:
 
 
 @kernel
+def deal_size(rules: Rules) -> int:
+    """How many cards a deal takes from a stock that has enough."""
+    return rules.draw if has_waste(rules) else rules.columns
+
+
+@kernel
 def deals_left(rules: Rules, table: Table) -> int:
-    return (stock_size(table) + rules.columns - 1) // rules.columns
+    """Until the stock is out; with a waste, that is in this pass."""
+    return (stock_size(table) + deal_size(rules) - 1) // deal_size(rules)
 
 
 @kernel
 def is_stranded(rules: Rules, table: Table) -> bool:
     """Are too few cards left to fill the columns, so that the stock can never come?
 
-    This holds under all rules: only a deal adds cards to the table.
+    Unless cards come back from the foundations, only a deal adds any to the table.
     """
-    if rules.deal_on_empty or stock_size(table) == 0:
+    if rules.deal_on_empty or rules.cards_return or stock_size(table) == 0:
         return False
     return rules.cards - removed_count(table) - stock_size(table) < rules.columns

@@ -9,7 +9,7 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from pauchok.engine.game.cards import RANKS
+from pauchok.engine.game.cards import CARD_CODES, RANKS, counted_suit, suit_of
 from pauchok.engine.game.notation import Move, decode_move, encode_move
 from pauchok.engine.game.rules import (
     DEAL,
@@ -54,6 +54,12 @@ def all_moves(rules: Rules) -> tuple[Move, ...]:
                 moves += [Move(source, target, cards) for cards in range(1, longest + 1)]
         if rules.one_by_one:
             moves.append(Move(source, None))
+    if rules.draw:
+        moves += [Move("w", target) for target in range(rules.columns)]
+        moves += [Move("w", None)] * rules.one_by_one
+    for name, card in CARD_CODES.items():
+        if rules.cards_return and counted_suit(suit_of(card), rules.suits) == suit_of(card):
+            moves += [Move(f"f{name}", target) for target in range(rules.columns)]
     return tuple(moves)
 
 

@@ -1,8 +1,8 @@
 """A position as one flat byte array, and its packed form for keeping many.
 
-The header holds each pile's height, the count of cards removed and each foundation's top card. A
-pile's level 0 is the floor, so the top of an empty column reads as FLOOR. The stock is one more
-pile, dealt from its top.
+The header holds each pile's height, the count of cards removed, each foundation's top card and the
+count of redeals. A pile's level 0 is the floor, so the top of an empty column reads as FLOOR. The
+waste and the stock are two more piles, and the stock is dealt from its top.
 """
 
 import numpy as np
@@ -17,11 +17,13 @@ Table = Bytes
 MAX_COLUMNS = 14  # a move names a column in four bits, and keeps two values for other uses
 MAX_CARDS = 104
 MAX_FOUNDATIONS = 8
-STOCK = MAX_COLUMNS
+WASTE = MAX_COLUMNS
+STOCK = WASTE + 1
 
 _REMOVED = STOCK + 1
 _FOUNDATIONS_START = _REMOVED + 1
-_HEADER_SIZE = _FOUNDATIONS_START + MAX_FOUNDATIONS
+_REDEALS = _FOUNDATIONS_START + MAX_FOUNDATIONS
+_HEADER_SIZE = _REDEALS + 1
 _PILES_START = 3 * BLOCK
 _PILE_SIZE = 128
 _BLANK = _PILES_START + (STOCK + 1) * _PILE_SIZE  # a block that stays zero, to wipe others with
@@ -118,6 +120,28 @@ def stock_size(table: Table) -> int:
 
 
 @kernel
+def waste_size(table: Table) -> int:
+    return height(table, WASTE)
+
+
+@kernel
+def redeals(table: Table) -> int:
+    """How often the waste was turned over. With unlimited passes, only the first time counts."""
+    return _read(table, _REDEALS)
+
+
+@kernel
+def set_redeals(table: Table, count: int) -> None:
+    table[at(_REDEALS)] = count
+
+
+@kernel
+def is_stock_seen(table: Table) -> bool:
+    """After the first pass, every card of the stock has been through the waste."""
+    return redeals(table) > 0
+
+
+@kernel
 def foundation_top(table: Table, foundation: int) -> int:
     """The top card; an empty foundation holds rank 0 of its suit."""
     return _read(table, _FOUNDATIONS_START + foundation)
@@ -182,6 +206,7 @@ def copy_table(source: Table, target: Table, columns: int = MAX_COLUMNS) -> None
     _copy_cells(target, 0, source, 0, _HEADER_SIZE)
     for column in range(columns):
         _copy_cells(target, _cell(column, 1), source, _cell(column, 1), height(source, column))
+    _copy_cells(target, _cell(WASTE, 1), source, _cell(WASTE, 1), waste_size(source))
     _copy_cells(target, _cell(STOCK, 1), source, _cell(STOCK, 1), stock_size(source))
 
 
@@ -192,7 +217,8 @@ def pack(table: Table, records: Bytes, start: int, columns: int = MAX_COLUMNS) -
     for column in range(columns):
         _copy_cells(records, start, table, _cell(column, 1), height(table, column))
         start += height(table, column)
-    _copy_cells(records, start, table, _cell(STOCK, 1), stock_size(table))
+    _copy_cells(records, start, table, _cell(WASTE, 1), waste_size(table))
+    _copy_cells(records, start + waste_size(table), table, _cell(STOCK, 1), stock_size(table))
 
 
 @kernel
@@ -202,13 +228,15 @@ def unpack(records: Bytes, start: int, table: Table, columns: int = MAX_COLUMNS)
     for column in range(columns):
         _copy_cells(table, _cell(column, 1), records, start, height(table, column))
         start += height(table, column)
-    _copy_cells(table, _cell(STOCK, 1), records, start, stock_size(table))
+    _copy_cells(table, _cell(WASTE, 1), records, start, waste_size(table))
+    _copy_cells(table, _cell(STOCK, 1), records, start + waste_size(table), stock_size(table))
 
 
 @kernel
 def wipe_strays(table: Table, columns: int) -> None:
     """Wipe the cards that `copy_table` has just left beyond the header and above each pile."""
     copy_block(table, _HEADER_SIZE, table, _BLANK)
+    copy_block(table, _cell(WASTE, waste_size(table) + 1), table, _BLANK)
     copy_block(table, _cell(STOCK, stock_size(table) + 1), table, _BLANK)
     for column in range(columns):
         copy_block(table, _cell(column, height(table, column) + 1), table, _BLANK)

@@ -126,6 +126,9 @@ class Game:
             build_match=MATCHES[variant.build],
             group_match=MATCHES[variant.build if any_cards else variant.groups],
             deal_when_stuck=variant.deal_when == "stuck",
+            draw=variant.draw if variant.has_waste else 0,
+            passes=variant.passes,
+            cards_return=variant.cards_return,
         )
 
     @property

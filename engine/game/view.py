@@ -25,6 +25,7 @@ from pauchok.engine.game.table import (
     face_down_count,
     foundation_top,
     height,
+    is_stock_seen,
     new_table,
     set_card,
     stock_size,
@@ -34,9 +35,15 @@ from pauchok.engine.kernels.jit import Bytes, Words, at, entry, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
 
 
+@kernel
+def unseen_stock(table: Table) -> int:
+    """How many cards of the stock have never been turned."""
+    return 0 if is_stock_seen(table) else stock_size(table)
+
+
 @routine
 def hide(rules: Rules, table: Table, view: Table) -> None:
-    """Copy a position with its face-down cards and its stock made unknown."""
+    """Copy a position with its face-down cards, and any stock not yet seen, made unknown."""
     copy_table(table, view, rules.columns)
     wipe_strays(view, rules.columns)
     for column in range(rules.columns):
@@ -44,7 +51,7 @@ def hide(rules: Rules, table: Table, view: Table) -> None:
         while is_face_down(card_at(view, column, level)):  # the wiped cell above stops it
             set_card(view, column, level, FACE_DOWN | UNSEEN)
             level += 1
-    for level in range(1, stock_size(table) + 1):
+    for level in range(1, unseen_stock(table) + 1):
         set_card(view, STOCK, level, UNSEEN)
 
 
@@ -117,4 +124,4 @@ def sample_view(rules: Rules, view: Table, seed: int) -> Table:
 
 @kernel
 def is_all_known(rules: Rules, table: Table) -> bool:
-    return stock_size(table) == 0 and face_down_count(table, rules.columns) == 0
+    return unseen_stock(table) == 0 and face_down_count(table, rules.columns) == 0

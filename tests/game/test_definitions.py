@@ -38,7 +38,7 @@ CHANGES = [
         ("base = 'spidr'", ["base", "Did you mean spider?"]),
         ("base = 'spider'\ndecks = 3", ["decks", "1 to 2"]),
         ("base = 'spider'\ndecks = 1", ["columns holds 54"]),
-        ("base = 'spider'\nbuild = 'same-colour'", ["build", "same-colour"]),
+        ("base = 'spider'\nbuild = 'same-rank'", ["build", "same-colour"]),
         ("base = 'spider'\nempty_column = 'king'", ["empty_column", "Did you mean kings?"]),
         ("base = 'spider'\ndeal_on_empty = 'perhaps'", ["deal_on_empty", "true or false"]),
         ("base = 'easthaven'\nsuits = [1, 2]", ["build", "one suit"]),

@@ -8,6 +8,8 @@ import pytest
 import pauchok
 from tests.helpers import wins
 
+FURTHER_TRACES = ["family-traces.jsonl", "klondike-traces.jsonl"]
+
 
 def lines(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
@@ -21,13 +23,14 @@ def test_every_recorded_deal_matches(cli, reference):
         assert shown.json == row
 
 
-def test_every_further_game_deals_as_recorded(cli, reference):
-    for row in lines(reference / "family-traces.jsonl"):
+@pytest.mark.parametrize("traces", FURTHER_TRACES)
+def test_every_further_game_deals_as_recorded(cli, reference, traces):
+    for row in lines(reference / traces):
         shown = cli(f"deal {row['deal']} --variant {row['variant']} --format json").json
         assert shown == {key: row[key] for key in shown}
 
 
-@pytest.mark.parametrize("traces", ["traces.jsonl", "family-traces.jsonl"])
+@pytest.mark.parametrize("traces", ["traces.jsonl", *FURTHER_TRACES])
 def test_every_recorded_game_replays_with_the_same_legal_moves(cli, reference, traces):
     for row in lines(reference / traces):
         moves = " ".join(step["move"] for step in row["steps"])
