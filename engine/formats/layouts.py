@@ -4,6 +4,7 @@ import functools
 import itertools
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pauchok.engine.errors import InputError, whole_number
@@ -14,8 +15,9 @@ from pauchok.engine.game.position import Position, describe
 from pauchok.engine.game.table import MAX_CARDS
 
 SOLVITAIRE_COLUMNS = "tableau piles"
-LAYOUT_KEYS = ("columns", "face_down", "stock", "foundations", SOLVITAIRE_COLUMNS)
+LAYOUT_KEYS = ("columns", "face_down", "stock", "waste", "pass", "foundations", SOLVITAIRE_COLUMNS)
 LABEL_KEYS = ("label", "id", "deal")
+_MOST_PASSES = 9999
 _SOLVITAIRE_RANKS = {"1": "A", "11": "J", "12": "Q", "13": "K"}
 
 
@@ -28,6 +30,8 @@ class Layout(NamedTuple):
     foundations: list[str]  # each one's top card
     game: NamedGame = NamedGame()
     label: str | None = None
+    waste: Sequence[str] = ()  # from the buried card to the top one
+    pass_number: int = 1
 
     @property
     def heights(self) -> tuple[int, ...]:
@@ -54,6 +58,10 @@ def _face_down(value: Any, columns: list[list[str]]) -> tuple[int, ...] | None:
     return tuple(map(_count, map(str, value)))
 
 
+def read_pass(text: str) -> int:
+    return whole_number("the pass", text, 1, _MOST_PASSES)
+
+
 def label_in(row: dict[str, Any]) -> str | None:
     return next((str(row[key]) for key in LABEL_KEYS if row.get(key) not in (None, "")), None)
 
@@ -67,6 +75,8 @@ def _own_layout(row: dict[str, Any]) -> Layout:
         texts(row.get("foundations", []), "foundations"),
         named_game(row),
         label_in(row),
+        texts(row.get("waste", []), "the waste"),
+        read_pass(str(row.get("pass") or 1)),
     )
 
 

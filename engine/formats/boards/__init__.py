@@ -63,6 +63,7 @@ def _from_json(
         layout = read_layout(records[0])
         piles = [pile_of(column, line) for column in layout.columns]
         board = WrittenBoard(piles, pile_of(layout.stock, line), pile_of(layout.foundations, line))
+        board.waste, board.pass_number = pile_of(layout.waste, line), layout.pass_number
         variant = _game_of(choice, layout.game).variant
     if layout.face_down is not None:
         board.turn_down(layout.face_down)

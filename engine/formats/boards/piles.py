@@ -1,6 +1,7 @@
 """The cards of one pile, as a line or a cell spells them."""
 
 import re
+from collections.abc import Sequence
 
 from pauchok.engine.errors import InputError
 from pauchok.engine.formats.boards.written import Pile, WrittenCard
@@ -83,7 +84,7 @@ def read_foundations(text: str, line: int) -> Pile:
     return read_pile(cards, line)
 
 
-def pile_of(cards: list[str], line: int) -> Pile:
+def pile_of(cards: Sequence[str], line: int) -> Pile:
     """From JSON, where each card is a text of its own."""
     spellings: list[Spelling | None] = [
         None if _UNSEEN.fullmatch(card) else read_card(card.strip()) for card in cards

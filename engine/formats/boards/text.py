@@ -1,4 +1,4 @@
-"""Sorting a typed board's lines: the stock, the foundations, titles, and the table itself."""
+"""Sorting a typed board's lines: the piles that have labels, titles, and the table itself."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from pauchok.engine.formats.boards.columns import is_column, unlabelled
 from pauchok.engine.formats.boards.rows import BLANK_CELLS, is_row_header
 from pauchok.engine.formats.boards.written import WrittenBoard
 from pauchok.engine.formats.cards import check_tens_and_aces
+from pauchok.engine.formats.layouts import read_pass
 from pauchok.engine.formats.sources import (
     Line,
     Source,
@@ -27,6 +28,8 @@ FORMS = (
 
 _LABELS = {
     "stock": r"(?:cards (?:left )?in (?:the )?)?stock(?: \([0-9]+\))?|talon|колода|запас",
+    "waste": r"waste(?: pile)?(?: \([0-9]+\))?|discards?|сброс",
+    "pass": r"pass|проход",
     "foundations": r"foundations?|founds?|дома?|основани[яе]",
     "free cells": r"freecells?|fc",
 }
@@ -87,6 +90,10 @@ def _read_labelled(found: SortedLines, name: str, text: str, line: int) -> None:
     found.labels.add(name)
     if name == "stock":
         found.board.stock = piles.read_stock(text, line)
+    elif name == "waste":
+        found.board.waste = piles.read_pile(text, line)
+    elif name == "pass":
+        found.board.pass_number = read_pass(text.strip('",;| '))
     elif name == "foundations":
         found.board.foundations += piles.read_foundations(text, line)
     elif text.strip(" -"):

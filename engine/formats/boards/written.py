@@ -6,8 +6,16 @@ from typing import Any, NamedTuple
 from pauchok.engine.errors import InputError
 from pauchok.engine.formats.cards import Spelling, SuitMap, check_deck
 from pauchok.engine.game.cards import FACE_DOWN, KING, UNSEEN, make_card, suit_of
-from pauchok.engine.game.rules import Rules, empty_foundation, foundation_count, settle
-from pauchok.engine.game.table import STOCK, Table, new_table, put_card, set_foundation_top
+from pauchok.engine.game.rules import UNLIMITED, Rules, empty_foundation, foundation_count, settle
+from pauchok.engine.game.table import (
+    STOCK,
+    WASTE,
+    Table,
+    new_table,
+    put_card,
+    set_foundation_top,
+    set_redeals,
+)
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import entry
 
@@ -26,10 +34,12 @@ class WrittenBoard:
     columns: list[Pile] = field(default_factory=list)
     stock: Pile = field(default_factory=list)
     foundations: Pile = field(default_factory=list)
+    waste: Pile = field(default_factory=list)  # from the buried card to the top one
+    pass_number: int = 1
 
     @property
     def suits(self) -> int:
-        piles = (*self.columns, self.stock, self.foundations)
+        piles = (*self.columns, self.stock, self.waste, self.foundations)
         return len({written.card.suit for pile in piles for written in pile if written.card})
 
     def turn_down(self, counts: tuple[int, ...]) -> None:
@@ -66,6 +76,22 @@ def _foundation_cards(board: WrittenBoard, game: Game) -> Pile:
     return cards
 
 
+def _check_waste(board: WrittenBoard, game: Game) -> None:
+    title, passes = game.variant.title, game.rules.passes
+    if not game.rules.draw and (board.waste or board.pass_number > 1):
+        raise InputError(f"{title} has no waste, and only one pass. Check --variant.")
+    if passes != UNLIMITED and board.pass_number > passes:
+        raise InputError(
+            f"there is no pass {board.pass_number} in {title}, which allows {passes}. Check it, "
+            "and --variant."
+        )
+    if board.waste and board.waste[-1].card is None:
+        raise InputError(
+            f"line {board.waste[-1].line}: name the waste's top card. Write the waste from the "
+            "buried card to the top one."
+        )
+
+
 def _code(written: WrittenCard, suits: SuitMap) -> int:
     card = written.card
     return UNSEEN if card is None else make_card(card.rank, suits[card.suit])
@@ -84,6 +110,10 @@ def _build(board: WrittenBoard, game: Game, suits: SuitMap) -> Table:
             put_card(table, index, _code(written, suits) | FACE_DOWN * written.face_down)
     for written in reversed(board.stock):
         put_card(table, STOCK, _code(written, suits))
+    for written in board.waste:
+        put_card(table, WASTE, _code(written, suits))
+    redeals = board.pass_number - 1
+    set_redeals(table, min(redeals, 1) if game.rules.passes == UNLIMITED else redeals)
     tops = [_code(written, suits) for written in board.foundations]
     for foundation in range(foundation_count(game.rules)):
         empty = empty_foundation(game.rules, foundation)
@@ -108,12 +138,15 @@ def checked_table(board: WrittenBoard, game: Game) -> Table:
             "Write one a line, with - for an empty one, and check --variant."
         )
     board.columns = [_check_column(column) for column in board.columns]
-    if len(board.stock) > variant.stock:
+    _check_waste(board, game)
+    reserve = board.stock + board.waste
+    if len(reserve) > variant.stock:
+        piles = "stock and waste have" if board.waste else "stock has"
         raise InputError(
-            f"line {board.stock[0].line}: {variant.title}'s stock has at most {variant.stock} "
+            f"line {reserve[0].line}: {variant.title}'s {piles} at most {variant.stock} "
             "cards. Check it, and --variant."
         )
     on_table = [card for column in board.columns for card in column]
-    everything = on_table + board.stock + _foundation_cards(board, game)
+    everything = on_table + reserve + _foundation_cards(board, game)
     named = [(each.card, f"line {each.line}") for each in everything if each.card]
     return _build(board, game, check_deck(game, named, len(everything) - len(named)))
