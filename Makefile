@@ -47,7 +47,7 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet -e '.[cluster,dev]'
+	$(BIN)/pip install --quiet -e '.[cluster,dev,gym,train]'
 	touch $@ $(VENV)/.installed
 
 clean:
