@@ -1,5 +1,6 @@
 """A position for Python code to read and play on. The rules it follows are the kernels'."""
 
+import array
 import functools
 import random
 from collections.abc import Sequence
@@ -11,11 +12,10 @@ from numpy.typing import NDArray
 
 from pauchok.engine.errors import IllegalMoveError, InputError, quote
 from pauchok.engine.game import rules as kernels
-from pauchok.engine.game import stepping
+from pauchok.engine.game.arrays import NO_ACTION, Cells, all_moves, numbering, observation_of
 from pauchok.engine.game.cards import (
     FACES,
     RANK_LETTERS,
-    RANKS,
     SUIT_LETTERS,
     UNSEEN,
     card_name,
@@ -25,15 +25,13 @@ from pauchok.engine.game.cards import (
     suit_of,
 )
 from pauchok.engine.game.deal_numbers import parse_deal_number
-from pauchok.engine.game.notation import Move, encode_move
+from pauchok.engine.game.notation import Move, decode_move, encode_move
 from pauchok.engine.game.openings import lay_out
 from pauchok.engine.game.pictures import table_svg
-from pauchok.engine.game.rules import Rules, Ruling
+from pauchok.engine.game.rules import Rules, Ruling, apply_move, legal_moves, rule_on
 from pauchok.engine.game.shuffles import shuffled_decks
-from pauchok.engine.game.stepping import CODES, MOVES_BY_CODE, all_moves, move_numbers
 from pauchok.engine.game.table import (
     STOCK,
-    TABLE_SIZE,
     WASTE,
     Table,
     foundation_top,
@@ -51,7 +49,9 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import hidden, sample_view, unseen_counts
 from pauchok.engine.kernels.jit import Bytes, entry
 
-_HIDDEN = -1  # in `View.to_array`
+# Searches in Python list and make millions of moves. A `bytearray` and an `array` hold the table
+# and the moves' codes for them, since these are copied and read faster than NumPy's arrays.
+_BLANK_CODES = array.array("h", kernels.new_moves())
 _BROKEN_RULES = {
     Ruling.STOCK_IS_OUT: "the stock is out, and there is no redeal",
     Ruling.COLUMN_IS_EMPTY: "no deal is allowed while a column is empty",
@@ -90,6 +90,20 @@ def _broken_rule(ruling: Ruling, rules: Rules) -> str:
     if ruling == Ruling.WRONG_SUIT:
         return f"columns build down only{_MATCH_WORDS[rules.build]}"
     return _BROKEN_RULES[ruling]
+
+
+@entry
+def _list_moves(fields: Any, cells: Any, codes: Any) -> int:
+    return legal_moves(Rules(*fields), cells, codes)
+
+
+@entry
+def _try_move(fields: Any, cells: Any, move: int) -> int:
+    rules = Rules(*fields)
+    ruling = rule_on(rules, cells, move)
+    if ruling == Ruling.LEGAL:
+        apply_move(rules, cells, move)
+    return ruling.value
 
 
 @entry
@@ -134,16 +148,12 @@ class Tableau:
 
     def __init__(self, game: Game, table: Table) -> None:
         self._game = game
-        self._cells = bytearray(table.data) + stepping.rule_bytes(game.rules)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Another process may not have met this game's moves yet."""
-        vars(self).update(state)
-        stepping.rule_bytes(self.rules)
+        self._fields = tuple(game.rules)  # a plain tuple crosses into a kernel faster
+        self._cells = bytearray(table.data)
 
     @property
     def _table(self) -> Table:
-        return np.frombuffer(self._cells, np.uint8, TABLE_SIZE)
+        return np.frombuffer(self._cells, np.uint8)
 
     def _piles(self) -> list[list[int]]:
         table = self._table
@@ -191,10 +201,12 @@ class Tableau:
     def won(self) -> bool:
         return self.removed == self.rules.cards
 
+    def _legal_codes(self) -> "array.array[int]":
+        codes = _BLANK_CODES[:]
+        return codes[: _list_moves(self._fields, self._cells, codes)]
+
     def legal_moves(self) -> list[Move]:
-        moves: list[Move] = []
-        stepping.list_moves(self._cells, CODES, MOVES_BY_CODE, moves)
-        return moves
+        return [*map(decode_move, self._legal_codes())]
 
     @property
     def all_moves(self) -> tuple[Move, ...]:
@@ -203,15 +215,16 @@ class Tableau:
 
     def move_number(self, move: Move | str) -> int:
         move = move if isinstance(move, Move) else Move.parse(move)
-        if encode_move(move) not in move_numbers(self.rules):
+        number = int(numbering(self.rules).actions[encode_move(move)])
+        if number == NO_ACTION:
             raise InputError(f"{move} is never legal in this game, so it has no number.")
-        return move_numbers(self.rules)[encode_move(move)]
+        return number
 
     def legal_mask(self) -> NDArray[np.bool_]:
         """For each of `all_moves`, whether it is legal now."""
-        numbers = move_numbers(self.rules)
-        mask = np.zeros(len(numbers), np.bool_)
-        mask[[numbers[encode_move(move)] for move in self.legal_moves()]] = True
+        codes, actions = numbering(self.rules)
+        mask = np.zeros(len(codes), np.bool_)
+        mask[actions.take(self._legal_codes())] = True
         return mask
 
     def _cards(self) -> tuple[tuple[int, ...], ...]:
@@ -275,7 +288,7 @@ class Position(Tableau):
         if not isinstance(move, Move):
             move = Move.parse(move)
         after = self._cells.copy()
-        if ruling := stepping.try_move(after, move._code):
+        if ruling := _try_move(self._fields, after, move._code):
             reason = _broken_rule(Ruling(ruling), self.rules)
             raise IllegalMoveError(f"{move} is illegal: {reason}.")
         self._earlier.append((self._cells, move))
@@ -296,10 +309,6 @@ class Position(Tableau):
     def view(self) -> "View":
         """What a player sees of this position."""
         return view_of(self._game, self._table)
-
-
-def _card_number(card: Card) -> int:
-    return SUIT_LETTERS.index(card.suit) * RANKS + card.rank
 
 
 class View(Tableau):
@@ -323,24 +332,13 @@ class View(Tableau):
             raise InputError(f"sample takes a random.Random, not {quote(repr(rng))}.")
         return Position(self._game, sample_view(self.rules, self._table, rng.getrandbits(64)))
 
-    def to_array(self) -> NDArray[np.int8]:
+    def to_array(self) -> Cells:
         """A row for each column, from its buried card; then the stock and the foundations' tops.
 
         With a waste, two more rows hold it and the number of the pass.
         A card is 13 × its suit (C, S, H, D from 0) + its rank. A hidden one is −1, and none is 0.
         """
-        rows = [
-            [_HIDDEN] * face_down + list(map(_card_number, shown))
-            for face_down, shown in zip(self.face_down, self.face_up, strict=True)
-        ]
-        stock = list(map(_card_number, self.known_stock[::-1])) or [_HIDDEN] * self.stock_size
-        rows += [stock, list(map(_card_number, self.foundations))]
-        if self.rules.draw:
-            rows += [list(map(_card_number, self.waste)), [self.pass_number]]
-        cells = np.zeros((len(rows), self.rules.cards), np.int8)
-        for index, row in enumerate(rows):
-            cells[index, : len(row)] = row
-        return cells
+        return observation_of(self.rules, self._table)
 
 
 def view_of(game: Game, table: Table) -> View:
