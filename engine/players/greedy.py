@@ -45,7 +45,7 @@ from pauchok.engine.search.own_features import (
     own_score_after,
     prepare_features,
 )
-from pauchok.engine.search.pruning import is_idle_split
+from pauchok.engine.search.pruning import is_idle_split, thin_moves_to_empty
 from pauchok.engine.search.scores import Scores, count_one_way_moves, is_one_way, move_gain
 
 _NO_GAIN = -(2**40)
@@ -129,25 +129,6 @@ def _moves_left_in_hand(state: Greedy, rules: Rules, view: Table, move: int) -> 
 
 
 @kernel
-def _first_empty(rules: Rules, view: Table) -> int:
-    for column in range(rules.columns):
-        if height(view, column) == 0:
-            return column
-    return NOWHERE
-
-
-@kernel
-def _thin_moves_to_empty(rules: Rules, view: Table, moves: Shorts, count: int) -> int:
-    """Empty columns all score alike, so only moves to the first of them are kept."""
-    first, kept = _first_empty(rules, view), 0
-    for index in range(count):
-        move = moves[at(kept)] = move_at(moves, index)
-        target = target_of(move)
-        kept += (target == first) | (target == FOUNDATION) | (height(view, target) > 0)
-    return kept
-
-
-@kernel
 def _best_moves(
     state: Greedy, rules: Rules, view: Table, stream: Words, aim: Aim
 ) -> tuple[int, int]:
@@ -159,7 +140,7 @@ def _best_moves(
     count = table_moves(rules, view, state.moves)
     state.work[0] += rules.columns + count
     if empties > 1:
-        count = _thin_moves_to_empty(rules, view, state.moves, count)
+        count = thin_moves_to_empty(rules, view, state.moves, count)
     for index in range(count):
         move = move_at(state.moves, index)
         if aim.dealing and not _helps_to_deal(rules, view, move):

@@ -43,6 +43,7 @@ class Ending(IntEnum):
     NO_MOVES = 2
     GAVE_UP = 3
     MOVE_LIMIT = 4
+    CIRCLES = 5  # only in the environment and for Python players
 
 
 ENDINGS = [ending.name.lower().replace("_", " ") for ending in Ending]
@@ -55,6 +56,7 @@ class Workspace(NamedTuple):
     shown: Table
     stream: Words
     line: Shorts
+    pauses: bool = False  # after each line, leaving the game unfinished
 
 
 def new_workspace() -> Workspace:
@@ -128,6 +130,8 @@ def play_games(
             hide(rules, workspace.table, workspace.shown)
             length = choose_line(state, rules, workspace.shown, workspace.stream, workspace.line)
             going = _follow_line(rules, workspace, length, results[game], moves[game % len(moves)])
+            if going and workspace.pauses:
+                return
         record_ending(rules, workspace.table, workspace.line, results[game])
 
 

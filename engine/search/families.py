@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pauchok.engine.game.definitions import define
-from pauchok.engine.game.rules import ANY_CARDS
+from pauchok.engine.game.rules import ANY_CARDS, UNLIMITED
 from pauchok.engine.game.variants import HOUSE_RULES, Game
 
 MAIN_FAMILIES = {
@@ -19,15 +19,21 @@ MAIN_FAMILIES = {
 _OTHER_VARIANTS = (
     *("baby-spiderette", "black-widow", "easthaven", "freds-spider", "mrs-mop"),
     *("open-spider", "scorpion", "tarantula", "wasp", "yukon"),
+    *("klondike", "klondike-by-threes", "vegas-klondike", "casino-klondike"),
+    *("whitehead", "westcliff"),
 )
 
 
 class Traits(NamedTuple):
     """What weights depend on, the weightiest first. Games with equal traits are played alike."""
 
+    has_waste: bool
+    unlimited_passes: bool
     one_by_one: bool
     any_cards: bool
     build: str
+    draw: int
+    passes: int
     empty_column_blocks_stock: bool
     decks: int
     suits: int
@@ -37,6 +43,17 @@ class Traits(NamedTuple):
     deal_on_empty: bool
     layout: tuple[tuple[int, int], ...]
     deal_when_stuck: bool
+    cards_return: bool
+
+    def recorded(self) -> tuple[object, ...]:
+        """As stored names hold them. Those of the waste are left out where none of them is set."""
+        kept = _WASTE_TRAITS if any(getattr(self, name) for name in _WASTE_TRAITS) else ()
+        names = (*(name for name in self._fields if name not in _WASTE_TRAITS), *kept)
+        return tuple(getattr(self, name) for name in names)
+
+
+_WASTE_TRAITS = ("has_waste", "unlimited_passes", "draw", "passes", "cards_return")
+_COUNTED_TRAITS = ("suits", "draw", "passes")
 
 
 def _plainest(match: str, suits: int, alike_in_one_suit: str) -> str:
@@ -48,10 +65,15 @@ def _plainest(match: str, suits: int, alike_in_one_suit: str) -> str:
 
 def traits_of(game: Game) -> Traits:
     rules, variant = game.rules, game.variant
+    has_waste = variant.has_waste and variant.stock > 0
     return Traits(
+        has_waste=has_waste,
+        unlimited_passes=has_waste and rules.passes == UNLIMITED,
         one_by_one=rules.one_by_one,
         any_cards=rules.any_cards,
         build=_plainest(rules.build, game.suits, "any-suit"),
+        draw=rules.draw if has_waste else 0,
+        passes=rules.passes if has_waste else 0,
         empty_column_blocks_stock=game.empty_column_blocks_stock,
         decks=variant.decks,
         suits=game.suits,
@@ -61,6 +83,7 @@ def traits_of(game: Game) -> Traits:
         deal_on_empty=rules.deal_on_empty and variant.stock > 0,
         layout=tuple(sorted(zip(variant.heights, variant.face_down_counts, strict=True))),
         deal_when_stuck=rules.deal_when_stuck and variant.stock > 0,
+        cards_return=rules.cards_return,
     )
 
 
@@ -78,7 +101,10 @@ def plainest_game(traits: Traits) -> Game:
         "leave": "one-by-one" if traits.one_by_one else "whole-runs",
         "deal_on_empty": traits.deal_on_empty,
         "deal_when": "stuck" if traits.deal_when_stuck else "any-time",
+        "cards_return": traits.cards_return,
     }
+    if traits.has_waste:
+        keys |= {"stock": "waste", "draw": traits.draw, "passes": traits.passes or "unlimited"}
     return Game.of(define(keys), traits.suits)
 
 
@@ -90,7 +116,9 @@ def is_main_game(game: Game) -> bool:
 def fingerprint(game: Game) -> str:
     """Stands for a game's traits in the file of a player that was fitted to it."""
     traits = traits_of(game)
-    written = traits if traits.deal_when_stuck else traits[:-1]  # as before there was such a key
+    written = traits.recorded()
+    if not (traits.deal_when_stuck or traits.has_waste or traits.cards_return):
+        written = written[:-1]  # as before there was a key `deal_when`
     return hashlib.sha256(json.dumps(written).encode()).hexdigest()[:12]
 
 
@@ -110,9 +138,10 @@ FAMILIES = _families()
 
 
 def _distance(ours: Traits, theirs: Traits) -> tuple[int, ...]:
-    gaps = [int(one != other) for one, other in zip(ours, theirs, strict=True)]
-    gaps[Traits._fields.index("suits")] = abs(ours.suits - theirs.suits)
-    return tuple(gaps)
+    pairs = ((name, getattr(ours, name), getattr(theirs, name)) for name in Traits._fields)
+    return tuple(
+        abs(one - other) if name in _COUNTED_TRAITS else one != other for name, one, other in pairs
+    )
 
 
 def families_by_nearness(game: Game, families: Iterable[str]) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import ACE, FACE_DOWN, FLOOR, KING, SUIT_STEP, UNSEEN
+from pauchok.engine.game.rules import UNLIMITED
 from pauchok.engine.game.variants import Game
 
 Values = NDArray[Any]
@@ -41,6 +42,8 @@ LINKS: dict[str, PairFeature] = {}
 COVERS: dict[str, PairFeature] = {}
 # Covers by a group that lies in sequence, on another suit.
 LIGHT_COVERS: dict[str, PairFeature] = {}
+# A card of the waste or the stock, and the one before it in dealing order.
+STOCK_LINKS: dict[str, PairFeature] = {}
 # For the solver, which knows the stock: a column's top card and the next to be dealt on it,
 LANDINGS: dict[str, PairFeature] = {}
 # and any card of a column with any card still to be dealt there.
@@ -56,6 +59,20 @@ TABLE_FEATURES = {
     "slow_turn": "Taken off turning a card up, for each move of the line that leads to it.",
     "moves_in_hand": "Turning a card up (for greedy, any move), for each one-way move then left.",
     "empty_before_deal": "Each empty column while stock remains.",
+    "still_to_turn": "Each 16 cards still to turn, in this pass and in any counted ones after it.",
+}
+# With a waste, what could come next. `outlook.py` counts them where a line ends.
+OUTLOOK_FEATURES = {
+    "stock_move_in_hand": "A card of the waste or the stock is within reach and has a place.",
+    "more_stock_moves": "Each further one.",
+    "stock_to_shift": "Each card behind the first of those: playing it brings up others.",
+    "turn_in_hand": "Each face-down card that one move would turn up.",
+    "turn_by_stock": "Each other that one card from the stock would let turn up.",
+    "turn_in_prospect": "Each other whose cover has a parent in the waste or the stock.",
+    "room_for_unseen": "The share of the unseen cards that would have a place.",
+    "room_by_stock": "The share of others that one card from the stock would give a place.",
+    "room_in_prospect": "The share of others that have a parent in the waste or the stock.",
+    "room_for_stock": "Each card of the waste or the stock that has a place, but is out of reach.",
 }
 
 
@@ -245,6 +262,36 @@ def off_suit_over_own_lower(buried: Cards, head: Cards) -> Values:
     return cover_own_lower(buried, head)
 
 
+@_into(STOCK_LINKS)
+def stock_card(before: Cards, card: Cards) -> Values:
+    """Taken off for each card in the waste or the stock."""
+    return -1.0 * ~card.floor
+
+
+@_into(STOCK_LINKS)
+def stock_low(before: Cards, card: Cards) -> Values:
+    """The same, from 1 for an ace to 0 for a king."""
+    return np.asarray(-card.lowness)
+
+
+@_into(STOCK_LINKS)
+def stock_ace(before: Cards, card: Cards) -> Values:
+    """The same, for an ace or a two."""
+    return np.asarray(-1.0 * card.known * (card.rank <= 2))
+
+
+@_into(STOCK_LINKS)
+def stock_king(before: Cards, card: Cards) -> Values:
+    """The same, for a king."""
+    return -1.0 * card.king
+
+
+@_into(STOCK_LINKS)
+def stock_on_lower(before: Cards, card: Cards) -> Values:
+    """A card that is turned onto a lower one, from 0 to 1 by the gap in rank."""
+    return np.asarray(before.known * np.maximum(card.highness - before.highness, 0))
+
+
 @_into(LINKS)
 def hidden_parent(lower: Cards, upper: Cards) -> Values:
     """A card on a face-down card known to be one rank higher. Only the solver knows one."""
@@ -291,18 +338,62 @@ def king_will_cover(buried: Cards, dealt: Cards) -> Values:
     return king_cover(buried, dealt)
 
 
-FEATURES = {
+_PAIR_MEANINGS = {
     name: feature.__doc__ or ""
-    for name, feature in (LINKS | COVERS | LIGHT_COVERS).items()
+    for name, feature in (LINKS | COVERS | LIGHT_COVERS | STOCK_LINKS).items()
     if feature is not hidden_parent
-} | TABLE_FEATURES
+}
+FEATURES = _PAIR_MEANINGS | TABLE_FEATURES | OUTLOOK_FEATURES
 # These price the end of a planner's line, not a position.
-END_FEATURES = ("wait_to_deal", "not_dealing", "room_to_turn", "slow_turn", "moves_in_hand")
+END_FEATURES = (
+    *("wait_to_deal", "not_dealing", "room_to_turn", "slow_turn", "moves_in_hand"),
+    *OUTLOOK_FEATURES,
+)
 _SOLVER_FEATURES = [
     name
-    for name in (*LINKS, *COVERS, *LIGHT_COVERS, *TABLE_FEATURES, *LANDINGS, *PROSPECTS)
+    for name in (
+        *LINKS,
+        *COVERS,
+        *LIGHT_COVERS,
+        *STOCK_LINKS,
+        *TABLE_FEATURES,
+        *LANDINGS,
+        *PROSPECTS,
+    )
     if name not in (*END_FEATURES, "turn_up_deep")
 ]
+
+
+_OF_DISORDER = (
+    *("rising", "dig_low", "dig_by_rank", "cover", "cover_lower", "cover_own_lower"),
+    *("cover_parent", "cover_own_parent", "cover_other_colour_parent"),
+)
+_OF_FACE_DOWN_CARDS = (
+    *("turn_up", "open_column", "dig_face_down", "turn_up_deep", "off_suit_over_face_down"),
+    *("room_to_turn", "turn_in_hand", "turn_by_stock", "turn_in_prospect"),
+)
+
+
+def _left_out_with_waste(game: Game) -> set[str]:
+    """No deal falls on the columns, so many features never change, or only repeat another."""
+    rules, variant = game.rules, game.variant
+    face_up = np.subtract(variant.heights, variant.face_down_counts)
+    needed = {
+        _OF_DISORDER: face_up.max() > 1,
+        _OF_FACE_DOWN_CARDS: variant.face_down,
+        tuple(LIGHT_COVERS): not rules.any_cards and rules.groups != rules.build,
+        ("in_suit", "in_suit_high", "off_suit", "off_suit_high"): rules.build
+        != "alternate-colours",
+        ("other_colour", "other_colour_high"): rules.build != "same-colour",
+        ("wait_to_deal", "not_dealing"): rules.passes != UNLIMITED or rules.deal_when_stuck,
+        ("still_to_turn",): rules.passes != 1 or rules.draw > 1,
+        ("stock_to_shift",): rules.draw > 1 and rules.passes != 1,
+        ("more_stock_moves",): rules.passes != 1,
+        ("room_for_stock",): rules.draw > 1 or rules.passes != UNLIMITED,
+        ("high_foot", "more_empty"): not rules.kings_only,
+        ("empty_before_deal", *LANDINGS, *PROSPECTS): False,
+    }
+    return {name for names, wanted in needed.items() if not wanted for name in names}
 
 
 def _left_out(game: Game) -> set[str]:
@@ -323,7 +414,10 @@ def _left_out(game: Game) -> set[str]:
         "empty_before_deal": game.empty_column_blocks_stock
         or (rules.any_cards and game.variant.stock > 0),
     }
-    return {name for name, wanted in needed.items() if not wanted}
+    left_out = {name for name, wanted in needed.items() if not wanted}
+    if game.variant.has_waste and game.variant.stock > 0:
+        return left_out | _left_out_with_waste(game)
+    return left_out | {*STOCK_LINKS, "still_to_turn", *OUTLOOK_FEATURES}
 
 
 def features_for(game: Game) -> list[str]:

@@ -2,6 +2,7 @@
 
 A column's key is a sum of random words, one for each card at each level. A position's key is a
 sum of scrambled column keys, so columns of the same kind may trade places without changing it.
+With a waste, the key also holds the waste and the stock card by card, and the pass.
 """
 
 from typing import NamedTuple
@@ -13,35 +14,67 @@ from pauchok.engine.game.rules import (
     FOUNDATION,
     Rules,
     count_of,
+    from_column,
+    has_waste,
+    head_card,
     head_level,
     source_of,
     target_of,
     uncovered_card,
 )
-from pauchok.engine.game.table import MAX_CARDS, MAX_COLUMNS, Table, card_at, height, stock_size
+from pauchok.engine.game.table import (
+    MAX_CARDS,
+    MAX_COLUMNS,
+    WASTE,
+    Table,
+    card_at,
+    height,
+    redeals,
+    stock_size,
+    waste_size,
+)
 from pauchok.engine.kernels.jit import Longs, Words, at, kernel, routine
 from pauchok.engine.kernels.streams import scramble
+from pauchok.engine.search.stock_moves import (
+    card_in_place,
+    deals_are_free,
+    deals_in,
+    next_pass_repeats,
+    place_after,
+    row_size,
+    turns_waste_over,
+)
 
 _CARD_WORDS = np.random.PCG64(1).random_raw((MAX_CARDS + 1) * CODES)
 _FIRST_SLOTS = 256
 _GROWTH = 4
 _START, _SIZE, _USED = range(3)
+_NO_PLACE = 0
 
 
 class Keys(NamedTuple):
     words: Words
-    columns: Words
+    columns: Words  # and at WASTE, the key of the waste and the stock
     slots: Words  # ever larger tables, end to end: a short search stays in the processor's cache
     extent: Longs
+    draw: int  # in a search by stock moves; 0 where each deal is a step of its own
+    free_deals: bool  # in such a search, tables that differ only by free deals share a key
 
 
-def new_keys(capacity: int) -> Keys:
+def new_keys(capacity: int, stock_moves_in: Rules | None = None) -> Keys:
+    """A search that makes stock moves passes its game's rules."""
     size = slots = _FIRST_SLOTS
     while size < 2 * capacity + 2:
         size *= _GROWTH
         slots += size
-    columns = np.zeros(MAX_COLUMNS, np.uint64)
-    return Keys(np.asarray(_CARD_WORDS), columns, np.empty(slots, np.uint64), np.zeros(3, np.int64))
+    return Keys(
+        words=np.asarray(_CARD_WORDS),
+        columns=np.zeros(WASTE + 1, np.uint64),
+        slots=np.empty(slots, np.uint64),
+        extent=np.zeros(3, np.int64),
+        draw=stock_moves_in.draw if stock_moves_in else 0,
+        free_deals=stock_moves_in is not None and deals_are_free(stock_moves_in),
+    )
 
 
 @kernel
@@ -56,7 +89,7 @@ def _column_kind(rules: Rules, table: Table, column: int, stock_known: bool) -> 
     Under all rules, this is exact for those on which no stock card will fall. A player that does
     not know the stock also takes the others to be alike.
     """
-    if column >= stock_size(table):
+    if column >= stock_size(table) or has_waste(rules):
         return 0
     return column + 1 if stock_known else 1
 
@@ -69,10 +102,33 @@ def _update_column(keys: Keys, rules: Rules, table: Table, column: int, stock_kn
     keys.columns[at(column)] = key
 
 
+@routine
+def _row_key(keys: Keys, table: Table, taken: int, turned: int, passes_made: int) -> np.uint64:
+    """Of the waste and the stock without the card in one place, and with so many cards turned."""
+    key, size = np.uint64(0), 0
+    for place in range(1, row_size(table) + 1):
+        if place != taken:
+            size += 1
+            key += _word(keys, size, card_in_place(table, place))
+    if keys.free_deals:
+        turned, passes_made = 0 if next_pass_repeats(keys.draw, turned, size) else turned, 0
+    key += _word(keys, 0, MAX_COLUMNS + 1 + turned) + _word(keys, MAX_CARDS, passes_made)
+    return scramble(key)
+
+
+@kernel
+def _stock_key(keys: Keys, rules: Rules, table: Table) -> np.uint64:
+    """A stock that is dealt to the columns is known by its size."""
+    if not has_waste(rules):
+        return _word(keys, 0, MAX_COLUMNS + 1 + stock_size(table))
+    key = keys.columns[WASTE] = _row_key(keys, table, _NO_PLACE, waste_size(table), redeals(table))
+    return key
+
+
 @kernel
 def _key_of_columns(keys: Keys, rules: Rules, table: Table) -> np.uint64:
     """The foundations are left out: they hold just the cards that are nowhere else."""
-    key = _word(keys, 0, MAX_COLUMNS + 1 + stock_size(table))
+    key = _stock_key(keys, rules, table)
     for column in range(rules.columns):
         key += scramble(keys.columns[at(column)])
     return key
@@ -99,7 +155,8 @@ def key_from_saved(
     """`position_key` of a view one move on from a saved one. Only two columns can differ."""
     for column in range(rules.columns):
         keys.columns[at(column)] = saved[at(row), at(column)]
-    _update_column(keys, rules, table, source_of(move), False)
+    if from_column(move):
+        _update_column(keys, rules, table, source_of(move), False)
     if target_of(move) != FOUNDATION:
         _update_column(keys, rules, table, target_of(move), False)
     return _key_of_columns(keys, rules, table)
@@ -114,9 +171,28 @@ def _cards_key(keys: Keys, table: Table, move: int, level: int) -> np.uint64:
     return key
 
 
+@routine
+def _key_after_arrival(keys: Keys, table: Table, key: np.uint64, move: int) -> np.uint64:
+    """After a move from the waste, the stock or a foundation."""
+    if source_of(move) == WASTE:
+        place = place_after(keys.draw, table, deals_in(move))
+        passes_made = redeals(table) + turns_waste_over(keys.draw, table, deals_in(move))
+        key += _row_key(keys, table, place, place - 1, passes_made) - keys.columns[WASTE]
+        card = card_in_place(table, place)
+    else:
+        card = head_card(table, move)
+    target = target_of(move)
+    if target == FOUNDATION:
+        return key
+    before = keys.columns[at(target)]
+    return key + scramble(before + _word(keys, height(table, target) + 1, card)) - scramble(before)
+
+
 @kernel
 def key_after(keys: Keys, table: Table, key: np.uint64, move: int) -> np.uint64:
     """The key after a move, before any whole run leaves. Follows a call of `position_key`."""
+    if not from_column(move):
+        return _key_after_arrival(keys, table, key, move)
     source, target, level = source_of(move), target_of(move), head_level(table, move)
     before, uncovered = keys.columns[at(source)], uncovered_card(table, move)
     after = before - _cards_key(keys, table, move, level)

@@ -15,18 +15,20 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from pauchok.engine.errors import PlayerError
-from pauchok.engine.game.cards import FACES
-from pauchok.engine.game.rules import DEAL, Rules, apply_move, count_of, source_of, target_of
+from pauchok.engine.game.cards import FACES, FLOOR
+from pauchok.engine.game.rules import DEAL, Rules, count_of, head_card, source_of, target_of
 from pauchok.engine.game.table import TABLE_SIZE, Table, copy_table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import count_unseen
 from pauchok.engine.kernels.jit import INTERPRETED, Bytes, kernel, routine
+from pauchok.engine.search.stock_moves import apply_step, deal_for, plain_move
 
 # A feature reads a probe: a table, the unseen copies of each face, the number of columns, and the
 # move that it is asked about. The deal is a move of no cards.
 UNSEEN_START = TABLE_SIZE
 COLUMNS_CELL = UNSEEN_START + FACES
-SOURCE_CELL, TARGET_CELL, CARDS_CELL, PROBE_SIZE = range(COLUMNS_CELL + 1, COLUMNS_CELL + 5)
+SOURCE_CELL, TARGET_CELL, CARDS_CELL, HEAD_CELL = range(COLUMNS_CELL + 1, COLUMNS_CELL + 5)
+PROBE_SIZE = HEAD_CELL + 1
 _LARGEST_SCORE = 2**29  # the gap between two of them fits the 32 bits of a node's score
 
 _TERM = np.dtype([("address", "i8"), ("points", "f8"), ("failed", "?")], align=True)
@@ -122,18 +124,26 @@ def _sum_of_terms(own: OwnFeatures, first: int, stop: int) -> int:
 
 
 @kernel
+def write_move(probe: Bytes, move: int) -> None:
+    probe[SOURCE_CELL] = source_of(move)
+    probe[TARGET_CELL] = target_of(move)
+    probe[CARDS_CELL] = count_of(move)
+    probe[HEAD_CELL] = FLOOR if move == DEAL else head_card(probe, move)
+
+
+@kernel
 def load_probe(own: OwnFeatures, rules: Rules, table: Table, move: int) -> None:
+    """A stock move is shown as a move from the waste, with its deals already made."""
     copy_table(table, own.probe, rules.columns)
-    own.probe[SOURCE_CELL] = source_of(move)
-    own.probe[TARGET_CELL] = target_of(move)
-    own.probe[CARDS_CELL] = count_of(move)
+    deal_for(rules, own.probe, move)
+    write_move(own.probe, plain_move(move))
 
 
 @routine
 def _score_after(own: OwnFeatures, rules: Rules, table: Table, move: int) -> int:
     copy_table(table, own.probe, rules.columns)
     if move != _NO_MOVE:
-        apply_move(rules, own.probe, move)
+        apply_step(rules, own.probe, move)
     return _sum_of_terms(own, 0, own.table_terms)
 
 

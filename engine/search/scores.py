@@ -16,9 +16,12 @@ from pauchok.engine.game.cards import (
 )
 from pauchok.engine.game.rules import (
     FOUNDATION,
+    UNLIMITED,
     Rules,
     builds_on,
     empty_column_takes,
+    from_column,
+    has_waste,
     head_card,
     head_level,
     is_joined,
@@ -28,19 +31,47 @@ from pauchok.engine.game.rules import (
     target_of,
     uncovered_card,
 )
-from pauchok.engine.game.table import Table, card_at, empty_count, height, removed_count, stock_size
+from pauchok.engine.game.table import (
+    WASTE,
+    Table,
+    card_at,
+    empty_count,
+    height,
+    redeals,
+    removed_count,
+    stock_size,
+    waste_size,
+)
 from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
-from pauchok.engine.search.features import COVERS, LIGHT_COVERS, LINKS, Cards, PairFeature
+from pauchok.engine.search.features import (
+    COVERS,
+    LIGHT_COVERS,
+    LINKS,
+    OUTLOOK_FEATURES,
+    STOCK_LINKS,
+    Cards,
+    PairFeature,
+)
 from pauchok.engine.search.pruning import empties_after
+from pauchok.engine.search.stock_moves import (
+    card_in_place,
+    deals_in,
+    moved_card,
+    place_after,
+    row_size,
+    turns_waste_over,
+)
 
 UNIT = 1024  # what the largest weight is worth, so only the weights' ratios matter
+_CARDS_TO_A_WEIGHT = 16  # for `still_to_turn`, which keeps its weight near the others' size
 
-_FAMILIES = (LINKS, COVERS, LIGHT_COVERS)
-LINK, COVER, LIGHT_COVER = range(len(_FAMILIES))
+_FAMILIES = (LINKS, COVERS, LIGHT_COVERS, STOCK_LINKS)
+LINK, COVER, LIGHT_COVER, STOCK_LINK = range(len(_FAMILIES))
 
 
 class Scores(NamedTuple):
     pairs: Shorts  # by family, upper card and lower card
+    outlook: Shorts  # in the order of OUTLOOK_FEATURES
     empty_column: int
     more_empty: int
     empty_before_deal: int
@@ -50,6 +81,7 @@ class Scores(NamedTuple):
     room_to_turn: int
     slow_turn: int
     moves_in_hand: int
+    still_to_turn: int
 
 
 @functools.cache
@@ -74,9 +106,11 @@ def to_points(weights: Mapping[str, float]) -> dict[str, int]:
 
 
 def build_scores(points: Mapping[str, int]) -> Scores:
-    whole_table = {name: points.get(name, 0) for name in Scores._fields[1:]}
+    whole_table = {name: points.get(name, 0) for name in Scores._fields[2:]}
     whole_table["removed"] += points.get("in_suit", 0)
-    return Scores(np.concatenate([pair_table(f, points) for f in _FAMILIES]), **whole_table)
+    pairs = np.concatenate([pair_table(family, points) for family in _FAMILIES])
+    outlook = np.array([points.get(name, 0) for name in OUTLOOK_FEATURES], np.int16)
+    return Scores(pairs, outlook, **whole_table)
 
 
 @kernel
@@ -115,19 +149,56 @@ def _placement(
 
 
 @kernel
-def _empties_score(scores: Scores, table: Table, empties: int) -> int:
+def _empties_score(scores: Scores, rules: Rules, table: Table, empties: int) -> int:
     if empties == 0:
         return 0
-    before_deal = empties * scores.empty_before_deal if stock_size(table) > 0 else 0
+    will_be_dealt_on = stock_size(table) > 0 and not has_waste(rules)
+    before_deal = empties * scores.empty_before_deal if will_be_dealt_on else 0
     return scores.empty_column + (empties - 1) * scores.more_empty + before_deal
+
+
+@kernel
+def _still_to_turn(rules: Rules, row: int, turned: int, passes_made: int) -> int:
+    later_passes = 0 if rules.passes == UNLIMITED else rules.passes - 1 - passes_made
+    return row - turned + later_passes * row
+
+
+@kernel
+def _stock_link(scores: Scores, table: Table, before: int, place: int) -> int:
+    card = card_in_place(table, place)
+    return pair_score(scores.pairs, STOCK_LINK, card_in_place(table, before), card)
+
+
+@kernel
+def _stock_score(scores: Scores, rules: Rules, table: Table) -> int:
+    to_turn = _still_to_turn(rules, row_size(table), waste_size(table), redeals(table))
+    score = to_turn * (scores.still_to_turn // _CARDS_TO_A_WEIGHT)
+    for place in range(1, row_size(table) + 1):
+        score += _stock_link(scores, table, place - 1, place)
+    return score
+
+
+@kernel
+def _stock_gain(scores: Scores, rules: Rules, table: Table, deals: int) -> int:
+    """From making some deals, and taking the card that is then on top of the waste."""
+    row, place = row_size(table), place_after(rules.draw, table, deals)
+    passes_made = redeals(table) + turns_waste_over(rules.draw, table, deals)
+    to_turn = _still_to_turn(rules, row - 1, place - 1, passes_made)
+    to_turn -= _still_to_turn(rules, row, waste_size(table), redeals(table))
+    gain = to_turn * (scores.still_to_turn // _CARDS_TO_A_WEIGHT)
+    gain += _stock_link(scores, table, place - 1, place + 1)
+    gain -= _stock_link(scores, table, place, place + 1)
+    return gain - _stock_link(scores, table, place - 1, place)
 
 
 @routine
 def score_table(scores: Scores, rules: Rules, table: Table) -> int:
-    score = _empties_score(scores, table, empty_count(table, rules.columns))
+    score = _empties_score(scores, rules, table, empty_count(table, rules.columns))
     for column in range(rules.columns):
         for level in range(1, height(table, column) + 1):
             score += _placement(scores, rules, table, column, level, card_at(table, column, level))
+    if has_waste(rules):
+        score += _stock_score(scores, rules, table)
     return score + scores.removed * removed_count(table)
 
 
@@ -145,9 +216,25 @@ def carried_gain(scores: Scores, rules: Rules, table: Table, move: int) -> int:
     return gain
 
 
+@routine
+def _arrival_gain(scores: Scores, rules: Rules, table: Table, empties: int, move: int) -> int:
+    """Of a move from the waste, the stock or a foundation."""
+    target, gain = target_of(move), -scores.removed
+    if source_of(move) == WASTE:
+        gain = _stock_gain(scores, rules, table, deals_in(move))
+    if target == FOUNDATION:
+        return gain + scores.removed
+    card = moved_card(rules, table, move)
+    gain += _placement(scores, rules, table, target, height(table, target) + 1, card)
+    gain += _empties_score(scores, rules, table, empties_after(table, empties, move))
+    return gain - _empties_score(scores, rules, table, empties)
+
+
 @kernel
 def move_gain(scores: Scores, rules: Rules, table: Table, empties: int, move: int) -> int:
     """The change in score, without making the move. It does not foresee a whole run leaving."""
+    if not from_column(move):
+        return _arrival_gain(scores, rules, table, empties, move)
     source, target, level = source_of(move), target_of(move), head_level(table, move)
     head, uncovered = head_card(table, move), uncovered_card(table, move)
     gain = -_placement(scores, rules, table, source, level, head)
@@ -161,12 +248,19 @@ def move_gain(scores: Scores, rules: Rules, table: Table, empties: int, move: in
         if rules.any_cards:
             gain += carried_gain(scores, rules, table, move)
     room = empties_after(table, empties, move)
-    return gain + _empties_score(scores, table, room) - _empties_score(scores, table, empties)
+    gain += _empties_score(scores, rules, table, room)
+    return gain - _empties_score(scores, rules, table, empties)
 
 
 @kernel
 def is_one_way(rules: Rules, table: Table, move: int) -> bool:
-    """Can the move not be taken straight back? A game holds only so many of these."""
+    """Can the move not be taken straight back? A game holds only so many of these.
+
+    A move to a foundation always counts. So where cards return, the count is limited only for a
+    player that takes none back without a gain that lasts.
+    """
+    if not from_column(move):
+        return source_of(move) == WASTE
     head, uncovered = head_card(table, move), uncovered_card(table, move)
     if target_of(move) == FOUNDATION:
         return True

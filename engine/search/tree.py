@@ -14,6 +14,7 @@ from pauchok.engine.game.table import PACKING_SLACK, Table, new_table, pack, pac
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, at, entry, kernel
 from pauchok.engine.search.keys import Keys, forget_all, new_keys
 from pauchok.engine.search.queues import Queues, clear_queues, enqueue, has_waiting, new_queues
+from pauchok.engine.search.stock_moves import deals_in, write_step
 
 ROOT = 0
 NODES_PER_VISIT = 4
@@ -34,7 +35,7 @@ class Tree(NamedTuple):
     moves: Shorts
 
 
-def new_tree(rules: Rules, visits: int) -> Tree:
+def new_tree(rules: Rules, visits: int, stock_moves: bool = False) -> Tree:
     """Room for this many visits. Memory that a search does not reach is never touched."""
     nodes = NODES_PER_VISIT * visits + _SPARE_NODES + MAX_MOVES
     return Tree(
@@ -42,7 +43,7 @@ def new_tree(rules: Rules, visits: int) -> Tree:
         np.empty(visits + 1, _STEP),
         np.empty((visits + 1) * packed_size(rules.cards) + PACKING_SLACK, np.uint8),
         np.zeros(2, np.int64),
-        new_keys(nodes + visits + 1),
+        new_keys(nodes + visits + 1, rules if stock_moves else None),
         new_queues(nodes),
         new_table(),
         new_moves(),
@@ -146,11 +147,27 @@ def add_node(tree: Tree, visit: int, move: int, score: int, queue: int, priority
 
 
 @kernel
+def _plain_moves_in(tree: Tree, visit: int) -> int:
+    return 1 + deals_in(visit_move(tree, visit))
+
+
+@kernel
 def write_line(tree: Tree, visit: int, line: Shorts) -> int:
-    """Write the moves from the root to a visit, and return how many there are."""
-    length = visit_depth(tree, visit)
-    for index in range(length - 1, -1, -1):
-        line[at(index)] = visit_move(tree, visit)
+    """Write the plain moves from the root to a visit, and return how many there are.
+
+    A line whose deals would fill `line` is cut short.
+    """
+    length, earlier = 0, visit
+    while earlier != ROOT:
+        length += _plain_moves_in(tree, earlier)
+        earlier = visit_origin(tree, earlier)
+    while length >= len(line) and length > visit_depth(tree, visit):
+        length -= _plain_moves_in(tree, visit)
+        visit = visit_origin(tree, visit)
+    start = length
+    while visit != ROOT:
+        start -= _plain_moves_in(tree, visit)
+        write_step(line, start, visit_move(tree, visit))
         visit = visit_origin(tree, visit)
     return length
 

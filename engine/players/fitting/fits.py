@@ -86,7 +86,8 @@ def fit_weights(kind: str, game: Game, effort: FitBudget) -> Weights:
 
 
 def _file_name(kind: str, game: Game, effort: FitBudget) -> str:
-    decisive = json.dumps([REVISION, traits_of(game), effort, starting_weights(kind, game)])
+    traits = traits_of(game).recorded()
+    decisive = json.dumps([REVISION, traits, effort, starting_weights(kind, game)])
     return f"{kind}-{hashlib.sha256(decisive.encode()).hexdigest()[:16]}.toml"
 
 

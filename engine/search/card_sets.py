@@ -1,0 +1,55 @@
+"""Sets of cards, as numbers with a bit for each face."""
+
+from pauchok.engine.game.cards import (
+    ACE,
+    EVERY_SUIT,
+    KING,
+    SUIT_STEP,
+    make_card,
+    ranks_in_suit,
+)
+from pauchok.engine.game.rules import Rules, builds_on, foundation_count
+from pauchok.engine.game.table import Table, foundation_top, top_card
+from pauchok.engine.kernels.jit import kernel
+
+ALL_CARDS = sum(EVERY_SUIT << rank for rank in range(ACE, KING + 1))
+KINGS = EVERY_SUIT << KING
+
+
+@kernel
+def set_of(card: int) -> int:
+    """Of a card that is not face down. The floor and an unseen card give the empty set."""
+    return 1 << card & ALL_CARDS
+
+
+@kernel
+def _in_matching_suits(rules: Rules, cards: int) -> int:
+    """The cards of the same ranks, in every suit that may be built with theirs."""
+    matching = 0
+    for suit in range(4):
+        for other in range(4):
+            if builds_on(rules, make_card(ACE + 1, suit), make_card(ACE, other)):
+                matching |= ranks_in_suit(cards, suit) << other * SUIT_STEP
+    return matching
+
+
+@kernel
+def children_of(rules: Rules, cards: int) -> int:
+    """The cards that may be put on any of these."""
+    return _in_matching_suits(rules, cards) >> 1 & ALL_CARDS
+
+
+@kernel
+def exposed_cards(rules: Rules, table: Table) -> int:
+    cards = 0
+    for column in range(rules.columns):
+        cards |= set_of(top_card(table, column))
+    return cards
+
+
+@kernel
+def next_to_go_up(rules: Rules, table: Table) -> int:
+    cards = 0
+    for foundation in range(foundation_count(rules) if rules.one_by_one else 0):
+        cards |= set_of(foundation_top(table, foundation) + 1)
+    return cards
