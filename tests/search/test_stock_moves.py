@@ -136,7 +136,7 @@ def test_a_plain_key_tells_apart_every_table_of_a_limited_number_of_passes():
 @pytest.mark.parametrize(("waiting", "is_idle"), [("6H", False), ("5S", False), ("5H", True)])
 def test_a_card_comes_back_only_for_one_that_could_then_follow(waiting, is_idle):
     """The 7♣ would take the 6♥ at once, and the 5♠ once the 6♦ has come back too."""
-    columns = ["8H", f"<??> {waiting}", "<??> KS", *["-"] * 4]
-    position = board("\n".join([*columns, "foundations: 7C 6D", "stock: 34"]), "klondike")
+    columns = ["8H", f"<??> {waiting}", "-", "-", "-", "<??> " * 5 + "QS", "<??> " * 5 + "KS"]
+    position = board("\n".join([*columns, "foundations: 7C 6D", "stock: 24"]), "klondike")
     (move,) = [each for each in position.legal_moves() if each.from_foundation]
     assert is_idle_return(KLONDIKE.rules, table_of(position), encode_move(move)) == is_idle

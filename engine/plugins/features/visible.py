@@ -17,7 +17,7 @@ from numba.extending import (
 from pauchok.engine.game.cards import RANKS, UNSEEN, is_face_down, make_card, rank_of, suit_of
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Tableau, game_of, table_of, view_of
-from pauchok.engine.game.rules import DEAL, FOUNDATION, count_of, source_of, target_of
+from pauchok.engine.game.rules import DEAL, FOUNDATION
 from pauchok.engine.game.table import (
     TABLE_SIZE,
     card_at,
@@ -36,6 +36,7 @@ from pauchok.engine.search.own_features import (
     TARGET_CELL,
     UNSEEN_START,
     new_own_features,
+    write_move,
 )
 
 HIDDEN_RANK = 0
@@ -96,7 +97,7 @@ def probe_of(tableau: Tableau, code: int = DEAL) -> Bytes:
     probe[:TABLE_SIZE] = table_of(view)
     counts = unseen_counts(view.rules, table_of(view))
     probe[UNSEEN_START : UNSEEN_START + len(counts)] = counts
-    probe[[SOURCE_CELL, TARGET_CELL, CARDS_CELL]] = source_of(code), target_of(code), count_of(code)
+    write_move(probe, code)
     return probe
 
 
