@@ -8,7 +8,8 @@ from pathlib import Path, PureWindowsPath
 from pauchok.engine.errors import InputError, quote
 from pauchok.engine.plugins.digests import text_digest
 
-_FILE = re.compile(r"(.+?\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_NETWORK_FILE = r"(?:(?!:[^:\\/]*=).)+?\.npz"  # but not as an option's value
+_FILE = re.compile(rf"(.+?\.(?:toml|py)|{_NETWORK_FILE})(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _NAMED = re.compile(r"([^:=/\\]+)=(.+)", re.DOTALL)
 _BETWEEN_OPTIONS = re.compile(r"(?<!=[A-Za-z]):|:(?![\\/])")  # not the colon of network=C:\my.npz
 _ABSOLUTE_PATH = re.compile(r"(?<==)(?:[A-Za-z]:)?[\\/][^:]+")  # as an option's value

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from pauchok.engine.errors import InputError, quote, unknown_name
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.expert.assembly import model_in
 from pauchok.engine.players.expert.network_files import NetworkFile
+from pauchok.engine.players.expert.shipped import model_in
 from pauchok.engine.players.options import sort_settings
 from pauchok.engine.players.records import checked_name, with_settings
 from pauchok.engine.players.registry import KINDS
@@ -66,6 +66,12 @@ def _named_with(name: str, settings: Mapping[str, object]) -> str:
     return name + without_paths(with_settings("", settings))
 
 
+def _checked_network(path: Path) -> NetworkFile:
+    network = NetworkFile.at(path)
+    model_in(network)  # a bad one is refused before any game
+    return network
+
+
 def _adjusted_compiled(
     player: CompiledPlayer, written: Mapping[str, str], folder: Path
 ) -> CompiledPlayer:
@@ -85,8 +91,7 @@ def _adjusted_compiled(
         spec=with_settings(player.spec, settings),
     )
     if KINDS[player.kind].has_network and "network" in settings:
-        network = NetworkFile.at(folder / Path(settings["network"]).expanduser())
-        model_in(network)  # a bad one is refused before any game
+        network = _checked_network(folder / Path(settings["network"]).expanduser())
         changed = dataclasses.replace(changed, network=network)
     changed.compile_features()
     return changed
@@ -183,6 +188,10 @@ def _from_text(spec: str, timeout: float, folder: Path) -> AnyPlayer:
     base, parts = split_base(spec)
     if isinstance(base, Path) and base.suffix.lower() == ".toml":
         return adjusted(_from_toml(folder / base, timeout), parse_options(parts))
+    if isinstance(base, Path) and base.suffix.lower() == ".npz":
+        network = _checked_network(folder / base)
+        expert = CompiledPlayer(checked_name(base.stem), "expert", network=network)
+        return adjusted(expert, parse_options(parts), folder)
     if isinstance(base, Path):
         name, code = _class_in_file(folder / base, parts.pop(0).strip())
     elif base in KINDS:
@@ -195,7 +204,7 @@ def _from_text(spec: str, timeout: float, folder: Path) -> AnyPlayer:
 def parse_player(
     spec: PlayerSpec, timeout: float = MOVE_TIMEOUT, folder: Path = Path()
 ) -> AnyPlayer:
-    """A built-in name, a TOML file, `file.py:Class`, an entry point, a class or an instance.
+    """A built-in name, a TOML or network file, `file.py:Class`, an entry point or an object.
 
     Text may have options after it, and `NAME=` before it.
     """
