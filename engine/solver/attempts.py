@@ -4,14 +4,17 @@ import math
 import time
 from typing import Protocol
 
-from pauchok.engine.game.rules import Rules
+from pauchok.engine.game.rules import Rules, new_moves
 from pauchok.engine.game.table import Table
 from pauchok.engine.kernels.jit import Bytes, Shorts
 from pauchok.engine.solver import beam, exhaustive
-from pauchok.engine.solver.search import Guide
+from pauchok.engine.solver.klondike import search as klondike
+from pauchok.engine.solver.search import LONGEST_SOLUTION, Guide
 from pauchok.engine.solver.trail import Status, line_to
 
 MOST_KEPT = 8_000_000  # positions that an exhaustive search remembers
+_FIRST_DIVE = 300  # positions; each next dive is a tenth longer
+_FEWEST_LOSSES, _MOST_LOSSES = 2**10, 2**23  # that a search of dives has room for
 _SLICE = 10_000  # positions between two looks at the clock
 
 
@@ -61,6 +64,38 @@ class ExhaustiveSearch:
 
     def winning_line(self) -> Shorts:
         return line_to(self._search.trail, self._search.counts[exhaustive.STEPS] - 1)
+
+
+class KlondikeSearch:
+    """Ever longer dives, which share the losses that they find."""
+
+    def __init__(self, rules: Rules, start: Table) -> None:
+        self._dive = klondike.new_dive(_FEWEST_LOSSES)
+        self._rules = rules
+        self._start = start
+        self._seed = 0
+        self._dive_end = _FIRST_DIVE
+
+    @property
+    def spent(self) -> int:
+        return int(self._dive.counts[klondike.SPENT])
+
+    def _next_dive(self) -> None:
+        self._seed += 1
+        self._dive_end += _FIRST_DIVE + self.spent // 10
+        if len(self._dive.losses) < min(2 * self._dive_end, _MOST_LOSSES):
+            room = min(4 * len(self._dive.losses), _MOST_LOSSES)
+            self._dive = klondike.with_more_room(self._dive, room)
+
+    def advance(self, until: int) -> Status:
+        if self.spent >= self._dive_end:
+            self._next_dive()
+        until = min(until, self._dive_end)
+        return klondike.search_on(self._dive, self._rules, self._start, self._seed, until)
+
+    def winning_line(self) -> Shorts:
+        line = new_moves(2 * LONGEST_SOLUTION)
+        return line[: klondike.write_win(self._dive, self._rules, self._start.copy(), line)]
 
 
 class Allowance:

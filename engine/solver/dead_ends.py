@@ -25,8 +25,8 @@ from pauchok.engine.game.cards import (
     rank_of,
     ranks_in_suit,
 )
-from pauchok.engine.game.rules import Rules, is_joined, is_stranded, run_length
-from pauchok.engine.game.table import MAX_COLUMNS, Table, card_at, height, stock_size
+from pauchok.engine.game.rules import Rules, has_waste, is_joined, is_stranded, run_length
+from pauchok.engine.game.table import MAX_COLUMNS, Table, card_at, height, stock_size, waste_size
 from pauchok.engine.kernels.jit import Ints, Words, at, kernel, routine
 from pauchok.engine.kernels.streams import scramble
 from pauchok.engine.kernels.vectors import packed_field
@@ -229,8 +229,8 @@ def is_dead_end(ends: DeadEnds, rules: Rules, table: Table) -> bool:
 @routine
 def is_lost(ends: DeadEnds, rules: Rules, table: Table) -> bool:
     """For a position that is not won. Each of these tests says under which rules it holds."""
-    if stock_size(table) > 0:
+    if stock_size(table) > 0 and not has_waste(rules):
         return is_stranded(rules, table)
     if rules.one_by_one:
         return is_deadlocked(rules, table)
-    return is_dead_end(ends, rules, table)
+    return stock_size(table) + waste_size(table) == 0 and is_dead_end(ends, rules, table)

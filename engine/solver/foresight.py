@@ -10,6 +10,9 @@ from pauchok.engine.game.rules import (
     FOUNDATION,
     Rules,
     deals_left,
+    from_column,
+    has_waste,
+    head_card,
     head_level,
     source_of,
     target_of,
@@ -44,13 +47,19 @@ def build_foresight(points: Mapping[str, int]) -> Foresight:
 
 
 @kernel
+def rounds_left(rules: Rules, table: Table) -> int:
+    """The deals that have yet to fall on the columns."""
+    return 0 if has_waste(rules) else deals_left(rules, table)
+
+
+@kernel
 def _place(rules: Rules, deals: int, column: int) -> np.uint64:
     return at(deals * rules.columns + column)
 
 
 @routine
 def study_stock(foresight: Foresight, rules: Rules, table: Table) -> None:
-    deals = deals_left(rules, table)
+    deals = rounds_left(rules, table)
     for left in range(1, deals + 1):
         for column in range(rules.columns):
             level = stock_size(table) - (deals - left) * rules.columns - column
@@ -78,8 +87,8 @@ def _prospect(foresight: Foresight, place: np.uint64, card: int) -> int:
 
 @routine
 def foresee(foresight: Foresight, rules: Rules, table: Table) -> int:
-    score, deals = 0, deals_left(rules, table)
-    for column in range(rules.columns):
+    score, deals = 0, rounds_left(rules, table)
+    for column in range(0 if has_waste(rules) else rules.columns):
         score += _landing(foresight, table, column, top_card(table, column))
         for level in range(1, height(table, column) + 1):
             score += _prospect(
@@ -92,6 +101,10 @@ def foresee(foresight: Foresight, rules: Rules, table: Table) -> int:
 def foreseen_gain(foresight: Foresight, rules: Rules, table: Table, deals: int, move: int) -> int:
     source, target = source_of(move), target_of(move)
     here, there = _place(rules, deals, source), _place(rules, deals, target)
+    if not from_column(move):
+        card = head_card(table, move)
+        gain = _prospect(foresight, there, card) + _landing(foresight, table, target, card)
+        return gain - _landing(foresight, table, target, top_card(table, target))
     exposed = top_card(table, source)
     gain = _landing(foresight, table, source, uncovered_card(table, move))
     gain -= _landing(foresight, table, source, exposed)

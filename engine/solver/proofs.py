@@ -21,8 +21,19 @@ from pauchok.engine.game.rules import (
     make_move,
     moves_with,
 )
-from pauchok.engine.game.table import Table, card_at, foundation_top, height, stock_size, top_card
+from pauchok.engine.game.table import (
+    STOCK,
+    WASTE,
+    Table,
+    card_at,
+    foundation_top,
+    height,
+    stock_size,
+    top_card,
+    waste_size,
+)
 from pauchok.engine.kernels.jit import kernel, routine
+from pauchok.engine.kernels.vectors import lowest_bit
 from pauchok.engine.search.pruning import must_fill_columns
 
 NO_MOVE = -1
@@ -57,9 +68,10 @@ def _children_are_up(rules: Rules, table: Table, card: int) -> bool:
 def _is_needless(rules: Rules, table: Table, card: int) -> bool:
     if _children_can_go_up(rules, table, card):
         return True
-    # Where any suit builds in descending groups, the first test covers the second.
+    # Where any suit builds in descending groups, the first test covers the second. Where cards
+    # return, a child that is up may be wanted back.
     stricter = rules.any_cards or rules.build_match != ANY_SUIT
-    return stricter and _children_are_up(rules, table, card)
+    return stricter and not rules.cards_return and _children_are_up(rules, table, card)
 
 
 @kernel
@@ -68,11 +80,12 @@ def safe_foundation_move(rules: Rules, table: Table) -> int:
 
     While stock remains there is none if a deal needs full columns, as any card may be the
     filling. Nor is there with `any-cards`, where any card may carry off what is dealt on it,
-    or with `deal_when = "stuck"`, where it may uncover a move that forbids the deal.
+    or with `deal_when = "stuck"`, where it may uncover a move that forbids the deal. The waste's
+    top card is never forced: taking it changes which cards later passes turn up.
     """
     if not rules.one_by_one or must_fill_columns(rules, table):
         return NO_MOVE
-    if (rules.any_cards or rules.deal_when_stuck) and stock_size(table) > 0:
+    if (rules.any_cards or rules.deal_when_stuck) and stock_size(table) + waste_size(table) > 0:
         return NO_MOVE
     for column in range(rules.columns):
         card = top_card(table, column)
@@ -123,17 +136,50 @@ def _dig(rules: Rules, table: Table, column: int, bare: int, founded: int) -> tu
     return bare | exposed << FLOOR, founded, all_exposed
 
 
+@kernel
+def _faces_in(table: Table, pile: int) -> int:
+    faces = 0
+    for level in range(1, height(table, pile) + 1):
+        faces |= 1 << card_at(table, pile, level)
+    return faces
+
+
+@kernel
+def _foundation_faces(rules: Rules, table: Table) -> int:
+    """Those that a foundation has on top, or could have by giving cards back."""
+    faces = 0
+    for foundation in range(foundation_count(rules)):
+        top = foundation_top(table, foundation)
+        lowest = top - rank_of(top) if rules.cards_return else top
+        faces |= (2 << top) - (1 << lowest)
+    return faces
+
+
+@kernel
+def _bring(rules: Rules, spare: int, bare: int, founded: int) -> tuple[int, int]:
+    """Add what cards from outside the columns could offer as places, or send up."""
+    while spare:
+        card = lowest_bit(spare)
+        spare ^= 1 << card
+        bare |= _could_land(rules, card, bare) << card
+        founded |= _has(founded, card - 1) << card
+    return bare, founded
+
+
 @routine
 def is_deadlocked(rules: Rules, table: Table) -> bool:
-    """With the stock out: is some card buried for good, even if landing places never filled up?
+    """Is some card buried for good, even if landing places never filled up?
 
-    This holds for every `build`, `groups` and `empty_column`, since it asks the rules for each.
+    No deal may be left to fall on the columns. Every card of a waste and its stock, and every card
+    that may return, is taken to be at hand. This holds for every `build`, `groups` and
+    `empty_column`, since it asks the rules for each.
     """
-    bare = founded = 0
-    for foundation in range(foundation_count(rules)):
-        founded |= 1 << foundation_top(table, foundation)
+    bare, founded = 0, _foundation_faces(rules, table)
+    spare = _faces_in(table, WASTE) | _faces_in(table, STOCK)
+    spare |= founded & ~EVERY_SUIT if rules.cards_return else 0
     while True:
         known_bare, known_founded, solved = bare, founded, True
+        bare, founded = _bring(rules, spare, bare, founded)
         for column in range(rules.columns):
             bare, founded, all_exposed = _dig(rules, table, column, bare, founded)
             solved &= all_exposed

@@ -13,7 +13,7 @@ from pauchok.engine.game.rules import (
     Rules,
     apply_move,
     can_deal,
-    deals_left,
+    has_waste,
     is_stranded,
     is_won,
     move_at,
@@ -50,6 +50,7 @@ from pauchok.engine.solver.foresight import (
     build_foresight,
     foresee,
     foreseen_gain,
+    rounds_left,
     study_stock,
 )
 from pauchok.engine.solver.proofs import NO_MOVE, is_deadlocked, safe_foundation_move
@@ -113,7 +114,7 @@ def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int) -> None:
     """Each round has its own queues, so that no round's plateau starves the others."""
     table, score = tree.table, visit_score(tree, visit)
     key, empties = position_key(tree.keys, rules, table, True), empty_count(table, rules.columns)
-    deals = deals_left(rules, table)
+    deals = rounds_left(rules, table)
     priority = score - visit_score(tree, ROOT) - guide.move_cost * visit_depth(tree, visit)
     coarse = coarseness(rules)
     forced = safe_foundation_move(rules, table)
@@ -134,7 +135,7 @@ def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int) -> None:
 @kernel
 def _is_lost(rules: Rules, table: Table) -> bool:
     """Each of these tests says under which rules it holds."""
-    if stock_size(table) > 0:
+    if stock_size(table) > 0 and not has_waste(rules):
         return is_stranded(rules, table)
     return rules.one_by_one and is_deadlocked(rules, table)
 

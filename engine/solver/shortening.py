@@ -2,13 +2,17 @@
 
 from pauchok.engine.game.rules import (
     DEAL,
+    FOUNDATION,
     Rules,
     Ruling,
     apply_move,
     count_of,
+    from_column,
     is_won,
     make_move,
     move_at,
+    return_move,
+    returning_card,
     rule_on,
     source_of,
     target_of,
@@ -39,6 +43,7 @@ def _next_step(line: Shorts, first: int) -> int:
         other = move_at(line, later)
         if (
             other > DEAL
+            and from_column(other)
             and source_of(other) == target_of(move)
             and count_of(other) == count_of(move)
         ):
@@ -46,12 +51,19 @@ def _next_step(line: Shorts, first: int) -> int:
     return first
 
 
+@kernel
+def _redirected(move: int, target: int) -> int:
+    if source_of(move) == FOUNDATION:
+        return return_move(returning_card(move), target)
+    return make_move(source_of(move), target, count_of(move))
+
+
 @routine
 def _merge(rules: Rules, start: Table, table: Table, line: Shorts, first: int) -> bool:
     """Try one move in place of two steps, at the time of either; or none, if they cancel."""
     second = _next_step(line, first)
     there, onward = move_at(line, first), move_at(line, second)
-    direct = make_move(source_of(there), target_of(onward), count_of(there))
+    direct = _redirected(there, target_of(onward))
     for early, late in ((_SKIP, onward), (_SKIP, _SKIP), (direct, _SKIP), (_SKIP, direct)):
         line[first], line[second] = early, late
         shorter = second != first or late == _SKIP

@@ -37,16 +37,17 @@ def depth_of(trail: Trail, step: int) -> int:
 
 
 @kernel
-def write_step(trail: Trail, step: int, origin: int, move: int) -> None:
+def write_step(trail: Trail, step: int, origin: int, move: int, deals: int = 0) -> None:
+    """So many deals to a waste come before the move. Only the depth records them."""
     written = trail[at(step)]
     written["origin"] = origin
     written["move"] = move
-    written["depth"] = depth_of(trail, origin) + 1
+    written["depth"] = depth_of(trail, origin) + deals + 1
 
 
 @routine
 def trace(trail: Trail, step: int, line: Shorts) -> int:
-    """Write the moves from the start to a step, and return how many there are."""
+    """Write the moves to a step, in a game without a waste, and return how many there are."""
     length = depth_of(trail, step)
     for index in range(length - 1, -1, -1):
         line[at(index)] = trail[at(step)]["move"]
@@ -55,10 +56,10 @@ def trace(trail: Trail, step: int, line: Shorts) -> int:
 
 
 def line_to(trail: Trail, step: int) -> Shorts:
-    moves = []
+    moves: list[int] = []
     while step != START:
-        step, move, _ = trail[step].item()
-        moves.append(move)
+        step, move, depth = trail[step].item()
+        moves += [move] + [DEAL] * (depth - int(trail[step]["depth"]) - 1)
     return np.array(moves[::-1], np.int16)
 
 

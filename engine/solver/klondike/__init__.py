@@ -1,0 +1,1 @@
+"""A quick, exact search for games with Klondike's rules, on positions that are sets of cards."""

@@ -1,0 +1,63 @@
+"""Pruning that cannot lose a win: some card stays out of reach even in a far easier game.
+
+In that game a card that has once been in a column offers a place for ever, and only the loose cards
+that can never go up take any. `docs/solver.md` has the proof.
+"""
+
+from pauchok.engine.game.rules import Rules
+from pauchok.engine.kernels.jit import at, kernel, routine
+from pauchok.engine.kernels.vectors import bit_count, lowest_bit
+from pauchok.engine.solver.klondike.state import (
+    Layout,
+    State,
+    face_up,
+    loose,
+    new_head,
+    worth_returning,
+)
+from pauchok.engine.solver.klondike.twins import KINGS, children, outnumbering, parents, unbroken
+
+
+@kernel
+def _opened_by(layout: Layout, stock: int, played: int) -> int:
+    """The stock cards that playing any of these might bring to the top of the waste.
+
+    They are all that come after the first of them, and the one that it lies on.
+    """
+    under = place = 0
+    while not layout.order[at(place)] & played:
+        card = stock & layout.order[at(place)]
+        under = card if card else under
+        stock ^= card
+        place += 1
+    return stock | under
+
+
+@routine
+def is_blocked(layout: Layout, rules: Rules, state: State) -> bool:
+    """Each set grows to hold every card of which it could ever be true."""
+    up, face_down, heads, stock = state
+    placed, staying, at_hand = face_up(state), loose(state), stock.playable
+    returning = worth_returning(rules, state)
+    while face_down or at_hand != stock.cards:
+        known = up, heads, placed, at_hand
+        staying &= ~up
+        bare = outnumbering(placed, parents(staying))
+        landing = children(bare) | KINGS * (bit_count(heads | staying & KINGS) < rules.columns)
+        up = unbroken(up | at_hand | placed & (bare | ~face_up(state)))
+        on_top = returning & ~((state.up & ~placed) >> 1)
+        placed |= (at_hand | on_top) & landing
+        if at_hand != stock.cards and at_hand & (landing | up):
+            at_hand |= _opened_by(layout, stock.cards, at_hand & (landing | up))
+        leaving = heads & (landing | up)
+        while leaving:
+            head = lowest_bit(leaving)
+            leaving ^= 1 << head
+            under = layout.under[at(head)]
+            heads ^= 1 << head | new_head(layout, head)
+            staying |= under & ~heads  # a king on the floor
+            placed |= under
+            face_down &= ~under
+        if known == (up, heads, placed, at_hand):
+            return True
+    return False
