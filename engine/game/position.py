@@ -256,8 +256,8 @@ class Tableau:
         if stock:
             named = any(card != UNSEEN for card in stock)
             lines.append(f"stock: {' '.join(map(card_name, stock)) if named else len(stock)}")
-        if self.waste:
-            lines.append(f"waste: {' '.join(map(str, self.waste))}")
+        if waste := pile_cards(self._table, WASTE):
+            lines.append(f"waste: {' '.join(map(card_name, waste))}")
         if self.pass_number > 1:
             lines.append(f"pass: {self.pass_number}")
         if self.foundations:
@@ -390,7 +390,7 @@ def describe(position: Position) -> dict[str, Any]:
         "stock": list(map(card_name, pile_cards(table, STOCK)[::-1])),
     }
     later = {
-        "waste": list(map(str, position.waste)),
+        "waste": list(map(card_name, pile_cards(table, WASTE))),
         "pass": position.pass_number if position.pass_number > 1 else None,
         "foundations": list(map(str, position.foundations)),
     }
