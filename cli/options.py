@@ -1,6 +1,8 @@
 """Flags that several commands share. The engine gets them as a plan and a runner."""
 
 import logging
+import os
+import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -28,7 +30,7 @@ def _names(flag: str, plural: str, metavar: str, text: str) -> Callable[[Any], A
 
 
 def once(*names: str, **settings: Any) -> Callable[[Command], Command]:
-    """An option that names one file. Click would let a second replace the first in silence."""
+    """An option that names one thing. Click would let a second replace the first in silence."""
 
     def only(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
         if len(set(values)) > 1:
@@ -104,6 +106,7 @@ luck = _together(
         help="For --adjust-luck: the deals from a file are unpicked, fair shuffles.",
     ),
 )
+against = once("--against", metavar="PLAYER", help="Set each player against this baseline alone.")
 jobs = click.option("--jobs", metavar="N", help="Cores to use. [all]")
 workers = _together(
     jobs,
@@ -127,6 +130,14 @@ def output_format(default: str | None = "table", *choices: str) -> Callable[[Com
 
 
 one_game_format = output_format("table", "table", "csv", "json", "html")
+paper_format = output_format("table", "table", "csv", "json", "markdown", "latex")
+
+
+def take_players_from(sources: tuple[str, ...], flags: Flags) -> list[str]:
+    """Those that are no folders join the players in `flags`. Returns the folders."""
+    folders = [source for source in sources if os.path.isdir(source)]  # noqa: PTH112
+    flags["players"] = (*(source for source in sources if source not in folders), *flags["players"])
+    return folders
 
 
 def plan_from(flags: Flags, experiment: str | None = None) -> "Plan":
@@ -138,7 +149,25 @@ def plan_from(flags: Flags, experiment: str | None = None) -> "Plan":
     return Plan.of(**given) if experiment is None else read_plan(experiment, given)
 
 
+def _typed_command() -> str:
+    """The running command, as a folder that is published may show it."""
+    from pauchok.engine.storage.provenance import published_text
+
+    context = click.get_current_context()
+    words = context.command_path.split()
+    for parameter in context.command.params:
+        name = str(parameter.name)
+        if context.get_parameter_source(name) is not click.core.ParameterSource.COMMANDLINE:
+            continue
+        flag = parameter.opts[:1] if isinstance(parameter, click.Option) else []
+        given = context.params[name]
+        for value in given if isinstance(given, tuple) else [given]:
+            words += flag if isinstance(value, bool) else [*flag, published_text(name, str(value))]
+    return shlex.join(words)
+
+
 def runner_from(flags: Flags) -> "Runner":
     from pauchok.engine.running.runner import Runner
 
-    return Runner(flags["jobs"], flags["scheduler"], flags.get("out"), not flags["quiet"])
+    work = flags["jobs"], flags["scheduler"], flags.get("out")
+    return Runner(*work, progress=not flags["quiet"], command=_typed_command())

@@ -62,6 +62,7 @@ class Runner:
     scheduler: str | None = None
     out: str | Path | None = None
     progress: bool = False
+    command: str = ""  # for the folder to record
 
     def __enter__(self) -> Self:
         self._executor: Executor = Threads(checked_jobs(self.jobs))
@@ -72,7 +73,8 @@ class Runner:
         self.caveats = Caveats()
         self._pacer = Pacer(self._executor.chunk_seconds)
         try:
-            self.store = None if self.out is None else Store(checked_path("out", self.out))
+            folder = None if self.out is None else checked_path("out", self.out)
+            self.store = None if folder is None else Store(folder, self.command)
         except BaseException:
             self._executor.close()
             raise
@@ -89,10 +91,10 @@ class Runner:
                 self.store.close()
 
     def _fit_players(self, requests: Sequence[tuple[Storable, Deals]]) -> None:
-        """On all cores. A record holds its player's weights, so making it is what fits them."""
-        plays = [task for task, _ in requests if isinstance(task, Play)]
-        with ThreadPoolExecutor(checked_jobs(self.jobs)) as pool:
-            list(pool.map(lambda play: play.player.record(play.game), plays))
+        """On all cores. A series holds its player's weights, so making it is what fits them."""
+        if plays := [task for task, _ in requests if isinstance(task, Play) and not task.is_fitted]:
+            with ThreadPoolExecutor(checked_jobs(self.jobs)) as pool:
+                list(pool.map(lambda play: play.series, plays))
 
     def admit(self, requests: Sequence[tuple[Storable, Deals]]) -> None:
         """Refuse now whatever would clash with stored results."""

@@ -1,5 +1,6 @@
 """All that it takes to play one stored row again."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pyarrow.compute as pc
@@ -10,16 +11,20 @@ from pauchok.engine.game.position import Position, numbered_position
 from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import GameChoice
 from pauchok.engine.players.compiled import CompiledPlayer, is_rebuildable
+from pauchok.engine.players.options import sort_settings
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.plugins.spec_syntax import names_a_file
 from pauchok.engine.plugins.specs import AnyPlayer, parse_player
 from pauchok.engine.running.resuming import check_replay
 from pauchok.engine.running.tasks import Play
+from pauchok.engine.search.tip_lists import check_tips
 from pauchok.engine.storage.changes import check_same, check_same_player
 from pauchok.engine.storage.deal_columns import deal_numbers
 from pauchok.engine.storage.entries import Entry
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import GAMES, Series
+
+_SETTINGS = ("options", "weights", "inherit", "tips")
 
 
 class StoredGame(NamedTuple):
@@ -29,11 +34,31 @@ class StoredGame(NamedTuple):
     seed: int
 
 
+def player_in(record: PlayerRecord) -> CompiledPlayer:
+    """A folder may be a stranger's and kernels check no bounds, so it is checked as flags are."""
+    settings = record.settings
+    try:
+        for key in settings.keys() - _SETTINGS:
+            raise unknown_name("setting", key, _SETTINGS)
+        options, weights = sort_settings(record.kind, {**record.options, **settings["weights"]})
+        checked = {**settings, "options": options, "weights": weights}
+        player = CompiledPlayer.from_record(replace(record, settings=checked))
+        check_tips(player.tips, ())
+    except (InputError, LookupError, TypeError) as error:
+        raise InputError(
+            f"this pauchok cannot rebuild the stored player {record.name}: {error}"
+        ) from None
+    return player
+
+
 def rebuilt_player(series: Series) -> CompiledPlayer | None:
     """None if it needs a user's files, or if this pauchok would play otherwise."""
     if series.player is None or not is_rebuildable(series.player):
         return None
-    player = CompiledPlayer.from_record(series.player)
+    try:
+        player = player_in(series.player)
+    except InputError:
+        return None
     return player if player.record(series.game) == series.player else None
 
 
@@ -41,7 +66,7 @@ def _player_for(spec: str, records: dict[str, PlayerRecord]) -> AnyPlayer:
     """A manifest is data, so Python code is loaded only from what the user names."""
     record = records.get(spec)
     if record and is_rebuildable(record):
-        return CompiledPlayer.from_record(record)
+        return player_in(record)
     if record and record.kind == PERSON:
         raise InputError(
             f"{spec} is a person, whose games cannot be played again. To see one, give its deal "

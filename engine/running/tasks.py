@@ -1,10 +1,9 @@
 """What is done to each deal, and the rows that come of it."""
 
-import functools
 import math
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -71,12 +70,21 @@ class Play:
     game: Game
     player: AnyPlayer
     seed: int
+    # Not a `cached_property`, whose lock in Python 3.11 would let one player be fitted at a time.
+    _series: list[Series] = field(default_factory=list, init=False, compare=False, repr=False)
     kind = GAMES
     with_luck = False
 
-    @functools.cached_property
+    @property
+    def is_fitted(self) -> bool:
+        return bool(self._series)
+
+    @property
     def series(self) -> Series:
-        return Series(GAMES.name, self.game, self.player.record(self.game), self.seed)
+        if not self._series:
+            record = self.player.record(self.game)
+            self._series.append(Series(GAMES.name, self.game, record, self.seed))
+        return self._series[0]
 
     @property
     def kernels(self) -> str:

@@ -1,7 +1,9 @@
 """What a manifest lists: series, lists of deals, and the designs of comparisons."""
 
 import hashlib
+import itertools
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -133,6 +135,16 @@ class ComparisonDesign(msgspec.Struct, frozen=True):
     margin: float | None = None  # at which a sequential test stops
     adjust_luck: bool = False
     ablated: dict[str, str] = {}  # the feature taken away, by the name of the player without it
+    against: tuple[str, ...] = ()  # the baseline's name, and any that an upgrade gave it in a game
+
+    def rivals(self, players: Sequence[str]) -> list[tuple[str, str]]:
+        """The pairs that are tested among one game's players."""
+        if self.against:
+            baselines = [name for name in players if name in self.against]
+            return [(name, base) for base in baselines[:1] for name in players if name != base]
+        if self.ablated:
+            return [(players[0], name) for name in players[1:]]
+        return list(itertools.combinations(players, 2))
 
     def renaming(self, game: GameId, old: str, new: str) -> "ComparisonDesign":
         """It follows a player's games in one game to another name."""
@@ -143,4 +155,5 @@ class ComparisonDesign(msgspec.Struct, frozen=True):
 
         lineups = tuple(renamed(each) if each.game == game else each for each in self.lineups)
         ablated = self.ablated | ({new: self.ablated[old]} if old in self.ablated else {})
-        return msgspec.structs.replace(self, lineups=lineups, ablated=ablated)
+        against = (*self.against, new) if old in self.against else self.against
+        return msgspec.structs.replace(self, lineups=lineups, ablated=ablated, against=against)

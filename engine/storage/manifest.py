@@ -18,6 +18,7 @@ from pauchok.engine.storage.changes import changes, check_same_game, check_same_
 from pauchok.engine.storage.entries import ComparisonDesign, DealList, Entry, WrittenEntry
 from pauchok.engine.storage.old_formats import format_1_entries, publishable, saved_designs
 from pauchok.engine.storage.populations import FAIR, LISTED, find_list, list_with
+from pauchok.engine.storage.provenance import RecordedCommand
 from pauchok.engine.storage.tables import GAMES, Series, SeriesKey
 from pauchok.engine.textfiles import check_format_version
 from pauchok.engine.writing import write_text
@@ -48,6 +49,8 @@ class _WrittenManifest(msgspec.Struct):
     series: list[WrittenEntry]
     comparisons: tuple[ComparisonDesign, ...] = ()
     lists: tuple[DealList, ...] = ()
+    commands: tuple[RecordedCommand, ...] = ()
+    first_format_version: int = FORMAT_VERSION
 
 
 @dataclass
@@ -57,6 +60,8 @@ class Manifest:
     entries: dict[SeriesKey, Entry] = field(default_factory=dict)
     comparisons: tuple[ComparisonDesign, ...] = ()  # the newest first
     lists: tuple[DealList, ...] = ()
+    commands: tuple[RecordedCommand, ...] = ()  # the oldest first
+    first_format_version: int = FORMAT_VERSION  # in which it was begun
 
     @classmethod
     def _decoded(cls, folder: Path, data: dict[str, Any]) -> "Manifest":
@@ -67,7 +72,10 @@ class Manifest:
             entries = list(map(publishable, entries))
         by_key = {entry.series.key: entry for entry in entries}
         designs = tuple(saved_designs(folder, by_key)) if version < 3 else written.comparisons
-        return cls(folder, written.product_version, by_key, designs, written.lists)
+        first = min(version, written.first_format_version)
+        return cls(
+            folder, written.product_version, by_key, designs, written.lists, written.commands, first
+        )
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -86,7 +94,14 @@ class Manifest:
     def write(self) -> None:
         series = [entry.written() for entry in self.entries.values()]
         written = _WrittenManifest(
-            FORMAT, FORMAT_VERSION, self.product_version, series, self.comparisons, self.lists
+            format=FORMAT,
+            format_version=FORMAT_VERSION,
+            product_version=self.product_version,
+            series=series,
+            comparisons=self.comparisons,
+            lists=self.lists,
+            commands=self.commands,
+            first_format_version=self.first_format_version,
         )
         text = json.dumps(msgspec.to_builtins(written), indent=1)
         write_text(self.folder / MANIFEST, text + "\n")
@@ -101,6 +116,15 @@ class Manifest:
     @property
     def seed(self) -> int | None:
         return next((series.seed for series in self.series if series.seed is not None), None)
+
+    @property
+    def has_every_command(self) -> bool:
+        """Formats 1 and 2 recorded none."""
+        return self.first_format_version >= 3
+
+    def add_command(self, command: str) -> None:
+        if (recorded := RecordedCommand.here(command)) not in self.commands:
+            self.commands = (*self.commands, recorded)
 
     def _check(self, new: Series) -> None:
         if new.seed is not None and self.seed not in (None, new.seed):

@@ -4,7 +4,7 @@ They overlap when one run is copied over another, and while better rows take the
 """
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +54,15 @@ def distinct_rows(parts: list[Part], kind: RowKind, read: Reader) -> Iterator[pa
         yield _merged(waiting, kind)
     if others := list(filter(None, (rows.filter(rows["deal"].is_null()) for rows in listed))):
         yield _best_of_each(pa.concat_tables(others), "label", kind)
+
+
+def spread_sample(tables: Iterable[pa.Table], kind: RowKind, size: int) -> pa.Table:
+    """At most so many rows, from all over a series whose parts come one at a time."""
+
+    def spread(rows: pa.Table) -> pa.Table:
+        return rows.take(np.linspace(0, len(rows) - 1, min(size, len(rows)), dtype=np.int64))
+
+    return spread(pa.concat_tables([kind.schema.empty_table(), *map(spread, tables)]))
 
 
 def _holds_doubles(parts: list[Part], kind: RowKind, read: Reader) -> bool:

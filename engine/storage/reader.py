@@ -98,7 +98,7 @@ class Stored:
         for rows in distinct_rows(self._parts.of(entry), kind, read):
             yield self._named(rows, entry), masks_of(rows, entry, self.manifest.lists)
 
-    def _warn_of_strays(self) -> None:
+    def warn_of_strays(self) -> None:
         entries = self.manifest.entries.values()
         known = {each for entry in entries for each in (entry.id, *entry.former_ids)}
         if strays := [parts for each, parts in self._parts.by_id.items() if each not in known]:
@@ -118,7 +118,7 @@ class Stored:
                     yield rows, masks
                 missing += max(entry.asked - found, 0)
         if complain:
-            self._warn_of_strays()
+            self.warn_of_strays()
         if missing and complain:
             _log.warning(
                 f"Note: {self.folder} lacks {missing:,} of the {kind.name} asked of it. "

@@ -19,7 +19,7 @@ from pauchok.engine.storage.changes import changes
 from pauchok.engine.storage.deal_columns import NOT_ASKED, DealFinder, deal_numbers
 from pauchok.engine.storage.entries import ComparisonDesign, Entry
 from pauchok.engine.storage.manifest import MANIFEST, Manifest
-from pauchok.engine.storage.merging import distinct_rows, tidy
+from pauchok.engine.storage.merging import distinct_rows, spread_sample, tidy
 from pauchok.engine.storage.parts import Part, PartList, PartWriter
 from pauchok.engine.storage.tables import MAIN_TABLES, RowKind, Series, SeriesKey
 from pauchok.engine.writing import PARTIAL_FILES, check_writable
@@ -104,8 +104,9 @@ def _deck_of(game: Game) -> tuple[str, int, int]:
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, command: str = "") -> None:
         self.folder = folder
+        self._command = command
         self._lock = _lock_folder(folder)
         self._kinds = dict(MAIN_TABLES)
         self._parts = PartList(folder)
@@ -210,6 +211,8 @@ class Store:
         self._forget_empty(manifest, [task.series for task, _ in requests])
         manifest.admit([task.series for task, _ in requests])
         check_players()
+        if self._command:
+            manifest.add_command(self._command)
         for task, deals in requests:
             key, population = task.series.key, manifest.population_of(task.series.game, deals)
             manifest.entries[key] = self._asking(manifest.entries[key], deals, population)
@@ -228,15 +231,9 @@ class Store:
         self.manifest.write()
 
     def sample(self, entry: Entry, size: int) -> pa.Table:
-        """Stored rows from all over a series."""
-
-        def spread(rows: pa.Table) -> pa.Table:
-            return rows.take(np.linspace(0, len(rows) - 1, min(size, len(rows)), dtype=np.int64))
-
         kind = self._kinds[entry.series.table]
         parts = (part.read(kind, entry) for part in PartList(self.folder).of(entry))
-        tables = [kind.schema.empty_table(), *map(spread, filter(None, parts))]
-        return spread(pa.concat_tables(tables))
+        return spread_sample(filter(None, parts), kind, size)
 
     def _stored_rows(self, task: Storable, finder: DealFinder) -> Iterator[pa.Table]:
         entry = self.manifest.entries[task.series.key]

@@ -1,5 +1,6 @@
 """The arguments that several calls share. Each is declared here, and means what its flag does."""
 
+import contextvars
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping
@@ -10,6 +11,7 @@ from pauchok.engine.game.position import Position
 from pauchok.engine.plugins.specs import PlayerSpec
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
+from pauchok.engine.storage.provenance import published_call
 
 Names = str | Iterable[str] | None
 Variants = str | Path | Iterable[str | Path] | None
@@ -20,15 +22,20 @@ Places = str | Path | Iterable[str | Path] | None
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
+# The name and the arguments of the call that is running, for a folder to record.
+_current_call = contextvars.ContextVar[tuple[str, Mapping[str, object]]]("call")
 
 
-class Work(TypedDict, total=False):
-    """Where the work is done, and where its results are kept."""
-
+class Workers(TypedDict, total=False):
     jobs: int | None
     scheduler: str | None
-    out: Place
     progress: bool
+
+
+class Work(Workers, total=False):
+    """Where the work is done, and where its results are kept."""
+
+    out: Place
 
 
 class WorkOnDeals(Work, total=False):
@@ -61,8 +68,11 @@ def spelt_out(call: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Resu
 
     @functools.wraps(call)
     def checked(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
-        whole.bind(*arguments, **keywords)
-        return call(*arguments, **keywords)
+        token = _current_call.set((call.__name__, whole.bind(*arguments, **keywords).arguments))
+        try:
+            return call(*arguments, **keywords)
+        finally:
+            _current_call.reset(token)
 
     checked.__signature__ = whole  # type: ignore[attr-defined]
     return checked
@@ -75,4 +85,6 @@ def plan_of(shared: Mapping[str, Any], **own: Any) -> Plan:
 
 def runner_of(shared: Mapping[str, Any], **own: Any) -> Runner:
     given = {**shared, **own}.items()
-    return Runner(**{name: value for name, value in given if name in Work.__annotations__})
+    work = {name: value for name, value in given if name in Work.__annotations__}
+    call = _current_call.get(None)
+    return Runner(**work, command=published_call(*call) if call else "")
