@@ -66,8 +66,11 @@ def save_summary(flags: Flags) -> None:
         note(f"Saved {stored.folder / 'summary.csv'}")
 
 
+def with_population(summary: pd.DataFrame, requests: Sequence[AnyRequest]) -> pd.DataFrame:
+    return summary.assign(**{POPULATION: population_of(requests[0].deals)})
+
+
 def rates_figure(summary: pd.DataFrame, requests: Sequence[AnyRequest], title: str = "") -> Any:
     from pauchok.reports.plots.rates import plot_shares
 
-    named = summary.assign(**{POPULATION: population_of(requests[0].deals)})
-    return plot_shares(named, legend_of(requests), title)
+    return plot_shares(with_population(summary, requests), legend_of(requests), title)

@@ -33,6 +33,18 @@ def _figures(
     return {"sweep": draw_curves} | bars
 
 
+def _text(summary: "pd.DataFrame", requests: Sequence["Request[Play]"], form: str) -> str:
+    from pauchok.cli import output
+    from pauchok.engine.running.tasks import legend_of
+    from pauchok.reports.text import rates_table
+
+    if form == "table":
+        return rates_table(summary)
+    from pauchok.reports.papers import rates_for_paper
+
+    return rates_for_paper(output.with_population(summary, requests), legend_of(requests), form)
+
+
 @click.command(short_help="Play many deals, and give each player's win rate.")
 @click.argument("experiment", required=False, metavar="[EXPERIMENT.toml]")
 @options.games
@@ -44,7 +56,7 @@ def _figures(
 @options.out
 @options.plots
 @lang
-@options.output_format()
+@options.paper_format
 def run(experiment: str | None, precision: str | None, form: str, **flags: Any) -> None:
     """Play variants × suits × players × deals, and give win rates with 95% Wilson intervals.
 
@@ -58,7 +70,6 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
     """
     from pauchok.cli import output
     from pauchok.engine.studies.rates import parse_share, rate_requests, win_rates
-    from pauchok.reports.text import rates_table
 
     half_width = None if precision is None else parse_share("--precision", precision)
     plan = options.plan_from(flags, experiment)
@@ -70,7 +81,7 @@ def run(experiment: str | None, precision: str | None, form: str, **flags: Any) 
             output.save_table(flags, "sweep", summary)
         else:
             del summary["moves"]
-        output.show(summary, form, lambda: rates_table(summary))
+        output.show(summary, form, lambda: _text(summary, requests, form))
         output.save_summary(flags)
         if requests[0].task.with_luck:
             output.save_table(flags, "adjusted", summary.drop(columns="moves", errors="ignore"))

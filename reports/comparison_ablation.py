@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pauchok.engine.running.frames import by_game_id, records
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.studies.compare.contests import Comparison
+from pauchok.engine.studies.compare.pairs import without_luck
 from pauchok.reports.language import gettext, ngettext
 from pauchok.reports.tables import text_table
 from pauchok.reports.wording import percent, player_label, points, points_range, title_in
@@ -19,15 +20,14 @@ class Worth(NamedTuple):
     gap: Estimate
     clear: bool
     rate_without: float
+    deals: int
 
 
 def _worth(pair: dict[str, Any]) -> Worth:
-    if "adjusted" in pair:
-        gap = Estimate(pair["adjusted"], pair["adjusted_low"], pair["adjusted_high"])
-    else:
-        gap = Estimate(pair["difference"], pair["ci_low"], pair["ci_high"])
-    clear = pair.get("adjusted_better", pair["better"]) is not None
-    return Worth(pair["feature"], gap, clear, pair["second_win_rate"])
+    pair = without_luck(pair)
+    gap = Estimate(pair["difference"], pair["ci_low"], pair["ci_high"])
+    clear = pair["better"] is not None
+    return Worth(pair["feature"], gap, clear, pair["second_win_rate"], pair["games"])
 
 
 def _ranked(pairs: "pd.DataFrame") -> list[Worth]:
@@ -88,7 +88,7 @@ def plot_ablation(comparison: Comparison) -> "Figure":
 
     panels = {
         title_in(comparison.legend, game): [
-            ForestRow(style.short_label(worth.feature), worth.gap, worth.clear)
+            ForestRow(style.short_label(worth.feature), worth.gap, worth.clear, worth.deals)
             for worth in _ranked(pairs)
         ]
         for game, pairs in by_game_id(comparison.pairs)

@@ -12,7 +12,7 @@ from pauchok.engine.storage.entries import ComparisonDesign
 from pauchok.engine.storage.populations import POPULATION
 from pauchok.engine.studies.compare.commands import PlayCommand
 from pauchok.engine.studies.compare.contests import Comparison
-from pauchok.engine.studies.compare.pairs import A_POINT, PROGRESS
+from pauchok.engine.studies.compare.pairs import A_POINT, PROGRESS, without_luck
 from pauchok.reports.language import current, deferred, gettext, ngettext, number
 from pauchok.reports.tables import text_table
 from pauchok.reports.text import panels
@@ -42,11 +42,11 @@ _HEADINGS = (
 Pair = dict[str, Any]
 
 
-def _label(pair: Pair, side: str) -> str:
+def side_label(pair: Pair, side: str) -> str:
     return player_label(pair[side], pair[f"{side}_mode"])
 
 
-def _in_points(margin: float) -> str:
+def in_points(margin: float) -> str:
     if margin == A_POINT:
         return gettext("1 point")
     digits = f"{100 * margin:g}".translate(current().number_signs)
@@ -54,13 +54,13 @@ def _in_points(margin: float) -> str:
 
 
 def _undecided(pair: Pair, margin: float | None) -> str:
-    names = listed(sorted([_label(pair, "first"), _label(pair, "second")]))
+    names = listed(sorted([side_label(pair, "first"), side_label(pair, "second")]))
     within = A_POINT if margin is None else margin
     if -within <= pair["ci_low"] and pair["ci_high"] <= within:
         return gettext(
             "No clear difference between {players}: it is shown to be within {margin}.",
             players=names,
-            margin=_in_points(within),
+            margin=in_points(within),
         )
     if margin is None:
         finding = gettext("No clear difference between {players}.", players=names)
@@ -93,7 +93,7 @@ def _lead(pair: Pair) -> dict[str, str]:
     """The same words, whichever player was named first."""
     sides = ("first", "second") if pair["better"] == pair["first"] else ("second", "first")
     gap, low, high = (points(value).lstrip("+") for value in _seen_from(pair, sides[0]))
-    names = {"better": _label(pair, sides[0]), "worse": _label(pair, sides[1])}
+    names = {"better": side_label(pair, sides[0]), "worse": side_label(pair, sides[1])}
     return names | {"gap": gap, "interval": span(low, high)}
 
 
@@ -111,14 +111,13 @@ def verdict_sentence(pair: Pair, margin: float | None = None) -> str:
 def _adjusted_sentence(pair: Pair, margin: float | None) -> str:
     low, high, better = pair["adjusted_low"], pair["adjusted_high"], pair["adjusted_better"]
     if better is not None:
-        adjusted = {"difference": pair["adjusted"], "ci_low": low, "ci_high": high}
         return ngettext(
             "With the luck taken out, {better} is better than {worse}, by {gap} points "
             "({interval}) on {count} deal.",
             "With the luck taken out, {better} is better than {worse}, by {gap} points "
             "({interval}) on {count} deals.",
             pair["games"],
-            **_lead(pair | adjusted | {"better": better}),
+            **_lead(without_luck(pair)),
         )
     names = listed(sorted([pair["first"], pair["second"]]))
     if margin is None:
@@ -130,7 +129,7 @@ def _adjusted_sentence(pair: Pair, margin: float | None) -> str:
             "With the luck taken out, the difference between {players} is shown to be within "
             "{margin}.",
             players=names,
-            margin=_in_points(margin),
+            margin=in_points(margin),
         )
     return gettext(
         "With the luck taken out, the difference between {players} was not clear when the deals "
@@ -180,7 +179,7 @@ def _partings(game: Game, pair: Pair, command: PlayCommand) -> Iterator[str]:
         yield from (f"  {each}" for each in commands)
 
 
-def _p_text(p_value: float) -> str:
+def p_text(p_value: float) -> str:
     return f"<{number(_SMALLEST_P, 4)}" if p_value < _SMALLEST_P else number(p_value, 4)
 
 
@@ -188,13 +187,13 @@ def _table(pairs: list[Pair]) -> str:
     heading = [gettext(each) for each in _HEADINGS]
     rows = [
         [
-            *(_label(pair, side) for side in ("first", "second")),
+            *(side_label(pair, side) for side in ("first", "second")),
             number(pair["games"]),
             *(percent(pair[f"{side}_win_rate"]) for side in ("first", "second")),
             *(number(pair[f"only_{side}"]) for side in ("first", "second")),
             points(pair["difference"]),
             points_range(pair["ci_low"], pair["ci_high"]),
-            _p_text(pair["p_value"]),
+            p_text(pair["p_value"]),
         ]
         for pair in pairs
     ]
@@ -221,6 +220,36 @@ def _method(design: ComparisonDesign) -> str:
     return f"{estimates}\n{intervals}"
 
 
+def name_of_test(design: ComparisonDesign, luck_out: bool) -> str:
+    if design.sequential:
+        return gettext(
+            "Play stopped on the results, so the intervals and p are sequential; stopping early "
+            "tends to enlarge the differences."
+        )
+    if luck_out:
+        return gettext("The intervals and the test are Student's, for paired results.")
+    return gettext("The intervals are Tango's, and the test is McNemar's exact one.")
+
+
+def adjustment(design: ComparisonDesign, tests: int) -> str:
+    if design.sequential or design.ablated:
+        return ngettext(
+            "The intervals and adjusted p allow for {count} comparison, by Bonferroni's method.",
+            "The intervals and adjusted p allow for {count} comparisons, by Bonferroni's method.",
+            tests,
+        )
+    return ngettext(
+        "Adjusted p allows for {count} comparison, by Holm's method.",
+        "Adjusted p allows for {count} comparisons, by Holm's method.",
+        tests,
+    )
+
+
+def _populations_note(comparison: Comparison) -> Iterator[str]:
+    if comparison.pairs[POPULATION].nunique() > 1:
+        yield gettext("Fair shuffles and each list of deals are tested apart.")
+
+
 def comparison_text(comparison: Comparison, command: PlayCommand) -> str:
     lines = []
     for title, rows in panels(comparison.pairs, comparison.legend).items():
@@ -236,7 +265,49 @@ def comparison_text(comparison: Comparison, command: PlayCommand) -> str:
                 *(_partings(game, pair, command) if PERSON not in kinds else []),
             ]
             lines += [*_verdicts(pair, comparison.design), *(f"  {line}" for line in details), ""]
-    lines.append(_method(comparison.design))
-    if comparison.pairs[POPULATION].nunique() > 1:
-        lines.append(gettext("Fair shuffles and each list of deals are tested apart."))
-    return "\n".join(lines)
+    return "\n".join([*lines, _method(comparison.design), *_populations_note(comparison)])
+
+
+def _finding(pair: Pair) -> str:
+    if pair["better"] is None:
+        return gettext("not clear")
+    return gettext("stronger") if pair["better"] == pair["first"] else gettext("weaker")
+
+
+def _baseline_row(pair: Pair) -> list[str]:
+    return [
+        side_label(pair, "first"),
+        number(pair["games"]),
+        *(percent(pair[f"{side}_win_rate"]) for side in ("first", "second")),
+        points(pair["difference"]),
+        points_range(pair["ci_low"], pair["ci_high"]),
+        p_text(pair["p_value"]),
+        _finding(pair),
+    ]
+
+
+def _baseline_method(design: ComparisonDesign, tests: int) -> Iterator[str]:
+    yield gettext("Differences are in points, the player minus the baseline.")
+    if design.adjust_luck:
+        yield gettext("The luck is taken out.")
+    yield name_of_test(design, design.adjust_luck)
+    yield adjustment(design, tests)
+
+
+def baseline_text(comparison: Comparison) -> str:
+    """A line for each player, with the best first."""
+    heading = [gettext("player"), gettext("deals"), gettext("win rate"), gettext("baseline")]
+    heading += [
+        gettext("difference"),
+        gettext("95% interval"),
+        gettext("adjusted p"),
+        gettext("finding"),
+    ]
+    lines = []
+    for title, rows in panels(comparison.pairs, comparison.legend).items():
+        pairs = sorted(map(without_luck, records(rows)), key=lambda pair: -pair["difference"])
+        baseline = side_label(pairs[0], "second")
+        lines += [gettext("{game}: against {baseline}", game=title, baseline=baseline)]
+        lines += [text_table(heading, list(map(_baseline_row, pairs))), ""]
+    method = _baseline_method(comparison.design, comparison.pairs["tests"].max())
+    return "\n".join([*lines, *method, *_populations_note(comparison)])

@@ -11,7 +11,7 @@ from pauchok.engine.formats.csv_guard import guarded
 if TYPE_CHECKING:
     import pandas as pd
 
-_NUMERIC = re.compile(r"[-+−]?[0-9][0-9,.\s]*%?|")
+_NUMERIC = re.compile(r"[-+−<]?[0-9][0-9,.\s]*%?|")
 
 
 def cell_text(value: object) -> str:

@@ -53,9 +53,13 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def deals_to_show(gap: float, apart: float, tests: int) -> int:
-    """Deals that show a gap four times in five, if `apart` of them are won by one player alone."""
-    z_alpha, z_power = (NormalDist().inv_cdf(p) for p in (1 - ALPHA / tests / 2, POWER))
-    return math.ceil(
-        (z_alpha * math.sqrt(apart) + z_power * math.sqrt(apart - gap**2)) ** 2 / gap**2
-    )
+def deals_to_show(gap: float, discordant: float, tests: int, power: float = POWER) -> int:
+    """The deals at which `mcnemar` shows a gap, if this share is won by one player alone.
+
+    It is Connor's formula, with a continuity correction since the test is exact. Several tests
+    share the 5% equally, which is the most that Holm's adjustment can ask.
+    """
+    z_alpha, z_power = (NormalDist().inv_cdf(p) for p in (1 - ALPHA / tests / 2, power))
+    spread = z_alpha * math.sqrt(discordant) + z_power * math.sqrt(discordant - gap**2)
+    # Solves deals × gap − 1 = spread × √deals.
+    return math.ceil(((spread + math.sqrt(spread**2 + 4 * gap)) / (2 * gap)) ** 2)

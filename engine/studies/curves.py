@@ -28,6 +28,7 @@ class Curves(NamedTuple):
     curves: list[Curve]
     adjusted: bool  # with the luck taken out
     population: str
+    deals: list[int]  # behind each point
 
 
 def _numeric_setting(sweep: Sweep) -> str | None:
@@ -63,4 +64,6 @@ def curves_of(
         curve.rates[settings[setting]] = _rate(rows[task.game.id, task.player.name])
         curves[task.game, name] = curve._replace(undoes=curve.undoes or task.player.mode == UNDO)
     population = population_of(requests[0].deals)
-    return Curves(setting, list(curves.values()), "adjusted" in summary, population)
+    return Curves(
+        setting, list(curves.values()), "adjusted" in summary, population, summary["games"].tolist()
+    )

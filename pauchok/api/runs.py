@@ -20,6 +20,7 @@ from pauchok.api.arguments import (
 from pauchok.engine.errors import InputError, checked_path, unknown_name
 from pauchok.engine.game.position import Position, Tableau
 from pauchok.engine.game.variants import GameChoice
+from pauchok.engine.plugins.specs import PlayerSpec
 from pauchok.engine.running.frames import GAME_COLUMNS, PUBLIC_COLUMNS, has_luck, to_frame
 from pauchok.engine.running.given_deals import checked_position, numbered_as_given
 from pauchok.engine.storage.populations import POPULATION
@@ -27,7 +28,7 @@ from pauchok.engine.storage.reader import Stored
 from pauchok.engine.storage.tables import MAIN_TABLES
 from pauchok.engine.studies.compare.contests import Contest, all_pairs, checked_margin
 from pauchok.engine.studies.compare.pairs import public_columns
-from pauchok.engine.studies.compare.stored import DESIGNS, compare_folders, compare_frame
+from pauchok.engine.studies.compare.stored import DESIGNS, compare_results
 from pauchok.engine.studies.rates import games_played, parse_share, rate_requests
 from pauchok.engine.studies.winnable import note_time_limit, solve_deals
 
@@ -92,6 +93,7 @@ def compare(
     players: Players = None,
     variants: Variants = None,
     suits: Suits = None,
+    against: PlayerSpec | None = None,
     until_decided: bool = False,
     margin: float | str | None = None,
     ablate: bool = False,
@@ -100,18 +102,17 @@ def compare(
     """Compare every pair of players on the same deals, and return one row a pair and game.
 
     Give `results`, a frame from `run` or a stored folder; or give `players`, to play them now.
+    With `against`, each meets only that baseline.
     With `ablate`, one player meets itself without each of its features.
     """
     plan = plan_of(shared, variants=variants, suits=suits, players=players)
     within = checked_margin(margin, until_decided, ablate, stored=results is not None)
     runner = runner_of(shared)
     if results is None:
-        contest = Contest.of(plan, within, ablate)
+        contest = Contest.of(plan, within, ablate, against)
         with runner:
             return public_columns(contest.play(runner).pairs)
-    if isinstance(results, str | Path):
-        return public_columns(all_pairs(compare_folders([results], plan, runner)))
-    return public_columns(all_pairs(compare_frame(results, plan)))
+    return public_columns(all_pairs(compare_results(results, plan, runner, against)))
 
 
 def load(folder: str | Path, table: str | None = None) -> pd.DataFrame:

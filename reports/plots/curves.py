@@ -68,7 +68,7 @@ def plot_curves(sweep: Curves, title: str) -> Figure:
     panels = _panels(curves, with_rules)
     looks = dict(zip(dict.fromkeys(_label(c, with_rules) for c in curves), _looks(), strict=False))
     legend_height = 0.21 * sum(label.count("\n") + 1 for label in looks)
-    figure = style.new_figure(_PANEL_HEIGHT * len(panels) + legend_height + 0.9)
+    figure = style.new_figure(_PANEL_HEIGHT * len(panels) + legend_height + 1.06)
     all_axes = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
     lines = {}
     for axes, (game, own) in zip(all_axes, panels.items(), strict=True):
@@ -88,6 +88,7 @@ def plot_curves(sweep: Curves, title: str) -> Figure:
     if len(sweep.curves) > MOST_CURVES:
         shown = {"shown": MOST_CURVES, "all": number(len(sweep.curves))}
         notes.append(gettext("(curves: {shown} of {all})", **shown))
-    figure.legend(lines.values(), lines, loc="outside lower center", title=" ".join(notes))
+    caption = f"{' '.join(notes)}\n{style.deal_count(sweep.deals)}"
+    figure.legend(lines.values(), lines, loc="outside lower center", title=caption)
     style.set_title(figure, title)
     return figure

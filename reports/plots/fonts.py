@@ -1,16 +1,21 @@
-"""Figures that can draw a name in any script for which a font is installed."""
+"""Figures that are fit to print, and draw a name in any script for which a font is installed."""
 
 import contextlib
 import functools
 import logging
+import math
 import warnings
+from typing import Any
 
-from matplotlib import font_manager
+from matplotlib import font_manager, rc_context
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 _PLACEHOLDERS = "Last Resort"  # Matplotlib's font of boxes, which has one for every letter
+_TRUETYPE = 42  # publishers refuse Matplotlib's default, Type 3
+_PRINT_DPI = 300
+_MOST_PIXELS, _LONGEST_SIDE = 40_000_000, 30_000
 
 
 def _lacking(path: str, letters: frozenset[str]) -> frozenset[str]:
@@ -49,6 +54,13 @@ def _fallback_families(letters: frozenset[str]) -> list[str]:
 
 class AnyScriptFigure(Figure):
     """Its fonts are chosen as it is drawn, so they are right when a user saves it too."""
+
+    def savefig(self, fname: Any, **settings: Any) -> None:
+        width, height = self.get_size_inches()
+        limits = math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height)
+        settings.setdefault("dpi", min(_PRINT_DPI, *limits))
+        with rc_context({"pdf.fonttype": _TRUETYPE, "ps.fonttype": _TRUETYPE}):
+            super().savefig(fname, **settings)
 
     def draw(self, renderer: RendererBase) -> None:
         lacking = {}

@@ -27,12 +27,13 @@ class ForestRow(NamedTuple):
     label: str
     estimate: Estimate
     clear: bool
+    deals: int
     colour: str = style.INK
 
 
 def _draw_gaps(axes: Axes, gaps: Sequence[ForestRow]) -> None:
     axes.axvline(0, color=style.MUTED, linewidth=0.9)
-    for place, (_, gap, clear, colour) in enumerate(gaps):
+    for place, (_, gap, clear, _, colour) in enumerate(gaps):
         axes.plot([100 * gap.low, 100 * gap.high], [place, place], color=colour, linewidth=1.8)
         axes.plot(
             100 * gap.value, place, "o", color=colour, markerfacecolor=colour if clear else "white"
@@ -50,14 +51,17 @@ def _draw_gaps(axes: Axes, gaps: Sequence[ForestRow]) -> None:
 
 @style.styled()
 def plot_forest(forest: Mapping[str, Sequence[ForestRow]], axis_label: str) -> Figure:
-    labels = [[gap.label for gap in gaps] for gaps in forest.values()]
+    counts = {gap.deals for gaps in forest.values() for gap in gaps}
+    labels = [
+        [style.with_count(gap.label, gap.deals, counts) for gap in gaps] for gaps in forest.values()
+    ]
     figure, all_axes = style.stacked_panels(list(map(style.rows_needed, labels)))
     for axes, (title, gaps), names in zip(all_axes, forest.items(), labels, strict=True):
         _draw_gaps(axes, gaps)
         style.label_rows(axes, names, title)
     all_axes[-1].xaxis.set_major_formatter(style.tick_text)
     key = gettext("Lines are 95% intervals; a hollow dot is no clear difference.")
-    figure.supxlabel(f"{axis_label}\n{key}", size=9.5)
+    figure.supxlabel(f"{axis_label}\n{key}\n{style.deal_count(counts)}", size=9.5)
     return figure
 
 
@@ -68,6 +72,7 @@ def draw_differences(comparison: pd.DataFrame, legend: Legend) -> Figure:
                 "\n− ".join(style.short_label(pair[side]) for side in ("first", "second")),
                 Estimate(pair["difference"], pair["ci_low"], pair["ci_high"]),
                 pair["better"] is not None,
+                pair["games"],
             )
             for pair in records(rows)
         ]
@@ -126,14 +131,15 @@ def draw_head_to_head(comparison: pd.DataFrame, legend: Legend) -> Figure:
     labels = [list(map(style.short_label, names)) for names in players]
     heights = [max(0.36 * len(own), style.ROW_HEIGHT * style.rows_needed(own)) for own in labels]
     width = max(style.WIDTH, _CELL * max(map(len, players)) + 3)
-    figure = style.new_figure(sum(heights) + 0.6 * len(games) + 0.6, width)
+    figure = style.new_figure(sum(heights) + 0.6 * len(games) + 0.76, width)
     all_axes = figure.subplots(len(games), squeeze=False, height_ratios=heights)[:, 0]
     for axes, (title, rows), names in zip(all_axes, games, players, strict=True):
         _draw_matrix(axes, rows, names, strongest)
         axes.set_title(title, parse_math=False)
     label = gettext("The row's win rate minus the column's, in points.")
     key = gettext("Brackets mean no clear difference.")
-    figure.supxlabel(f"{label}\n{key}", size=9.5)
+    count = style.deal_count(comparison["games"].tolist())
+    figure.supxlabel(f"{label}\n{key}\n{count}", size=9.5)
     return figure
 
 

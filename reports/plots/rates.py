@@ -28,6 +28,7 @@ MOST_BARS = 240
 class Bar(NamedTuple):
     label: str
     share: Estimate
+    deals: int
     colour: str
     hatch: str = ""  # marks play that has seen hidden cards
 
@@ -37,7 +38,9 @@ def _rate_bar(row: dict[str, Any], legend: Legend) -> Bar:
     kind = legend.players[name].kind if name in legend.players else name
     share = Estimate(row["win_rate"], row["ci_low"], row["ci_high"])
     hatch = "//" if mode == UNDO else ""
-    return Bar(player_label(name, mode), share, style.player_colour(kind, mode), hatch)
+    return Bar(
+        player_label(name, mode), share, row["games"], style.player_colour(kind, mode), hatch
+    )
 
 
 def _bars(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend) -> dict[str, list[Bar]]:
@@ -49,13 +52,15 @@ def _bars(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend) -> dict[s
     for title, rows in panels(ceilings, legend).items():
         for row in records(rows):
             share = Estimate(row["share"], row["ci_low"], row["ci_high"])
-            bar = Bar(gettext("winnable, all cards known"), share, style.ALL_KNOWN, "//")
+            bar = Bar(
+                gettext("winnable, all cards known"), share, row["deals"], style.ALL_KNOWN, "//"
+            )
             bars.setdefault(title, []).append(bar)
     return bars
 
 
 def _draw(axes: Axes, bars: list[Bar]) -> None:
-    for place, (_, share, colour, hatch) in enumerate(bars):
+    for place, (_, share, _, colour, hatch) in enumerate(bars):
         axes.barh(
             place,
             100 * share.value,
@@ -90,7 +95,11 @@ def plot_ladder(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend = NO
     bars = _bars(rates, ceilings, legend)
     if not bars:
         raise InputError("there are no rows to plot. Give the frame that pauchok.run returns.")
-    labels = [[style.short_label(bar.label) for bar in own] for own in bars.values()]
+    counts = {bar.deals for own in bars.values() for bar in own}
+    labels = [
+        [style.with_count(style.short_label(bar.label), bar.deals, counts) for bar in own]
+        for own in bars.values()
+    ]
     figure, all_axes = style.stacked_panels(list(map(style.rows_needed, labels)))
     for axes, (title, own), names in zip(all_axes, bars.items(), labels, strict=True):
         _draw(axes, own)
@@ -102,7 +111,7 @@ def plot_ladder(rates: pd.DataFrame, ceilings: pd.DataFrame, legend: Legend = NO
     if len(rates) > MOST_BARS:
         cut = gettext("(rows shown: {shown} of {all})", shown=MOST_BARS, all=number(len(rates)))
         label = f"{label}\n{cut}"
-    figure.supxlabel(label, size=10)
+    figure.supxlabel(f"{label}\n{style.deal_count(counts)}", size=10)
     return figure
 
 

@@ -8,7 +8,7 @@ import contextlib
 import io
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from matplotlib.transforms import Bbox
 
 from pauchok.engine.game.terms import UNDO
 from pauchok.engine.writing import replacing
-from pauchok.reports.language import current
+from pauchok.reports.language import current, gettext, ngettext, number
 from pauchok.reports.plots.fonts import AnyScriptFigure
 
 INK, MUTED, FAINT = "#222222", "#666666", "#dddddd"
@@ -77,6 +77,23 @@ def short_label(text: str, length: int = _LABEL_LENGTH) -> str:
     return "\n".join(part for line in lines for part in textwrap.wrap(line, _LONGEST_WORD))
 
 
+def deal_count(counts: Collection[int]) -> str:
+    """For a caption: the deals behind each of a figure's estimates."""
+    fewest, most = min(counts), max(counts)
+    if fewest == most:
+        return ngettext(
+            "Each estimate is from {count} deal.", "Each estimate is from {count} deals.", most
+        )
+    return gettext(
+        "Deals for each estimate: {fewest} to {most}.", fewest=number(fewest), most=number(most)
+    )
+
+
+def with_count(label: str, count: int, counts: Collection[int]) -> str:
+    """A row says its own count of deals where the rows' counts differ."""
+    return label if min(counts) == max(counts) else f"{label}\nn = {number(count)}"
+
+
 def set_title(figure: Figure, title: str) -> None:
     """An experiment's own title, for which the figure grows."""
     if lines := textwrap.wrap(title, _TITLE_LENGTH):
@@ -96,7 +113,7 @@ def new_figure(height: float, width: float = WIDTH) -> Figure:
 def stacked_panels(rows: list[float]) -> tuple[Figure, list[Axes]]:
     """Panels over one x axis, each as tall as its rows need."""
     heights = [ROW_HEIGHT * (count + 0.2) for count in rows]
-    figure = new_figure(sum(heights) + 0.36 * len(rows) + 0.6)
+    figure = new_figure(sum(heights) + 0.36 * len(rows) + 0.76)
     panels = figure.subplots(len(rows), sharex=True, squeeze=False, height_ratios=heights)
     return figure, list(panels[:, 0])
 
@@ -128,7 +145,7 @@ def figure_files(figure: Figure, forms: Iterable[str], note: str = "") -> dict[s
         area = _add_note(figure, note) if note else None
         for form in forms:
             file, metadata = io.BytesIO(), {"Date": None} if form == "svg" else None
-            figure.savefig(file, format=form, dpi="figure", bbox_inches=area, metadata=metadata)
+            figure.savefig(file, format=form, bbox_inches=area, metadata=metadata)
             files[form] = file.getvalue()
     return files
 

@@ -83,16 +83,20 @@ def test_equal_players_are_called_different_at_most_one_time_in_twenty():
 
 def test_sequential_stopping_keeps_that_error_rate_and_finds_a_real_gap():
     rng = np.random.default_rng(4)
-    stops = [decision_point(paired_outcomes(rng, 0.12, 0.12, 2000), 0, 0, 0.05) for _ in range(200)]
+    stops = [
+        decision_point([paired_outcomes(rng, 0.12, 0.12, 2000)], 0, 0, 0.05) for _ in range(200)
+    ]
     assert np.mean([stop is not None for stop in stops]) <= 0.05
-    assert all(decision_point(paired_outcomes(rng, 0.17, 0.1, 5000), 0, 0, 0.05) for _ in range(20))
+    assert all(
+        decision_point([paired_outcomes(rng, 0.17, 0.1, 5000)], 0, 0, 0.05) for _ in range(20)
+    )
 
 
 def test_the_sequential_interval_covers_at_the_time_of_stopping():
     rng, covered = np.random.default_rng(5), []
     for _ in range(100):
         first, second = paired_outcomes(rng, 0.2, 0.1, 3000)
-        games = decision_point([first, second], 0, 0.01, 0.05)
+        games = decision_point([(first, second)], 0, 0.01, 0.05)
         score = sequential.Score(
             (first & ~second)[:games].sum(), (second & ~first)[:games].sum(), games
         )
@@ -101,7 +105,13 @@ def test_the_sequential_interval_covers_at_the_time_of_stopping():
     assert np.mean(covered) >= 0.95
 
 
-def test_the_deals_said_to_settle_a_gap_do_so_about_four_times_in_five():
-    games = paired.deals_to_show(0.03, 0.23, 1)
-    counts = np.random.default_rng(6).multinomial(games, [0.13, 0.1, 0.77], 1000)
-    assert 0.74 < np.mean([paired.mcnemar(a, b) <= 0.05 for a, b, _ in counts.tolist()]) < 0.86
+@pytest.mark.parametrize(
+    ("gap", "discordant", "tests", "power"),
+    [(0.03, 0.23, 1, 0.8), (0.2, 0.3, 1, 0.8), (0.01, 0.02, 6, 0.9), (0.1, 0.5, 3, 0.5)],
+)
+def test_the_deals_said_to_show_a_gap_give_the_exact_test_that_power(gap, discordant, tests, power):
+    games = paired.deals_to_show(gap, discordant, tests, power)
+    chances = [(discordant + gap) / 2, (discordant - gap) / 2, 1 - discordant]
+    first, second, _ = np.random.default_rng(6).multinomial(games, chances, 50_000).T
+    p_values = 2 * stats.binom.cdf(np.minimum(first, second), first + second, 0.5)
+    assert power - 0.01 < np.mean(p_values <= 0.05 / tests) < power + 0.05

@@ -11,7 +11,7 @@ import pandas as pd
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.deals import DEFAULT_DEALS, NumberedDeals
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.plugins.specs import adjusted
+from pauchok.engine.plugins.specs import adjusted, split_players
 from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
@@ -63,6 +63,20 @@ def _without_each_feature(whole: Request[Play]) -> Iterator[tuple[str, Request[P
         yield feature, Request(without, whole.deals)
 
 
+def _with_baseline(plan: Plan, against: object) -> tuple[Plan, str]:
+    """`against` is the name of one of the plan's players, or else a further player."""
+    specs = tuple(split_players(against, plan.folder))
+    if len(specs) != 1 or not plan.players:
+        raise InputError(
+            "--against takes one baseline for other players, as in: pauchok compare planner "
+            "expert --against greedy"
+        )
+    if against in [player.name for player in plan.load_players()]:
+        return plan, str(against)
+    (baseline,) = dataclasses.replace(plan, players=specs).load_players()
+    return dataclasses.replace(plan, players=(*plan.players, *specs)), baseline.name
+
+
 def _lineups(
     requests: Sequence[Request[Play]], manifest: Manifest, finished: bool
 ) -> Iterator[Lineup]:
@@ -85,7 +99,14 @@ class Contest(NamedTuple):
     design: ComparisonDesign
 
     @classmethod
-    def of(cls, plan: Plan, margin: float | None, ablate: bool) -> "Contest":
+    def of(
+        cls, plan: Plan, margin: float | None, ablate: bool, against: object = None
+    ) -> "Contest":
+        if ablate and against is not None:
+            raise InputError("with --ablate the whole player is the baseline. Leave out --against.")
+        baseline = None
+        if against is not None:
+            plan, baseline = _with_baseline(plan, against)
         requests = plan.plays(DEFAULT_DEALS if margin is None else DECISION_CAP)
         if ablate:
             return cls._ablation(plan, requests)
@@ -93,7 +114,12 @@ class Contest(NamedTuple):
             raise InputError(
                 "a comparison needs two different players, as in --player greedy,planner."
             )
-        design = ComparisonDesign((), margin is not None, margin, plan.adjust_luck)
+        design = ComparisonDesign(
+            sequential=margin is not None,
+            margin=margin,
+            adjust_luck=plan.adjust_luck,
+            against=(baseline,) if baseline else (),
+        )
         return cls(requests, design)
 
     @classmethod
@@ -120,7 +146,7 @@ class Contest(NamedTuple):
             first_deals = [Request(task, deals[:1]) for task, deals in self.requests]
             runner.admit(first_deals)
             self._record(runner, first_deals, finished=False)
-            tables = until_decided(runner, self.requests, self.design.margin)
+            tables = until_decided(runner, self.requests, self.design)
         pieces = zip(self.requests, tables, strict=True)
         played = [Request(task, deals[: len(rows)]) for (task, deals), rows in pieces]
         self._record(runner, played, finished=True)

@@ -1,6 +1,5 @@
 """Every pair of players in a frame of games, compared deal by deal."""
 
-import itertools
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -102,8 +101,7 @@ def _pairs(
 ) -> Iterator[dict[str, Any]]:
     for game, rows in by_game_id(by_population(games)):
         players = {str(name): own for name, own in rows.groupby("player", sort=False)}
-        rivals = list(itertools.combinations(players, 2))
-        for names in rivals[: len(players) - 1] if design.ablated else rivals:
+        for names in design.rivals(list(players)):
             for population, first, second in _shared_deals(*(players[name] for name in names)):
                 if len(first) and Pairing(game, population, frozenset(names)) not in left_out:
                     pair = _describe_pair(game, first, second) | {POPULATION: population}
@@ -128,42 +126,59 @@ def _better(pair: dict[str, Any], difference: float, p_value: float) -> str | No
     return str(pair["first" if difference > 0 else "second"]) if p_value <= ALPHA else None
 
 
-def _tests(family: Sequence[Score | Gap], design: ComparisonDesign) -> list[tuple[Estimate, float]]:
-    """An interval and a p-value for each difference, with the luck in or taken out."""
-    tests, alpha = len(family), ALPHA / len(family)
-    if design.sequential:
-        return [(d.anytime_interval(alpha), min(1.0, tests * d.anytime_p_value())) for d in family]
-    if design.ablated:
-        return [(d.interval(alpha), min(1.0, tests * d.p_value())) for d in family]
-    p_values = holm([d.p_value() for d in family])
-    return [(d.interval(), p_value) for d, p_value in zip(family, p_values, strict=True)]
+class _Tested(NamedTuple):
+    estimate: Estimate
+    raw_p_value: float
+    p_value: float  # adjusted over the family
+
+
+def _tests(family: Sequence[Score | Gap], design: ComparisonDesign) -> list[_Tested]:
+    """Of each difference, with the luck in or taken out."""
+    raw = [each.anytime_p_value() if design.sequential else each.p_value() for each in family]
+    if design.sequential or design.ablated:
+        alpha, adjusted = ALPHA / len(family), [min(1.0, len(family) * p) for p in raw]
+    else:
+        alpha, adjusted = ALPHA, holm(raw)
+    estimates = (
+        d.anytime_interval(alpha) if design.sequential else d.interval(alpha) for d in family
+    )
+    return list(map(_Tested, estimates, raw, adjusted))
 
 
 def _test_plain(pairs: list[dict[str, Any]], design: ComparisonDesign) -> None:
     scores = [Score(pair["only_first"], pair["only_second"], pair["games"]) for pair in pairs]
-    for pair, score, (estimate, p_value) in zip(pairs, scores, _tests(scores, design), strict=True):
-        pair["difference"], pair["ci_low"], pair["ci_high"] = estimate
-        pair["p_value"] = p_value
-        pair["better"] = _better(pair, estimate.value, p_value)
+    for pair, score, test in zip(pairs, scores, _tests(scores, design), strict=True):
+        pair["difference"], pair["ci_low"], pair["ci_high"] = test.estimate
+        pair |= {"raw_p_value": test.raw_p_value, "p_value": test.p_value, "tests": len(pairs)}
+        pair["better"] = _better(pair, test.estimate.value, test.p_value)
         pair["deals_needed"] = _deals_needed(score, len(pairs))
 
 
 def _deals_needed(score: Score, tests: int) -> int:
     """To show the gap seen, or failing any, a gap of a point. Those played were not enough."""
     gap = abs(score.mean) or A_POINT
-    apart = max((score.only_first + score.only_second) / score.games, gap)
-    return max(deals_to_show(gap, apart, tests), 3 * score.games // 2)
+    discordant = max((score.only_first + score.only_second) / score.games, gap)
+    return max(deals_to_show(gap, discordant, tests), 3 * score.games // 2)
 
 
 def _test_adjusted(pairs: list[dict[str, Any]], design: ComparisonDesign) -> None:
     """A sequential comparison is stopped by this test, so its verdict is the only one."""
     gaps = [pair.pop("adjusted_gap") for pair in pairs]
-    for pair, (estimate, p_value) in zip(pairs, _tests(gaps, design), strict=True):
+    for pair, (estimate, raw_p_value, p_value) in zip(pairs, _tests(gaps, design), strict=True):
         pair |= dict(zip(ADJUSTED_COLUMNS, estimate, strict=True))
-        pair["adjusted_p_value"] = p_value
+        pair |= {"adjusted_raw_p_value": raw_p_value, "adjusted_p_value": p_value}
         pair["adjusted_better"] = _better(pair, estimate.value, p_value)
         if design.sequential:
             pair |= {"p_value": p_value, "better": pair["adjusted_better"]}
+
+
+def without_luck(pair: dict[str, Any]) -> dict[str, Any]:
+    """The pair with its figures of the luck taken out, if it has them, in place of the plain."""
+    if "adjusted" not in pair:
+        return pair
+    estimate = zip(("difference", "ci_low", "ci_high"), ADJUSTED_COLUMNS, strict=True)
+    test = ((name, f"adjusted_{name}") for name in ("raw_p_value", "p_value", "better"))
+    return pair | {plain: pair[adjusted] for plain, adjusted in (*estimate, *test)}
 
 
 def public_columns(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -179,7 +194,7 @@ def pairs_in(
 
     Each population is a family of tests. Sequential ones share the 5% equally (Bonferroni). So do
     those of an ablation, where only each game's first player meets the others, and each difference
-    is what a `feature` is worth.
+    is what a `feature` is worth. A baseline is the `second` of each of its pairs.
     """
     if design.adjust_luck:
         require_luck(games)

@@ -3,12 +3,13 @@
 import itertools
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 import pandas as pd
 
-from pauchok.engine.errors import InputError, quote, unknown_name
+from pauchok.engine.errors import InputError, checked_path, quote, unknown_name
 from pauchok.engine.game.decks import deck_texts
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.variants import Game
@@ -97,6 +98,10 @@ def _one_name_a_deck(game: Game, rows: pd.DataFrame) -> pd.DataFrame:
     return rows[~repeats]
 
 
+def _stored_name(spec: object) -> str:
+    return without_paths(str(spec).strip())
+
+
 def select_stored(frame: pd.DataFrame, plan: Plan, legend: Legend = NO_LEGEND) -> pd.DataFrame:
     """The rows of the games and players that a plan names, and all where it names none."""
     if plan.chooses_deals:
@@ -109,7 +114,7 @@ def select_stored(frame: pd.DataFrame, plan: Plan, legend: Legend = NO_LEGEND) -
         frame = pd.concat([frame[:0], *chosen])
     if not plan.players or "player" not in frame:
         return frame
-    names = dict.fromkeys(without_paths(str(name).strip()) for name in plan.players)
+    names = dict.fromkeys(map(_stored_name, plan.players))
     stored = frame["player"].unique()
     for name in names:
         if name not in stored:
@@ -172,15 +177,21 @@ def _compare(
     plan: Plan,
     legend: Legend,
     designs: Sequence[ComparisonDesign],
+    against: object,
     one_folder: bool,
 ) -> list[Comparison]:
     """The recorded families, and then one of all the other pairs."""
     chosen, recorded = select_stored(games, plan, legend), designs if one_folder else ()
+    baseline = () if against is None else (_stored_name(against),)
+    if baseline:
+        if baseline[0] not in (players := chosen["player"].unique()):
+            raise unknown_name("stored player", baseline[0], players)
+        recorded = [design for design in recorded if design.against == baseline]
     families = list(_as_designed(games, chosen, recorded, plan))
     done = {pairing for pairs, design in families if len(pairs) for pairing in _pairings(design)}
     lineups = (lineup for design in designs if design.sequential for lineup in design.lineups)
     stopped = any(len(rows) for lineup in lineups for rows in _players_of(lineup, chosen))
-    others = ComparisonDesign(sequential=stopped, adjust_luck=plan.adjust_luck)
+    others = ComparisonDesign(sequential=stopped, adjust_luck=plan.adjust_luck, against=baseline)
     if legend.games:  # a user's frame has no cards
         named = (_one_name_a_deck(legend.games[game], rows) for game, rows in by_game_id(chosen))
         chosen = pd.concat([chosen[:0], *named])
@@ -198,9 +209,10 @@ def _games_in(stored: Stored) -> pd.DataFrame:
     )
 
 
-def compare_folders(paths: Sequence[str | Path], plan: Plan, runner: Runner) -> list[Comparison]:
-    """The runner is not yet open. It is used only if luck has to be measured."""
-    folders = [Stored(path) for path in dict.fromkeys(map(Path, paths))]
+def _compare_folders(
+    paths: Sequence[Path], plan: Plan, runner: Runner, against: object
+) -> list[Comparison]:
+    folders = [Stored(path) for path in dict.fromkeys(paths)]
     _check_agreement(folders)
     manifests = [stored.manifest for stored in folders]
     legend = Legend.of(series for manifest in manifests for series in manifest.series)
@@ -212,10 +224,10 @@ def compare_folders(paths: Sequence[str | Path], plan: Plan, runner: Runner) -> 
         check_adjustable(chosen, plan.fair_shuffles)
         games["luck"] = games["luck"].fillna(with_luck(chosen, manifests, runner)["luck"])
     designs = [design for manifest in manifests for design in manifest.comparisons]
-    return _compare(games, plan, legend, designs, one_folder=len(folders) == 1)
+    return _compare(games, plan, legend, designs, against, one_folder=len(folders) == 1)
 
 
-def compare_frame(games: pd.DataFrame, plan: Plan) -> list[Comparison]:
+def _compare_frame(games: pd.DataFrame, plan: Plan, against: object) -> list[Comparison]:
     require_columns(games, GAME_COLUMNS, "pauchok.run")
     designs = msgspec.convert(games.attrs.get(DESIGNS, []), list[ComparisonDesign])
     lists = {lineup.population for design in designs for lineup in design.lineups} - {FAIR}
@@ -223,4 +235,20 @@ def compare_frame(games: pd.DataFrame, plan: Plan) -> list[Comparison]:
         games = games.assign(**{POPULATION: lists.pop()})
     if plan.adjust_luck:
         check_adjustable(select_stored(games, plan), plan.fair_shuffles)
-    return _compare(by_population(games), plan, NO_LEGEND, designs, one_folder=True)
+    return _compare(by_population(games), plan, NO_LEGEND, designs, against, one_folder=True)
+
+
+def compare_results(
+    results: pd.DataFrame | str | Path | list[str],
+    plan: Plan,
+    runner: Runner,
+    against: object = None,
+) -> list[Comparison]:
+    """Of a frame, a folder or several. The runner is not yet open; it may have luck to measure."""
+    if against is not None and plan.players:  # a choice of players takes the baseline in
+        plan = replace(plan, players=(*plan.players, str(against)))
+    if isinstance(results, pd.DataFrame):
+        return _compare_frame(results, plan, against)
+    folders = results if isinstance(results, list) and results else [results]
+    paths = [checked_path("results", folder) for folder in folders]
+    return _compare_folders(paths, plan, runner, against)
