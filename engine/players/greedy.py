@@ -1,4 +1,7 @@
-"""A fast player without search: it makes the move that raises its score most."""
+"""A fast player without search: it makes the move that raises its score most.
+
+With a waste, dealing to a card that it has seen and playing it is one move. It takes none back.
+"""
 
 from typing import NamedTuple
 
@@ -10,10 +13,12 @@ from pauchok.engine.game.rules import (
     FOUNDATION,
     NOWHERE,
     Rules,
-    apply_move,
     builds_on,
     can_deal,
+    deal_reveals,
     foundation_takes,
+    from_column,
+    has_waste,
     head_card,
     head_level,
     makes_progress,
@@ -21,7 +26,6 @@ from pauchok.engine.game.rules import (
     new_moves,
     run_length,
     source_of,
-    table_moves,
     target_of,
     uncovered_card,
 )
@@ -31,12 +35,19 @@ from pauchok.engine.game.table import (
     empty_count,
     height,
     new_table,
-    stock_size,
     top_card,
 )
 from pauchok.engine.kernels.jit import Longs, Shorts, Words, at, implements, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.referee import RESIGN, choose_line
+from pauchok.engine.search.outlook import (
+    Unseen,
+    is_finishing,
+    new_unseen,
+    note_unseen,
+    outlook_score,
+    paced_gain,
+)
 from pauchok.engine.search.own_features import (
     OwnFeatures,
     new_own_features,
@@ -47,6 +58,7 @@ from pauchok.engine.search.own_features import (
 )
 from pauchok.engine.search.pruning import is_idle_split, thin_moves_to_empty
 from pauchok.engine.search.scores import Scores, count_one_way_moves, is_one_way, move_gain
+from pauchok.engine.search.stock_moves import apply_step, is_look_free, list_steps, write_step
 
 _NO_GAIN = -(2**40)
 _LONGEST_LINE = 200
@@ -58,6 +70,7 @@ class Greedy(NamedTuple):
     noise: int
     moves: Shorts
     own: OwnFeatures
+    unseen: Unseen
     after: Table
     next_moves: Shorts
     work: Longs  # the columns and moves looked at so far: a clock that is the same on any machine
@@ -67,7 +80,7 @@ def new_greedy(
     rules: Rules, scores: Scores, noise: int = 0, own: OwnFeatures | None = None
 ) -> Greedy:
     own, work = own or new_own_features(rules), np.zeros(1, np.int64)
-    return Greedy(scores, noise, new_moves(), own, new_table(), new_moves(), work)
+    return Greedy(scores, noise, new_moves(), own, new_unseen(), new_table(), new_moves(), work)
 
 
 class Aim(NamedTuple):
@@ -82,7 +95,7 @@ def _is_worthwhile(
     """Only better tables and one-way moves pass, so these alone never go round in a circle."""
     if gain > 0 and table_gain > 0:
         return True
-    affordable = stock_size(view) == 0 or gain + state.scores.wait_to_deal > 0
+    affordable = not deal_reveals(rules, view) or gain + state.scores.wait_to_deal > 0
     return affordable and is_one_way(rules, view, move)
 
 
@@ -107,7 +120,11 @@ def _helps_to_deal(rules: Rules, view: Table, move: int) -> bool:
 def _opens_a_way(rules: Rules, view: Table, move: int) -> bool:
     """Could the card that a move uncovers then move on, or take a run of its own suit?"""
     uncovered, source = uncovered_card(view, move), source_of(move)
-    if uncovered == FLOOR or continues_run(uncovered, head_card(view, move)):
+    if (
+        not from_column(move)
+        or uncovered == FLOOR
+        or continues_run(uncovered, head_card(view, move))
+    ):
         return False
     head = uncovered + run_length(view, source, head_level(view, move) - 1) - 1
     for column in range(rules.columns):
@@ -120,12 +137,26 @@ def _opens_a_way(rules: Rules, view: Table, move: int) -> bool:
 
 
 @routine
-def _moves_left_in_hand(state: Greedy, rules: Rules, view: Table, move: int) -> int:
+def _with_moves_left(state: Greedy, rules: Rules, view: Table, move: int, gain: int) -> int:
     """Where each move closes others, the order in which they are made matters most."""
-    copy_table(view, state.after, rules.columns)
-    apply_move(rules, state.after, move)
+    scores, after = state.scores, state.after
+    copy_table(view, after, rules.columns)
+    apply_step(rules, after, move)
     state.work[0] += rules.columns
-    return count_one_way_moves(rules, state.after, state.next_moves)
+    if scores.moves_in_hand:
+        gain += scores.moves_in_hand * count_one_way_moves(rules, after, state.next_moves)
+    if not has_waste(rules):
+        return gain
+    gain += outlook_score(scores, state.unseen, rules, after)
+    return paced_gain(gain, move, is_finishing(rules, view))
+
+
+@kernel
+def move_priority(state: Greedy, rules: Rules, view: Table, move: int, gain: int) -> int:
+    """What a worthwhile move is ranked by. `gain` is that of its score and of users' features."""
+    if state.scores.moves_in_hand or has_waste(rules):
+        return _with_moves_left(state, rules, view, move, gain)
+    return gain
 
 
 @kernel
@@ -137,7 +168,7 @@ def _best_moves(
     best_gain = sideways_gain = _NO_GAIN
     empties = empty_count(view, rules.columns)
     own_now = own_score(state.own, rules, view)
-    count = table_moves(rules, view, state.moves)
+    count = list_steps(rules, view, state.moves)
     state.work[0] += rules.columns + count
     if empties > 1:
         count = thin_moves_to_empty(rules, view, state.moves, count)
@@ -145,15 +176,14 @@ def _best_moves(
         move = move_at(state.moves, index)
         if aim.dealing and not _helps_to_deal(rules, view, move):
             continue
-        if is_idle_split(rules, view, move) or source_of(move) == aim.resting:
+        if source_of(move) in (FOUNDATION, aim.resting) or is_idle_split(rules, view, move):
             continue
         table_gain = move_gain(state.scores, rules, view, empties, move)
         table_gain += own_score_after(state.own, rules, view, move) - own_now
         gain = table_gain + own_move_score(state.own, rules, view, move)
         luck = draw_below(stream, state.noise) if state.noise else 0
         if aim.dealing or _is_worthwhile(state, rules, view, move, table_gain, gain):
-            if state.scores.moves_in_hand:
-                gain += state.scores.moves_in_hand * _moves_left_in_hand(state, rules, view, move)
+            gain = move_priority(state, rules, view, move, gain)
             if gain + luck > best_gain:
                 best, best_gain = move, gain + luck
         elif best == RESIGN and gain + luck > sideways_gain and _opens_a_way(rules, view, move):
@@ -163,8 +193,10 @@ def _best_moves(
 
 @implements(choose_line, Greedy)
 def _climb(state: Greedy, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
-    length, sideways_left, aim = 0, _SIDEWAYS, Aim(False, NOWHERE)
+    length, sideways_left, aim = 0, _SIDEWAYS, Aim(is_look_free(rules, view), NOWHERE)
     prepare_features(state.own, rules, view)
+    if not aim.dealing:
+        note_unseen(state.unseen, rules, view)
     while length < _LONGEST_LINE:
         if aim.dealing and can_deal(rules, view):
             line[at(length)] = DEAL
@@ -172,13 +204,15 @@ def _climb(state: Greedy, rules: Rules, view: Table, stream: Words, line: Shorts
         move, sideways = _best_moves(state, rules, view, stream, aim)
         if move == RESIGN and sideways != RESIGN and sideways_left > 0:
             move, sideways_left, aim = sideways, sideways_left - 1, Aim(False, target_of(sideways))
-        elif move == RESIGN and not aim.dealing and stock_size(view) > 0:
+        elif move == RESIGN and not aim.dealing and deal_reveals(rules, view):
             aim = Aim(True, NOWHERE)
             continue
         else:
             aim = Aim(aim.dealing, NOWHERE)
-        line[at(length)] = move
-        length += 1
-        if move == RESIGN or apply_move(rules, view, move):
+        if move == RESIGN:
+            line[at(length)] = RESIGN
+            return length + 1
+        length = write_step(line, length, move)
+        if apply_step(rules, view, move):
             break
     return length

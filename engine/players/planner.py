@@ -1,6 +1,7 @@
 """Best-first search over the moves that show nothing new.
 
-A line ends at the first move that turns a card up, deals or wins. The best end is played.
+A line ends at the first move that turns a card up, deals new cards or wins. The best end is
+played. A deal of cards already seen is no end, but part of a stock move.
 """
 
 from enum import IntEnum
@@ -10,19 +11,21 @@ import numpy as np
 
 from pauchok.engine.game.rules import (
     DEAL,
+    FOUNDATION,
     Rules,
-    apply_move,
     can_deal,
+    deal_reveals,
+    has_waste,
     is_stranded,
     is_won,
     move_at,
+    source_of,
 )
 from pauchok.engine.game.table import (
     Table,
     copy_table,
     empty_count,
     removed_count,
-    stock_size,
 )
 from pauchok.engine.kernels.jit import (
     Bytes,
@@ -57,6 +60,14 @@ from pauchok.engine.players.evaluators import (
 )
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.keys import is_new, key_after, key_from_saved, position_key, save_columns
+from pauchok.engine.search.outlook import (
+    Unseen,
+    is_finishing,
+    new_unseen,
+    note_unseen,
+    outlook_score,
+    paced_gain,
+)
 from pauchok.engine.search.own_features import (
     OwnFeatures,
     new_own_features,
@@ -66,7 +77,7 @@ from pauchok.engine.search.own_features import (
     prepare_features,
     weighs_moves,
 )
-from pauchok.engine.search.pruning import empties_after, is_idle_split
+from pauchok.engine.search.pruning import empties_after, is_idle_return, is_idle_split
 from pauchok.engine.search.queues import dequeue, has_waiting
 from pauchok.engine.search.scores import (
     Scores,
@@ -76,6 +87,7 @@ from pauchok.engine.search.scores import (
     move_gain,
     score_table,
 )
+from pauchok.engine.search.stock_moves import add_stock_moves, apply_step, is_look_free
 from pauchok.engine.search.tree import (
     ROOT,
     Tree,
@@ -110,6 +122,10 @@ _RELUCTANT_DEAL = -2 * _TIER
 STOP = -3 * _TIER
 _PROGRESS = _TIER // 4  # lifts a stop above the other stops, and no further
 
+# What a line has done so far.
+_MADE_ONE_WAY_MOVE = 1
+_TOOK_A_CARD_BACK = 2
+
 
 class Dealing(IntEnum):
     BEST = 0  # whenever a deal is the best end
@@ -125,9 +141,10 @@ class Planner(NamedTuple):
     dealing: int
     tree: Tree
     ends: Ends
-    one_way: Bytes  # by visit: has its line made a one-way move?
+    marks: Bytes  # by visit: what its line has done
     column_keys: Words  # by visit and column
     own: OwnFeatures
+    unseen: Unseen
     work: Longs  # the columns and moves looked at so far: a clock that is the same on any machine
     persistent: bool  # with no real end in sight, a one-way line beats staying, whatever its score
     varied: bool = False  # keep only ends that differ by more than reversible shuffling
@@ -146,7 +163,7 @@ def new_planner(
     persistent: bool = False,
 ) -> Planner:
     visits = OVERTIME * budget
-    tree, one_way = new_tree(rules, visits), np.zeros(visits + 1, np.uint8)
+    tree, marks = new_tree(rules, visits, stock_moves=True), np.zeros(visits + 1, np.uint8)
     evaluator = LinearEvaluator() if evaluator is None else evaluator
     ends, own = new_ends(candidates), own or new_own_features(rules)
     column_keys = np.empty((visits + 1, rules.columns), np.uint64)
@@ -158,11 +175,12 @@ def new_planner(
         dealing=int(dealing),
         tree=tree,
         ends=ends,
-        one_way=one_way,
+        marks=marks,
         column_keys=column_keys,
         own=own,
+        unseen=new_unseen(),
         work=np.zeros(1, np.int64),
-        persistent=persistent or rules.deal_when_stuck,
+        persistent=persistent or rules.deal_when_stuck or has_waste(rules),
     )
 
 
@@ -184,27 +202,44 @@ def _visit_key(planner: Planner, rules: Rules, visit: int) -> np.uint64:
 
 
 @kernel
+def _deals_new_cards(rules: Rules, table: Table) -> bool:
+    return deal_reveals(rules, table) and can_deal(rules, table)
+
+
+@kernel
+def _is_idle(rules: Rules, table: Table, move: int) -> bool:
+    if source_of(move) == FOUNDATION:
+        return is_idle_return(rules, table, move)
+    return is_idle_split(rules, table, move)
+
+
+@kernel
 def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
     """Queue the new positions one move on. Returns the one-way moves that need no empty column."""
     tree, table = planner.tree, planner.tree.table
     key, empties = _visit_key(planner, rules, visit), empty_count(table, rules.columns)
     is_new(tree.keys, key)
-    hasty = planner.dealing == Dealing.EARLY and can_deal(rules, table)
+    hasty = planner.dealing == Dealing.EARLY and _deals_new_cards(rules, table)
     own_now = own_score(planner.own, rules, table)
     waiting = 0
-    plain, listed = moves_to_try(planner.evaluator, rules, table, tree.moves)
+    plain, compound = moves_to_try(planner.evaluator, rules, table, tree.moves)
+    listed = add_stock_moves(rules, table, tree.moves, compound) if has_waste(rules) else compound
+    finishing = is_finishing(rules, table)
     planner.work[0] += rules.columns + listed
     for index in range(listed):
         move = move_at(tree.moves, index)
-        if is_idle_split(rules, table, move):
+        if _is_idle(rules, table, move):
             continue
         room = empties_after(table, empties, move)
         waiting += room >= empties and is_one_way(rules, table, move)
         if is_new(tree.keys, key_after(tree.keys, table, key, move)):
             gain = move_gain(planner.scores, rules, table, empties, move)
-            gain += carried_gain(planner.scores, rules, table, move) if index >= plain else 0
+            if plain <= index < compound:
+                gain += carried_gain(planner.scores, rules, table, move)
             gain += own_score_after(planner.own, rules, table, move) - own_now
             gain += own_move_score(planner.own, rules, table, move)
+            if has_waste(rules):
+                gain = paced_gain(gain, move, finishing)
             if gain > 0 or not hasty:
                 # A queue for each count of empty columns, or they would never be filled to deal.
                 queue = min(room, planner.most_empties)
@@ -226,26 +261,44 @@ def _offer(
 
 
 @kernel
+def _outlook(planner: Planner, rules: Rules) -> int:
+    if not has_waste(rules):
+        return 0
+    return outlook_score(planner.scores, planner.unseen, rules, planner.tree.table)
+
+
+@kernel
 def _turning_bonus(planner: Planner, rules: Rules, visit: int) -> int:
     """What a line that turns a card up is worth, besides its position's score."""
     tree, scores = planner.tree, planner.scores
     bonus = scores.room_to_turn if empty_count(tree.table, rules.columns) else 0
     if scores.moves_in_hand:
         bonus += scores.moves_in_hand * count_one_way_moves(rules, tree.table, tree.moves)
-    return bonus - scores.slow_turn * visit_depth(tree, visit)
+    return bonus + _outlook(planner, rules) - scores.slow_turn * visit_depth(tree, visit)
 
 
 @kernel
-def _deals_last(planner: Planner, table: Table) -> bool:
-    return planner.dealing == Dealing.LAST and stock_size(table) > 0
+def _deals_last(planner: Planner, rules: Rules, table: Table) -> bool:
+    return planner.dealing == Dealing.LAST and deal_reveals(rules, table)
 
 
 @kernel
-def _offer_stop(planner: Planner, visit: int, value: int) -> None:
-    """Offer to end the line here, though it shows nothing new."""
-    one_way = planner.one_way[at(visit)]
+def _looks_first(planner: Planner, rules: Rules, table: Table) -> bool:
+    """No move is better made now than with the whole stock known."""
+    return planner.dealing == Dealing.BEST and is_look_free(rules, table)
+
+
+@kernel
+def _offer_stop(planner: Planner, rules: Rules, visit: int, value: int) -> None:
+    """Offer to end the line here, though it shows nothing new.
+
+    Cards come back only on the way to a real end, or they might go up and down for ever.
+    """
+    if planner.marks[at(visit)] & _TOOK_A_CARD_BACK:
+        return
+    one_way = planner.marks[at(visit)] & _MADE_ONE_WAY_MOVE
     stop = STOP + value + (_PROGRESS if one_way else 0)
-    if one_way and _deals_last(planner, planner.tree.table):
+    if one_way and _deals_last(planner, rules, planner.tree.table):
         offer_end(planner.ends, _ONE_WAY_STOP + value, visit, False, _NO_OUTLINE)
     elif best_value(planner.ends) < stop:
         offer_end(planner.ends, stop, visit, False, _NO_OUTLINE)
@@ -263,12 +316,14 @@ def _weigh(
         showing += _turning_bonus(planner, rules, visit)
         _offer(planner, rules, stream, value + showing, visit, False)
         return value + onward
-    _offer_stop(planner, visit, value)
+    _offer_stop(planner, rules, visit, value)
     waiting = 0
-    if visit_depth(tree, visit) < LONGEST_LINE:
+    if visit_depth(tree, visit) < LONGEST_LINE and not (
+        visit == ROOT and _looks_first(planner, rules, table)
+    ):
         waiting = _branch(planner, rules, visit, 0 if visit == ROOT else value + onward - zero)
-    if can_deal(rules, table):
-        dealing -= scores.not_dealing + scores.wait_to_deal * waiting
+    if _deals_new_cards(rules, table):
+        dealing += _outlook(planner, rules) - scores.not_dealing - scores.wait_to_deal * waiting
         dealing += own_move_score(planner.own, rules, table, DEAL)
         dealing += _RELUCTANT_DEAL if planner.dealing == Dealing.LAST else 0
         _offer(planner, rules, stream, value + dealing, visit, True)
@@ -286,17 +341,25 @@ def _score_of_moves(planner: Planner, rules: Rules, node: int, move: int) -> int
 
 
 @kernel
+def _mark_of(planner: Planner, rules: Rules, table: Table, move: int) -> int:
+    if source_of(move) == FOUNDATION:
+        return _TOOK_A_CARD_BACK
+    counts = planner.persistent or _deals_last(planner, rules, table)
+    return _MADE_ONE_WAY_MOVE if counts and is_one_way(rules, table, move) else 0
+
+
+@kernel
 def _step_to(planner: Planner, rules: Rules, node: int) -> tuple[int, bool]:
     """Make a node's move and keep the position. Returns the visit, and whether a card showed."""
     tree, table = planner.tree, planner.tree.table
     move, score = return_to_origin(tree, rules, node), node_score(tree, node)
-    one_way = (planner.persistent or _deals_last(planner, table)) and is_one_way(rules, table, move)
+    mark = _mark_of(planner, rules, table, move)
     removed, of_moves = removed_count(table), _score_of_moves(planner, rules, node, move)
-    shows = apply_move(rules, table, move) > 0
+    shows = apply_step(rules, table, move) > 0
     if not rules.one_by_one and removed_count(table) != removed:
         score = _score(planner, rules, table) + of_moves
     visit = keep_visit(tree, rules, node, score)
-    planner.one_way[at(visit)] = one_way or planner.one_way[at(visit_origin(tree, visit))]
+    planner.marks[at(visit)] = mark | planner.marks[at(visit_origin(tree, visit))]
     return visit, shows
 
 
@@ -328,6 +391,7 @@ def search(planner: Planner, rules: Rules, view: Table, stream: Words) -> None:
     copy_table(view, tree.table, rules.columns)
     prepare_evaluator(planner.evaluator, rules, view)
     prepare_features(planner.own, rules, view)
+    note_unseen(planner.unseen, rules, view)
     visit, shows, zero = keep_root(tree, rules, _score(planner, rules, view)), False, 0
     while True:
         if is_won(rules, tree.table):

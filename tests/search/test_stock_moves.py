@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.notation import encode_move
 from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.rules import (
@@ -24,7 +25,7 @@ from pauchok.engine.search.keys import key_after, new_keys, position_key
 from pauchok.engine.search.pruning import first_empty, is_idle_return
 from pauchok.engine.search.scores import build_scores, move_gain, score_table
 from pauchok.engine.search.stock_moves import apply_step, deals_in, list_steps, place_after
-from tests.helpers import board, random_game
+from tests.helpers import random_game
 
 _RNG = random.Random(0)
 SCORES = build_scores({name: _RNG.randint(-1024, 1024) for name in FEATURES})
@@ -137,6 +138,8 @@ def test_a_plain_key_tells_apart_every_table_of_a_limited_number_of_passes():
 def test_a_card_comes_back_only_for_one_that_could_then_follow(waiting, is_idle):
     """The 7♣ would take the 6♥ at once, and the 5♠ once the 6♦ has come back too."""
     columns = ["8H", f"<??> {waiting}", "-", "-", "-", "<??> " * 5 + "QS", "<??> " * 5 + "KS"]
-    position = board("\n".join([*columns, "foundations: 7C 6D", "stock: 24"]), "klondike")
+    position = parse_board(
+        "\n".join([*columns, "foundations: 7C 6D", "stock: 24"]), KLONDIKE, unseen=True
+    )
     (move,) = [each for each in position.legal_moves() if each.from_foundation]
     assert is_idle_return(KLONDIKE.rules, table_of(position), encode_move(move)) == is_idle
