@@ -12,6 +12,7 @@ from pauchok.engine.formats.cards import Spelling, read_card
 from pauchok.engine.formats.game_columns import NamedGame, named_game
 from pauchok.engine.formats.json_values import texts
 from pauchok.engine.game.position import Position, describe
+from pauchok.engine.game.rules import UNLIMITED
 from pauchok.engine.game.table import MAX_CARDS
 
 SOLVITAIRE_COLUMNS = "tableau piles"
@@ -100,7 +101,7 @@ def _tops(cards: list[str]) -> list[str]:
 
 def _solvitaire_layout(row: dict[str, Any]) -> Layout:
     """A lower-case suit is face down, unless all are. The stock's last card is dealt first."""
-    for key in row.keys() - {SOLVITAIRE_COLUMNS, "stock", "foundations"}:
+    for key in row.keys() - {SOLVITAIRE_COLUMNS, "stock", "waste", "foundations"}:
         if row[key]:
             raise InputError(f"none of our games has Solvitaire's `{key[:20]}`. Take it out.")
     columns = _columns(row[SOLVITAIRE_COLUMNS])
@@ -110,6 +111,7 @@ def _solvitaire_layout(row: dict[str, Any]) -> Layout:
         None if face_down == tuple(map(len, columns)) else face_down,
         _lettered(texts(row.get("stock", []), "the stock"))[::-1],
         _tops(_lettered(texts(row.get("foundations", []), "foundations"))),
+        waste=_lettered(texts(row.get("waste", []), "the waste")),
     )
 
 
@@ -136,8 +138,12 @@ def solvitaire_record(position: Position) -> dict[str, Any]:
     gone: list[Spelling] = []
     for top in map(read_card, layout.get("foundations", ())):
         gone += [top._replace(rank=rank) for rank in range(1, top.rank + 1)]
+    if position.pass_number > 1 and position.rules.passes != UNLIMITED:
+        raise InputError("Solvitaire's form cannot say which pass this is. Use --format json.")
+    waste = {"waste": list(map(spelt, layout["waste"]))} if "waste" in layout else {}
     return {
         SOLVITAIRE_COLUMNS: piles,
         "foundations": list(map(spelt, gone)),
         "stock": list(map(spelt, reversed(layout["stock"]))),
+        **waste,
     }

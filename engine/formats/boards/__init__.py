@@ -1,5 +1,6 @@
 """Boards: telling the form of a text, and reading it."""
 
+import re
 from pathlib import Path
 
 from pauchok.engine.errors import InputError
@@ -11,12 +12,14 @@ from pauchok.engine.formats.game_columns import NamedGame, printed_heading
 from pauchok.engine.formats.json_values import json_start, json_values, keyed
 from pauchok.engine.formats.layouts import SOLVITAIRE_COLUMNS, read_layout
 from pauchok.engine.formats.sources import Source, on_line, reading_line
-from pauchok.engine.game.catalogue import built_in
+from pauchok.engine.game.catalogue import VARIANTS, built_in
 from pauchok.engine.game.position import Position, has_unknown_cards
 from pauchok.engine.game.variants import Game, GameChoice
 from pauchok.engine.textfiles import RUSSIAN_CODE_PAGE
 
 __all__ = ["parse_board", "read_board"]
+
+_TALON = re.compile(r"^Talon:", re.MULTILINE)
 
 
 def _from_text(source: Source, game: Game) -> WrittenBoard:
@@ -36,6 +39,20 @@ def _from_text(source: Source, game: Game) -> WrittenBoard:
     else:
         board.columns = columns.read_columns(filled)
     return board
+
+
+def _settle_pysol_opening(source: Source, board: WrittenBoard, game: Game, named: bool) -> None:
+    """PySolFC's generator writes all of Klondike's family alike, and does not name the game."""
+    shape = [(len(column), sum(card.face_down for card in column)) for column in board.columns]
+    klondike = VARIANTS["klondike"]
+    opening = list(zip(klondike.heights, klondike.face_down_counts, strict=True))
+    if shape != opening or len(board.stock) != klondike.stock or not _TALON.search(source.text):
+        return
+    if not named:
+        source.warn(f"it is taken as {game.variant.title}. For Klondike, add --variant klondike.")
+    elif game.variant.has_waste and not game.variant.face_down:
+        board.columns = [[c._replace(face_down=False) for c in pile] for pile in board.columns]
+        source.warn(f"{game.variant.title} has no face-down cards, so those in <> are face up.")
 
 
 def _game_of(choice: Game | GameChoice, named: NamedGame) -> Game:
@@ -67,7 +84,7 @@ def _from_json(
         variant = _game_of(choice, layout.game).variant
     if layout.face_down is not None:
         board.turn_down(layout.face_down)
-    elif layout.heights == variant.heights and len(layout.stock) == variant.stock:
+    elif board.is_laid_out_as_opening(variant):
         board.turn_down(variant.face_down_counts)
         if variant.face_down:
             source.warn("it marks no face-down cards, so they are those of the game's opening.")
@@ -86,6 +103,8 @@ def _read(source: Source, choice: Game | GameChoice, unseen: bool) -> Position:
         if not named.suits and board.suits > 2:
             named = named._replace(suits=4)
         game = _game_of(choice, named)
+        is_named = isinstance(choice, Game) or bool(choice.variants or named.variant)
+        _settle_pysol_opening(source, board, game, is_named)
         table = checked_table(board, game)
         if not unseen and has_unknown_cards(table):
             raise InputError("this needs every card named, with no ??. For advice, use `hint`.")

@@ -55,6 +55,8 @@ def read_columns(lines: Sequence[Line]) -> list[Pile]:
 
 def pysol_text(position: Position) -> str:
     """The board as PySolFC exports and imports it, with the stock as a `Talon:` line."""
+    if position.waste or position.pass_number > 1:
+        raise InputError("PySolFC's form has no waste and no passes. Use --format table or json.")
     lines = str(position).split("\n")
     columns = ["" if line == "-" else line for line in lines[: position.rules.columns]]
     stock = [line.replace("stock:", "Talon:") for line in lines if line.startswith("stock:")]

@@ -197,14 +197,14 @@ def settle_face_down(source: Source, board: WrittenBoard, variant: Variant) -> N
     cards = [card for column in board.columns for card in column]
     if not variant.face_down or any(card.face_down or not card.card for card in cards):
         return
-    if tuple(map(len, board.columns)) == variant.heights and len(board.stock) == variant.stock:
+    if board.is_laid_out_as_opening(variant):
         board.turn_down(variant.face_down_counts)
         source.warn(
             f"the rows mark no face-down cards, so they are those of {variant.title}'s opening."
         )
         return
     # A face-up card lies out of sequence only where it was dealt.
-    deals = -((len(board.stock) - variant.stock) // variant.columns)
+    deals = 0 if variant.has_waste else -((len(board.stock) - variant.stock) // variant.columns)
     dealt_face_up = max(map(operator.sub, variant.heights, variant.face_down_counts))
     if any(_breaks(column) >= deals + dealt_face_up for column in board.columns):
         raise InputError(

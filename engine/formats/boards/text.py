@@ -29,7 +29,7 @@ FORMS = (
 _LABELS = {
     "stock": r"(?:cards (?:left )?in (?:the )?)?stock(?: \([0-9]+\))?|talon|колода|запас",
     "waste": r"waste(?: pile)?(?: \([0-9]+\))?|discards?|сброс",
-    "pass": r"pass|проход",
+    "pass": r"(?:pass|проход)(?=\W*[0-9]|[:=])",
     "foundations": r"foundations?|founds?|дома?|основани[яе]",
     "free cells": r"freecells?|fc",
 }
@@ -38,6 +38,7 @@ _LABELLED = {
     for name, label in _LABELS.items()
 }
 _STOCK_AFTER_COUNT = re.compile(r"([0-9]+) cards? (?:left )?in (?:the )?stock", re.IGNORECASE)
+_OF_SO_MANY = re.compile(r" ?(?:/|of|из) ?[0-9]$")  # pass 2 of 3
 _LONGEST_CARD = 3
 _TOP_CARD = r"(?:\[ ?\]|--|\[?(?:10|\w)[cshdтпчб♣♠♥♦]\]?)"
 _SIDE_FOUNDATION = re.compile(
@@ -91,9 +92,9 @@ def _read_labelled(found: SortedLines, name: str, text: str, line: int) -> None:
     if name == "stock":
         found.board.stock = piles.read_stock(text, line)
     elif name == "waste":
-        found.board.waste = piles.read_pile(text, line)
+        found.board.waste = piles.read_stock(text, line)
     elif name == "pass":
-        found.board.pass_number = read_pass(text.strip('",;| '))
+        found.board.pass_number = read_pass(_OF_SO_MANY.sub("", text.strip('",;| ')))
     elif name == "foundations":
         found.board.foundations += piles.read_foundations(text, line)
     elif text.strip(" -"):

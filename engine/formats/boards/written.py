@@ -16,7 +16,7 @@ from pauchok.engine.game.table import (
     set_foundation_top,
     set_redeals,
 )
-from pauchok.engine.game.variants import Game
+from pauchok.engine.game.variants import Game, Variant
 from pauchok.engine.kernels.jit import entry
 
 
@@ -41,6 +41,11 @@ class WrittenBoard:
     def suits(self) -> int:
         piles = (*self.columns, self.stock, self.waste, self.foundations)
         return len({written.card.suit for pile in piles for written in pile if written.card})
+
+    def is_laid_out_as_opening(self, variant: Variant) -> bool:
+        """Cards may have been turned onto the waste: many programs start so."""
+        heights = tuple(map(len, self.columns))
+        return heights == variant.heights and len(self.stock) + len(self.waste) == variant.stock
 
     def turn_down(self, counts: tuple[int, ...]) -> None:
         """Make so many of each column's buried cards face down."""
@@ -79,7 +84,10 @@ def _foundation_cards(board: WrittenBoard, game: Game) -> Pile:
 def _check_waste(board: WrittenBoard, game: Game) -> None:
     title, passes = game.variant.title, game.rules.passes
     if not game.rules.draw and (board.waste or board.pass_number > 1):
-        raise InputError(f"{title} has no waste, and only one pass. Check --variant.")
+        raise InputError(
+            f"{title} has no waste, and only one pass. Name a game that has, as in --variant "
+            "klondike or --variant klondike-by-threes."
+        )
     if passes != UNLIMITED and board.pass_number > passes:
         raise InputError(
             f"there is no pass {board.pass_number} in {title}, which allows {passes}. Check it, "

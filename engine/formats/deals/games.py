@@ -128,6 +128,11 @@ class WrittenDeals:
     def add_opening(self, layout: Layout, line: int) -> None:
         if layout.foundations:
             raise InputError("cards have left this table. For a game in progress use --board.")
+        if layout.waste or layout.pass_number > 1:
+            raise InputError(
+                "cards have been turned from this stock. Put the waste back at the stock's start, "
+                "or for a game in progress use --board."
+            )
         said = _in_full(DealsGame(*layout.game, layout.heights, layout.face_down))
         self._add_cards(said, layout.label, itertools.chain(*layout.columns, layout.stock), line)
 

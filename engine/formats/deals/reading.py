@@ -48,13 +48,18 @@ def _checked_deals(source: Source, choice: GameChoice) -> WrittenDeals:
     return written
 
 
-def _order_note(variant: Variant) -> str:
-    """A bare list of cards may come from a program that deals them in another order."""
+def _usual_rounds(variant: Variant) -> list[list[int]]:
     rounds: list[list[int]] = []
     for column in variant.dealing_order:
         if not rounds or column < rounds[-1][-1]:
             rounds.append([])
         rounds[-1].append(column + 1)
+    return rounds
+
+
+def _order_note(variant: Variant) -> str:
+    """A bare list of cards may come from a program that deals them in another order."""
+    rounds = variant.keys.get("rounds") or _usual_rounds(variant)
     stock = ", and the rest are the stock" if variant.stock else ""
     return (
         f"the cards are taken in {variant.title}'s dealing order: a card each to columns "

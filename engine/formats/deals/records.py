@@ -85,6 +85,8 @@ def read_printed(source: Source) -> WrittenDeals:
             _names(found.board.stock),
             _names(found.board.foundations),
             *heading,
+            waste=_names(found.board.waste),
+            pass_number=found.board.pass_number,
         )
         with reading_line(line.number):
             openings.add_opening(layout, line.number)

@@ -13,6 +13,8 @@ from pauchok.engine.game.position import Card, Position
 
 FOUNDATION = "f"
 EMPTY = "empty"
+WASTE = "w"
+STOCK = "stock"
 # `9s`, or with its suit first: `s9`, `s09`, `sj`, `s11`.
 CARD = r"(?:(?:10|[a2-9tjqk])[cshd♣♠♥♦]|[cshd♣♠♥♦](?:0[1-9]|1[0-3]|[1-9atjqk]))"
 
@@ -22,9 +24,9 @@ _COLUMN_OR_CLUB = re.compile(r"c[1-9][0-9]?")
 class DescribedMove(NamedTuple):
     """In lower case. `c4` is a column or the four of clubs, as the whole list shows."""
 
-    source: str  # a column, or the card that heads the group
-    target: str  # a column, a card, FOUNDATION or EMPTY
-    head: str = ""  # where the source is a column
+    source: str  # a column, WASTE, FOUNDATION, or the card that heads the group
+    target: str  # a column, a card, FOUNDATION, EMPTY, or STOCK for the waste turned over
+    head: str = ""  # where the source is not a card
 
     def __str__(self) -> str:
         return f"{':'.join(filter(None, (self.source, self.head))).upper()}>{self.target}"
@@ -57,17 +59,37 @@ def _column(word: str, suits_first: bool) -> int | None:
     return int(word.removeprefix("c")) - 1 if is_column else None
 
 
+def _source_pile(move: DescribedMove, suits_first: bool) -> int | str | None:
+    """None if only the card is named."""
+    if move.source in (WASTE, FOUNDATION):
+        return move.source
+    return _column(move.source, suits_first and not move.head)
+
+
+def _heads(position: Position, pile: int | str | None) -> Iterator[tuple[int | str, int, Card]]:
+    """The source, size and head of each group on show in a pile, or anywhere."""
+    for column, cards in enumerate(position.face_up):
+        if pile in (None, column):
+            yield from ((column, size, card) for size, card in enumerate(reversed(cards), 1))
+    if pile in (None, WASTE):
+        yield from ((WASTE, 1, card) for card in position.waste[-1:])
+    if pile == FOUNDATION or (pile is None and position.rules.cards_return):
+        yield from ((f"f{card}", 1, card) for card in dict.fromkeys(position.foundations))
+
+
 def _groups(
     move: DescribedMove, position: Position, suits_first: bool
-) -> Iterator[tuple[int, int]]:
-    """The column and the size of each group that is described."""
-    named = _column(move.source, suits_first and not move.head)
-    word = move.source if named is None else move.head
+) -> list[tuple[int | str, int]]:
+    """The source and the size of each group that is described."""
+    pile = _source_pile(move, suits_first)
+    word = move.source if pile is None else move.head
     head = _card(word, position.rules.suits) if word else None
-    for column, cards in enumerate(position.face_up):
-        if named in (None, column):
-            sizes = enumerate(reversed(cards), 1)
-            yield from ((column, size) for size, card in sizes if head in (None, card))
+    groups = [
+        (source, size) for source, size, card in _heads(position, pile) if head in (None, card)
+    ]
+    if move.target == FOUNDATION:
+        return [group for group in groups if not str(group[0]).startswith(FOUNDATION)]
+    return groups
 
 
 def _targets(move: DescribedMove, position: Position, suits_first: bool) -> list[int | None]:
@@ -82,17 +104,25 @@ def _targets(move: DescribedMove, position: Position, suits_first: bool) -> list
     return [column for column, cards in columns if cards[-1:] == [top]]
 
 
+def _redeal(position: Position) -> Move:
+    if position.stock_size or not position.rules.draw:
+        cause = "the stock is not out" if position.rules.draw else "this game has no waste"
+        raise IllegalMoveError(f"turning the waste over is illegal: {cause}.")
+    return Move.parse("deal")
+
+
 def resolve(move: DescribedMove, position: Position, suits_first: bool) -> Move:
     """The one legal move that is described, or else an illegal one for the rules to refuse."""
-    targets = _targets(move, position, suits_first)
-    groups = list(_groups(move, position, suits_first))
+    if move.target == STOCK:
+        return _redeal(position)
+    targets, groups = _targets(move, position, suits_first), _groups(move, position, suits_first)
     if not groups or not targets:
         missing = "no such face-up card to move" if not groups else "no such place to move to"
         raise IllegalMoveError(f"{str(move).upper()} is illegal: there is {missing}.")
-    described = [Move(column, target, size) for column, size in groups for target in targets]
+    described = [Move(source, target, size) for source, size in groups for target in targets]
     legal = set(position.legal_moves())
     fitting = [each for each in described if each in legal]
-    names_its_head = move.head or _column(move.source, suits_first) is None
+    names_its_head = move.head or _source_pile(move, suits_first) is None
     if not names_its_head:
         fitting = [each for each in fitting if each.cards == 1] or fitting
     if len(fitting) > 1:

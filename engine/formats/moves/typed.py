@@ -4,14 +4,21 @@ import difflib
 import re
 
 from pauchok.engine.errors import InputError
-from pauchok.engine.formats.moves.described import CARD, EMPTY, FOUNDATION, DescribedMove
+from pauchok.engine.formats.moves.described import (
+    CARD,
+    EMPTY,
+    FOUNDATION,
+    STOCK,
+    WASTE,
+    DescribedMove,
+)
 from pauchok.engine.formats.moves.written import WrittenMove
 from pauchok.engine.formats.sources import Source, counted, is_blank, is_title, without_comment
 from pauchok.engine.game.notation import Move
 
 FORMS = (
-    "Moves may also be `3 to 5`, `move 3 5 2`, `9S -> TS`, Freecell Solver's lines, a table or "
-    "JSON."
+    "Moves may also be `3 to 5`, `move 3 5 2`, `9S -> TS`, `waste to 5`, Freecell Solver's "
+    "lines, a table or JSON."
 )
 
 _COLUMN = r"(?:(?:column|col|pile|столбца|столбец) )?"
@@ -23,9 +30,21 @@ _ARROW = rf"(?: ?(?:[-=]{{1,2}}>|→) ?| (?:{_ONTO}|on) )"
 _COUNT = r"(?: ?[x×*х] ?(?P<count>[0-9]{1,3})|,? \(?(?P<cards>[0-9]{1,3}) cards?\)?)"
 _ANY_TARGET = rf"(?:the |an )?{_COLUMN}(?P<target>{CARD}|c[0-9]{{1,2}}|{_PLACE}|{EMPTY})(?!\w)"
 _ANY_ARROW = rf"(?:{_ARROW}| ?> ?)"  # between two numbers, > is our own notation
+_WASTE = r"(?:the )?(?:waste|w|сброса?)"
+_STOCK = r"(?:the )?(?:stock|talon|s|запаса?|колод[аыу])"
+_OFF_TABLE = rf"(?P<source>{_WASTE}|(?:the |a )?(?:foundations?|f[1-8]?|дома?))"
+_MOVE_FROM = r"(?:move )?(?:from |из |со? )?"
+_DEAL = re.compile(rf"(?<![\w>])(?:{_MOVE_FROM}{_STOCK}{_ANY_ARROW}{_WASTE}|draw)(?![^\Wxх])")
+_REDEAL = re.compile(rf"(?<![\w>])(?:{_MOVE_FROM}{_WASTE}{_ANY_ARROW}{_STOCK}|redeal|recycle)\b")
+_DEALS = re.compile(r"\b(?:deal|раздача|сдача) ?[x×*х] ?([1-9][0-9]?)\b")
 _IN_WORDS = [
     re.compile(rf"(?<![\w>]){pattern}\.?")
     for pattern in (
+        rf"(?:move )?(?:the )?(?P<head>{CARD}) (?:from|из) {_OFF_TABLE}{_ANY_ARROW}{_ANY_TARGET}",
+        rf"{_MOVE_FROM}{_OFF_TABLE} ?: ?(?P<head>{CARD}){_ANY_ARROW}{_ANY_TARGET}",
+        rf"(?:move )?(?P<source>f)(?P<head>{CARD}){_ARROW}{_ANY_TARGET}",
+        rf"(?!w>(?:[0-9]+|f)\b){_MOVE_FROM}{_OFF_TABLE}{_ANY_ARROW}{_ANY_TARGET}(?: ?x ?1\b)?",
+        rf"move (?P<source>waste|w) {_TO}",
         rf"(?:move )?(?P<count>[0-9]{{1,3}}|a|one) cards? from {_FROM} {_ONTO} {_TO}",
         rf"move {_FROM} {_TO}(?: (?P<count>[0-9]{{1,3}})(?![\w.):]| ?[->→]| {_ONTO} ))?",
         rf"(?:move )?(?:from |из |с )?{_COLUMN}c?(?P<source>[0-9]{{1,2}}){_ARROW}(?:the )?"
@@ -44,6 +63,9 @@ _LIKE_A_MOVE = re.compile(
     | \b[0-9]{1,2} (?: \s?-\s? | \s ) (?:[0-9]{1,2}|f)\b (?!\ssuit)     # 4-5, mvoe 4 5
     | \b[0-9]{1,2} \s (?!of)\w{1,4} \s (?:[0-9]{1,2}|f)\b (?!\s[a-z])  # 4 ot 5
     | \b(?:stack|column) \s [0-9]
+    | \b(?:w|waste|stock|foundation|f[1-8]?|сброса?) \s (?:to|onto|на|в) \s
+    | \b(?:w|waste|s|stock|foundation|f\w{0,3}|сброса?) \s?> | \b(?:w|waste) \s [0-9f]\b
+    | \b(?:redeal|recycle)\b | \bdraw (?: \s?x\s?[0-9] | \W+draw\b ) | ^\W*[0-9]+\W+draw\W*$
     | \b(?:undo|deal)\b (?! \W* (?:number\s)? [0-9])                    # but not `for deal 7`
     | ^\W* (?:move|deal) \s [0-9]+ \W*$
     """,
@@ -51,19 +73,27 @@ _LIKE_A_MOVE = re.compile(
 )
 
 
+def _place(words: str) -> str:
+    word = words.split()[-1]
+    if word.startswith(("f", "дом")):
+        return FOUNDATION
+    return WASTE if word.startswith(("w", "сброс")) else word
+
+
 def _move_in(match: re.Match[str]) -> Move | DescribedMove:
     parts = match.groupdict()
-    target = parts["target"]
-    if target.startswith(("f", "дом")):
-        target = FOUNDATION
+    source, target = _place(parts["source"]), _place(parts["target"])
     if count := parts.get("count") or parts.get("cards"):
-        return Move.parse(f"{parts['source']}>{target}x{count if count.isdigit() else 1}")
-    return DescribedMove(parts["source"], target, parts.get("head", ""))
+        return Move.parse(f"{source}>{target}x{count if count.isdigit() else 1}")
+    return DescribedMove(source, target, parts.get("head", ""))
 
 
 def parse_move_list(text: str, line: int) -> list[WrittenMove]:
     """Moves between spaces or commas, perhaps numbered."""
-    known: dict[str, Move | DescribedMove | None] = {"undo": None}
+    known: dict[str, Move | DescribedMove | None] = {
+        "undo": None,
+        "redeal": DescribedMove(WASTE, STOCK),
+    }
 
     def as_one_word(match: re.Match[str]) -> str:
         word = f"M{len(known)}M"  # the text is in lower case, so no word of its own looks so
@@ -71,6 +101,8 @@ def parse_move_list(text: str, line: int) -> list[WrittenMove]:
         return f" {word} "
 
     plain = " ".join(text.lower().split())
+    plain = _REDEAL.sub("redeal", _DEAL.sub("deal", plain))
+    plain = _DEALS.sub(lambda match: " deal" * int(match[1]), plain)
     for pattern in _IN_WORDS:
         plain = pattern.sub(as_one_word, plain)
     plain = re.sub(r"(?<!M) ?> ?(?!M)", ">", plain)

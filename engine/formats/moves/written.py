@@ -25,11 +25,11 @@ class Played(NamedTuple):
 
 def _can_split(position: Position, move: Move) -> bool:
     """Are these several face-up cards, with an empty column to park some in?"""
-    columns = dict(enumerate(position.face_up))
-    if move.source == move.target or move.source not in columns or move.target not in columns:
+    columns, source = dict(enumerate(position.face_up)), move.source_column
+    if source == move.target or source not in columns or move.target not in columns:
         return False
     has_spare = any(not cards for column, cards in columns.items() if column != move.target)
-    return has_spare and 1 < move.cards <= len(columns[move.source])
+    return has_spare and 1 < move.cards <= len(columns[source])
 
 
 def _push_supermove(position: Position, move: Move) -> list[Move]:
@@ -59,7 +59,7 @@ def _count_advice(position: Position, move: Move | DescribedMove) -> str:
     return f" Did you mean {' or '.join(groups)}?" if groups else ""
 
 
-def play_out(
+def _play_out(
     start: Position, written: Sequence[WrittenMove], warn: Callable[[str], None]
 ) -> Played:
     position = start.copy()
@@ -87,3 +87,27 @@ def play_out(
                 f"as {' '.join(map(str, made[-1]))}."
             )
     return Played([move for steps in made for move in steps], undos, position)
+
+
+def _lacks_only_first_deal(start: Position, written: Sequence[WrittenMove]) -> bool:
+    if not start.rules.draw or start.waste or start.pass_number > 1:
+        return False
+    try:
+        _play_out(start, [WrittenMove(0, Move.parse("deal")), *written], lambda _: None)
+    except IllegalMoveError:
+        return False
+    return True
+
+
+def play_out(
+    start: Position, written: Sequence[WrittenMove], warn: Callable[[str], None]
+) -> Played:
+    try:
+        return _play_out(start, written, warn)
+    except IllegalMoveError as error:
+        if not _lacks_only_first_deal(start, written):
+            raise
+        raise IllegalMoveError(
+            f"{error} All the moves are legal with one more `deal` at the start, which PySolFC "
+            "makes by itself. Add it."
+        ) from None
