@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from pauchok.engine.running.plans import Plan
-    from pauchok.engine.studies.review.study import Reviews
+    from pauchok.engine.studies.review.study import Judging, Reviews
 
 _ROWS_AT_A_TIME = 20_000
 
@@ -26,6 +26,12 @@ def _check_page(games: int, flags: options.Flags) -> None:
         raise InputError(
             "a page shows one game. Name its deal, as in `review 7`, and one --player."
         )
+
+
+def _judging(flags: options.Flags) -> "Judging":
+    from pauchok.engine.studies.review.study import Judging
+
+    return Judging.of(flags["budget"], flags["network"], stores=bool(flags["out"]))
 
 
 def _review_board(number: str | None, plan: "Plan", flags: options.Flags) -> "Reviews":
@@ -40,12 +46,12 @@ def _review_board(number: str | None, plan: "Plan", flags: options.Flags) -> "Re
     if flags["moves"]:
         start, played = moves_from(number, flags)
         mode = UNDO if played.undos else HONEST
-        return review_board(start.position, played.moves, NAMELESS, mode, flags["budget"])
+        return review_board(start.position, played.moves, NAMELESS, mode, _judging(flags))
     board, (player, *others) = find_start(number, flags).position, plan.load_players()
     if others:
         raise InputError("a board is reviewed for one player. Give one --player.")
     moves = play_position(player, board, plan.seed).moves
-    return review_board(board, moves, player.name, player.mode, flags["budget"])
+    return review_board(board, moves, player.name, player.mode, _judging(flags))
 
 
 def _review_log(number: str | None, plan: "Plan", flags: options.Flags) -> "Reviews":
@@ -61,7 +67,7 @@ def _review_log(number: str | None, plan: "Plan", flags: options.Flags) -> "Revi
     in_tables = flags["form"] == "table" and (plan.players or not is_a_crowd(subject.log))
     bots = subject.bots if flags["out"] or (in_tables and not one_game) else ()
     subject = subject._replace(bots=bots, fair=flags["unpicked"])
-    return study.review_people(options.runner_from(flags), subject, flags["budget"])
+    return study.review_people(options.runner_from(flags), subject, _judging(flags))
 
 
 def _reviews(number: str | None, plan: "Plan", flags: options.Flags) -> "Reviews":
@@ -72,12 +78,12 @@ def _reviews(number: str | None, plan: "Plan", flags: options.Flags) -> "Reviews
         return _review_board(number, plan, flags)
     if flags["games"]:
         return _review_log(number, plan, flags)
-    runner, budget = options.runner_from(flags), flags["budget"]
+    judging, runner = _judging(flags), options.runner_from(flags)
     if flags["moves"]:
-        return study.review_people(runner, subjects.as_logged(*moves_from(number, flags)), budget)
+        return study.review_people(runner, subjects.as_logged(*moves_from(number, flags)), judging)
     plays = subjects.watched(plan, number)
     _check_page(sum(len(deals) for _, deals in plays), flags)
-    return study.review_plays(runner, plays, budget, flags["unpicked"])
+    return study.review_plays(runner, plays, judging, flags["unpicked"])
 
 
 def _show_rows(rows: "pd.DataFrame", form: str) -> None:
@@ -100,7 +106,9 @@ def _show_totals(number: str | None, plan: "Plan", flags: options.Flags) -> None
     from pauchok.engine.studies.review.totals import published
     from pauchok.reports.review.logs import totals_text
 
-    subjects.check_totals(bool(flags["games"]), bool(flags["out"] or flags["budget"]))
+    subjects.check_totals(
+        bool(flags["games"]), any(flags[name] for name in ("out", "budget", "network"))
+    )
     if flags["form"] == "html" or flags["board"]:
         raise InputError("--by gives a table of a log. Leave out --board and --format html.")
     runner = options.runner_from(flags)
@@ -173,6 +181,7 @@ def _present(reviews: "Reviews", number: str | None, plan: "Plan", flags: option
     metavar="N",
     help="The solver's positions for each question of hindsight. [1,000,000; more for one game]",
 )
+@options.once("--network", metavar="FILE", help="Judge with a network that `tune expert` trained.")
 @options.workers
 @options.out
 @options.one_game_format

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pauchok.engine.analysis.calibration import calibrated
 from pauchok.engine.analysis.outcomes import (
     Outcomes,
     guess_last_cards,
@@ -25,8 +26,10 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import is_all_known
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.ends import best_value
-from pauchok.engine.players.expert.assembly import new_rollout_search, shipped_model
+from pauchok.engine.players.expert.assembly import new_rollout_search
 from pauchok.engine.players.expert.lookahead import RolloutSearch
+from pauchok.engine.players.expert.network_files import NetworkFile
+from pauchok.engine.players.expert.shipped import model_in, shipped_model
 from pauchok.engine.players.planner import WIN
 from pauchok.engine.search.families import family_of
 
@@ -51,19 +54,24 @@ class Effort(NamedTuple):
 QUICK = Effort(samples=12, search=40, endgame=600, lines=2, line_search=400, line_endgame=20_000)
 
 
-def _new_search(game: Game, search: int, endgame: int, lines: int, stop: Bytes) -> RolloutSearch:
-    model, budget = shipped_model(family_of(game)), endgame * game.variant.decks**2
-    return new_rollout_search(game, model, search, budget, stop, lines)
-
-
 class Judge:
     """One thread's judge. Every method takes a view, and gives the same answer for the same one."""
 
-    def __init__(self, game: Game, effort: Effort, stop: Bytes) -> None:
+    def __init__(
+        self, game: Game, effort: Effort, stop: Bytes, network: NetworkFile | None = None
+    ) -> None:
+        """`network` takes the place of the nearest shipped one."""
+        model = model_in(network) if network else shipped_model(family_of(game))
+
+        def new_search(search: int, endgame: int, lines: int) -> RolloutSearch:
+            budget = endgame * game.variant.decks**2
+            return new_rollout_search(game, model, search, budget, stop, lines)
+
         self.game = game
+        self._network = network
         self._samples = effort.samples
-        self._quick = _new_search(game, effort.search, effort.endgame, 1, stop)
-        self._deep = _new_search(game, effort.line_search, effort.line_endgame, effort.lines, stop)
+        self._quick = new_search(effort.search, effort.endgame, 1)
+        self._deep = new_search(effort.line_search, effort.line_endgame, effort.lines)
         self._expected: dict[tuple[bytes, int], float] = {}
 
     def _appraise(self, search: RolloutSearch, views: Bytes) -> NDArray[np.float64]:
@@ -99,6 +107,10 @@ class Judge:
     def expected_opening(self, view: Table) -> float:
         """The mean of `chance` over the openings that might have been dealt in place of this."""
         return self._mean(other_openings(self.game, view, _OPENINGS))
+
+    def calibrated(self, view: Table, chance: float) -> float:
+        """From the network's own odds to the expert's."""
+        return calibrated(self.game, view, chance, self._network)
 
     def forget(self) -> None:
         """Free what was kept for one game."""

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.analysis.calibration import calibrated
 from pauchok.engine.analysis.chances import Judge
 from pauchok.engine.analysis.searches import RatedLine
-from pauchok.engine.analysis.seen import SeenGame, opposite
-from pauchok.engine.game.variants import Game
+from pauchok.engine.analysis.seen import SeenGame
+from pauchok.engine.game.rules import DEAL
 
 
 class Losses(NamedTuple):
@@ -34,6 +33,15 @@ def _legs(seen: SeenGame) -> Iterator[range]:
     return itertools.starmap(range, itertools.pairwise([0, *ends, len(seen.moves)]))
 
 
+def _by_the_way_back(seen: SeenGame, index: int, line: list[int]) -> list[int]:
+    """A line from before a reversible move, to be played after it."""
+    back, times = int(seen.facts["way_back"][index]), int(seen.facts["times_back"][index])
+    if back != DEAL:
+        return [back, *line]
+    deals = len(list(itertools.takewhile(DEAL.__eq__, line)))
+    return [DEAL] * ((times + deals) % (times + 1)) + line[deals:]  # never right round the stock
+
+
 def _best_lines(judge: Judge, seen: SeenGame, leg: range, first: RatedLine) -> dict[int, RatedLine]:
     """The best line before each move of a leg that cannot be taken back."""
     lines, best, searched = dict[int, RatedLine](), first, True
@@ -48,7 +56,7 @@ def _best_lines(judge: Judge, seen: SeenGame, leg: range, first: RatedLine) -> d
         if best.moves[:1] == [move]:
             best = RatedLine(best.chance, best.moves[1:])
         elif reversible:
-            best = RatedLine(best.chance, [opposite(move), *best.moves])
+            best = RatedLine(best.chance, _by_the_way_back(seen, index, best.moves))
         else:
             best = RatedLine(0.0, [])
     return lines
@@ -70,12 +78,12 @@ def _chance_at_end(judge: Judge, seen: SeenGame, leg: range) -> float:
     return judge.best_line(seen.view(leg.stop)).chance
 
 
-def _calibrated(game: Game, seen: SeenGame, raw: Losses) -> Losses:
+def _calibrated(judge: Judge, seen: SeenGame, raw: Losses) -> Losses:
     """A move's loss is measured before its card shows, so both its ends share one stock."""
     views = list(map(seen.view, range(len(seen.views))))
-    chances = [calibrated(game, *each) for each in zip(views, raw.chances, strict=True)]
+    chances = [judge.calibrated(*each) for each in zip(views, raw.chances, strict=True)]
     losses = [
-        calibrated(game, view, before) - calibrated(game, view, before - loss)
+        judge.calibrated(view, before) - judge.calibrated(view, before - loss)
         for view, before, loss in zip(views, raw.chances, raw.losses, strict=False)
     ]
     return Losses(chances, losses, raw.better)
@@ -99,8 +107,8 @@ def raw_losses_in(judge: Judge, seen: SeenGame) -> Losses:
 
 
 def losses_in(judge: Judge, seen: SeenGame) -> Losses:
-    found = _calibrated(judge.game, seen, raw_losses_in(judge, seen))
+    found = _calibrated(judge, seen, raw_losses_in(judge, seen))
     # The start is the opening's own, whoever plays it.
     opening = seen.view(0)
-    found.chances[0] = calibrated(judge.game, opening, judge.best_line(opening).chance)
+    found.chances[0] = judge.calibrated(opening, judge.best_line(opening).chance)
     return found

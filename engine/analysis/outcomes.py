@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import FACES, UNSEEN
 from pauchok.engine.game.openings import lay_out
-from pauchok.engine.game.rules import DEAL, Rules, apply_move, move_at
+from pauchok.engine.game.rules import DEAL, Rules, apply_move, deal_size, move_at
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.table import (
     STOCK,
@@ -29,7 +29,7 @@ from pauchok.engine.game.table import (
     wipe_strays,
 )
 from pauchok.engine.game.variants import Game
-from pauchok.engine.game.view import count_unseen, hide, list_unseen
+from pauchok.engine.game.view import count_unseen, hide, list_unseen, unseen_stock
 from pauchok.engine.kernels.jit import Bytes, Shorts, entry, kernel
 from pauchok.engine.players.expert.lookahead import LAST_CARDS, is_before_last_cards
 
@@ -41,7 +41,7 @@ class Outcomes(NamedTuple):
 
 @kernel
 def _name_next_deal(rules: Rules, view: Table, cards: Bytes) -> int:
-    dealt = min(rules.columns, stock_size(view))
+    dealt = min(deal_size(rules), unseen_stock(view))
     for place in range(dealt):
         set_card(view, STOCK, stock_size(view) - place, cards[place])
     return dealt
@@ -70,10 +70,16 @@ def _follow_orders(
 
 @entry
 def _try_move(fields: Any, view: Table, move: int, table: Table, unseen: Bytes) -> int:
-    """Count the unseen cards by face, and return how many of them the move turns up."""
-    count_unseen(Rules(*fields), view, unseen)
+    """Count the unseen cards by face, and return how many of them the move shows.
+
+    A deal onto the columns may show more, if it completes a run.
+    """
+    rules = Rules(*fields)
+    count_unseen(rules, view, unseen)
+    if move == DEAL:
+        return min(deal_size(rules), unseen_stock(view))
     copy_table(view, table)
-    return apply_move(Rules(*fields), table, move)
+    return apply_move(rules, table, move)
 
 
 @entry
@@ -104,7 +110,7 @@ def _name_last_cards(
     rules = Rules(*fields)
     for index in range(len(views)):
         unpack(views[index], 0, table)
-        if is_before_last_cards(rules, table, 0):
+        if unseen_stock(table) > 0 and is_before_last_cards(rules, table, 0):
             count_unseen(rules, table, unseen)
             count = list_unseen(unseen, cards)
             for place in range(count):
@@ -145,12 +151,12 @@ def _views_after(rules: Rules, view: Table, move: int, orders: Bytes) -> Bytes:
 
 
 def outcomes_of(rules: Rules, view: Table, move: int, samples: int) -> Outcomes:
-    """Every face that one turned card could have, or about `samples` orders of several cards."""
+    """Every face that one new card could have, or about `samples` orders of several cards."""
     unseen = np.zeros(FACES, np.uint8)
-    turned = _try_move(tuple(rules), view, move, new_table(), unseen)
-    if move != DEAL and turned == 0:
+    shown = _try_move(tuple(rules), view, move, new_table(), unseen)
+    if shown == 0:
         return _equally_likely(_views_after(rules, view, move, np.zeros((1, 0), np.uint8)))
-    if move != DEAL and turned == 1:
+    if shown == 1 and (move != DEAL or rules.draw):
         faces = np.flatnonzero(unseen).astype(np.uint8)
         views = _views_after(rules, view, move, faces.reshape(-1, 1))
         return Outcomes(views, unseen[faces] / unseen.sum())

@@ -11,15 +11,19 @@ from pauchok.engine.game.cards import FLOOR, suit_of
 from pauchok.engine.game.rules import (
     DEAL,
     FOUNDATION,
+    UNLIMITED,
     Rules,
     Ruling,
     apply_move,
+    can_deal,
     count_of,
+    deal_reveals,
     head_card,
     is_won,
     make_move,
     move_at,
     new_moves,
+    return_move,
     rule_on,
     source_of,
     table_moves,
@@ -27,8 +31,11 @@ from pauchok.engine.game.rules import (
 )
 from pauchok.engine.game.table import (
     MAX_COLUMNS,
+    WASTE,
     Table,
+    copy_table,
     empty_count,
+    is_stock_seen,
     new_packed,
     new_table,
     pack,
@@ -36,10 +43,11 @@ from pauchok.engine.game.table import (
     stock_size,
     top_card,
     unpack,
+    waste_size,
     wipe_strays,
 )
 from pauchok.engine.game.variants import Game
-from pauchok.engine.game.view import hide
+from pauchok.engine.game.view import hide, is_all_known, unseen_stock
 from pauchok.engine.kernels.jit import Bytes, Shorts, entry, kernel
 from pauchok.engine.search.scores import is_one_way
 
@@ -55,9 +63,12 @@ class MoveKind(IntEnum):
 _FACTS = np.dtype(
     [
         ("kind", "i1"),
-        ("shows", "?"),  # it deals or turns a card up
-        ("reversible", "?"),  # the opposite move would restore the position
-        ("stock", "i1"),  # this and the rest describe the position before the move
+        ("shows", "?"),  # a card not seen before
+        ("reversible", "?"),  # `way_back`, made so many times, would restore the position
+        ("way_back", "i2"),
+        ("times_back", "i2"),
+        ("unseen_stock", "i1"),  # this and the rest describe the position before the move
+        ("all_known", "?"),
         ("has_empty_column", "?"),
         ("has_move_in_hand", "?"),  # found only before a deal
     ]
@@ -85,6 +96,7 @@ class SeenGame(NamedTuple):
 
 @kernel
 def opposite(move: int) -> int:
+    """Of a move between columns."""
     return make_move(target_of(move), source_of(move), count_of(move))
 
 
@@ -106,21 +118,75 @@ def _has_move_in_hand(rules: Rules, table: Table, scratch: Shorts) -> bool:
     """Is there a move that is more than shuffling, and needs no empty column?"""
     for index in range(table_moves(rules, table, scratch)):
         move = move_at(scratch, index)
-        if _kind_of(table, move) != MoveKind.TO_EMPTY_COLUMN and is_one_way(rules, table, move):
+        if source_of(move) == FOUNDATION or _kind_of(table, move) == MoveKind.TO_EMPTY_COLUMN:
+            continue
+        if is_one_way(rules, table, move):
             return True
     return False
 
 
 @kernel
-def _make_and_describe(rules: Rules, table: Table, move: int, scratch: Shorts, facts: Any) -> None:
+def _deals_to_come_round(rules: Rules, table: Table, spare: Table) -> int:
+    """How many deals would bring the stock and the waste back to this; 0 if none would."""
+    if rules.passes != UNLIMITED or not is_stock_seen(table):
+        return 0
+    copy_table(table, spare, rules.columns)
+    for deals in range(1, stock_size(table) + waste_size(table) + 2):
+        if not can_deal(rules, spare):
+            return 0
+        apply_move(rules, spare, DEAL)
+        if waste_size(spare) == waste_size(table):
+            return deals
+    return 0
+
+
+@kernel
+def _move_back(table: Table, move: int) -> int:
+    """For a move from a column or a foundation. The rules may not allow it."""
+    if source_of(move) == FOUNDATION:
+        return make_move(target_of(move), FOUNDATION, 1)
+    if target_of(move) == FOUNDATION:
+        return return_move(head_card(table, move), source_of(move))
+    return opposite(move)
+
+
+@kernel
+def _describe_deal(rules: Rules, table: Table, spare: Table, facts: Any) -> None:
+    round_trip = _deals_to_come_round(rules, table, spare)
+    facts["shows"] = deal_reveals(rules, table)
+    facts["reversible"] = round_trip > 0
+    facts["way_back"], facts["times_back"] = DEAL, round_trip - 1
+    apply_move(rules, table, DEAL)
+
+
+@kernel
+def _describe_table_move(rules: Rules, table: Table, move: int, facts: Any) -> None:
+    back, removed = _move_back(table, move), removed_count(table)
+    facts["shows"] = apply_move(rules, table, move) > 0
+    a_run_left = not rules.one_by_one and removed_count(table) != removed
+    if source_of(move) != WASTE and not facts["shows"] and not a_run_left:
+        facts["reversible"] = rule_on(rules, table, back) == Ruling.LEGAL
+        facts["way_back"], facts["times_back"] = back, 1
+
+
+@kernel
+def _describe_position(rules: Rules, table: Table, move: int, scratch: Shorts, facts: Any) -> None:
     facts["kind"] = _kind_of(table, move).value
-    facts["stock"] = stock_size(table)
+    facts["unseen_stock"] = unseen_stock(table)
+    facts["all_known"] = is_all_known(rules, table)
     facts["has_empty_column"] = empty_count(table, rules.columns) > 0
     facts["has_move_in_hand"] = move == DEAL and _has_move_in_hand(rules, table, scratch)
-    removed = removed_count(table)
-    facts["shows"] = apply_move(rules, table, move) > 0 or move == DEAL
-    if not facts["shows"] and removed_count(table) == removed:
-        facts["reversible"] = rule_on(rules, table, opposite(move)) == Ruling.LEGAL
+
+
+@kernel
+def _make_and_describe(
+    rules: Rules, table: Table, move: int, spare: Table, scratch: Shorts, facts: Any
+) -> None:
+    _describe_position(rules, table, move, scratch, facts)
+    if move == DEAL:
+        _describe_deal(rules, table, spare, facts)
+    else:
+        _describe_table_move(rules, table, move, facts)
 
 
 @entry
@@ -132,7 +198,7 @@ def _watch(
         hide(rules, table, view)
         pack(view, views[made], 0)
         if made < len(moves):
-            _make_and_describe(rules, table, move_at(moves, made), scratch, facts[made])
+            _make_and_describe(rules, table, move_at(moves, made), view, scratch, facts[made])
     return is_won(rules, table)
 
 

@@ -32,6 +32,7 @@ def review(
     variants: Names = None,
     suits: Suits = None,
     budget: int | None = None,
+    network: str | Path | None = None,
     skip_bad: bool = False,
     **shared: Unpack[Playing],
 ) -> pd.DataFrame:
@@ -45,14 +46,15 @@ def review(
     files, runner = subjects.log_files(games), runner_of(shared)
     subjects.check_choice(plan, key is not None, moves is not None, bool(files), skip_bad)
     if by is not None:
-        subjects.check_totals(bool(files), bool(runner.out or budget))
+        subjects.check_totals(bool(files), bool(runner.out or budget or network))
         return published(subjects.log_totals(runner, files, plan, key, skip_bad, by))
+    judging = study.Judging.of(budget, network, stores=bool(runner.out))
     if files:
         subject = subjects.logged_subject(files, plan, key, skip_bad)
         subject = subject if runner.out else subject._replace(bots=())
-        reviews = study.review_people(runner, subject, budget)
+        reviews = study.review_people(runner, subject, judging)
     elif moves is not None:
-        reviews = study.review_people(runner, subjects.given_game(plan, str(deal), moves), budget)
+        reviews = study.review_people(runner, subjects.given_game(plan, str(deal), moves), judging)
     else:
-        reviews = study.review_plays(runner, subjects.watched(plan, key), budget)
+        reviews = study.review_plays(runner, subjects.watched(plan, key), judging)
     return reviews.frame()

@@ -18,7 +18,7 @@ from pauchok.engine.storage.populations import ONE_BY_ONE
 from pauchok.engine.storage.reader import Stored
 from pauchok.engine.studies.review.measures import Habit
 from pauchok.engine.studies.review.profiles import habits_of, losses_of
-from pauchok.engine.studies.review.study import review_plays
+from pauchok.engine.studies.review.study import Judging, review_plays
 from pauchok.engine.studies.review.tasks import CountHabits, LoggedDeals, Replay, Review
 from tests.helpers import wins
 
@@ -61,7 +61,7 @@ def test_the_losing_move_is_proved_on_both_sides_and_its_line_wins():
     found = 0
     for deal in range(1, 7):
         plays = [Request(Play(GAME, parse_player("greedy"), 0), deal_range(deal, 1))]
-        game = review_plays(Runner(1), plays, 100_000).only_game()
+        game = review_plays(Runner(1), plays, Judging(100_000)).only_game()
         if game.lost_at:
             position = game.opening.copy()
             for move in game.moves[: game.lost_at - 1]:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from pauchok.engine.analysis.calibration import is_calibrated
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Position, game_of
-from pauchok.engine.players.expert.assembly import has_network
+from pauchok.engine.players.expert.network_files import NetworkFile
+from pauchok.engine.players.expert.shipped import has_network
 
 NOTABLE_LOSS = 0.02
 NOTABLE_LUCK = 0.08
@@ -49,13 +50,17 @@ class GameReview:
     last_winnable: int | None
     first_unwinnable: int | None
     winning_line: list[Move]
+    network: NetworkFile | None = None  # the judge's, if it was not a shipped one
 
     @classmethod
-    def of(cls, row: Mapping[str, Any], opening: Position) -> "GameReview":
+    def of(
+        cls, row: Mapping[str, Any], opening: Position, network: NetworkFile | None
+    ) -> "GameReview":
         lines = [list(map(Move.parse, line.split())) for line in row["better_lines"]]
         moves = map(Move.parse, row["moves"])
         return cls(
             opening,
+            network=network,
             key=row["deal"] or row["label"],
             steps=list(map(Step, moves, row["chances"], row["losses"], row["lucks"], lines)),
             winning_line=list(map(Move.parse, row["winning_line"])),
@@ -69,7 +74,7 @@ class GameReview:
 
     @property
     def is_rough(self) -> bool:
-        return not is_calibrated(game_of(self.opening))
+        return not is_calibrated(game_of(self.opening), self.network)
 
     @property
     def error(self) -> float:
@@ -99,8 +104,8 @@ class GameReview:
     @property
     def cause(self) -> Cause | None:
         """None where the chances cannot bear a verdict: with no network, or with no luck at all."""
-        hidden = sum(self.opening.face_down) + self.opening.stock_size
-        if not hidden or not has_network(game_of(self.opening)):
+        is_judged_well = not self.is_rough if self.network else has_network(game_of(self.opening))
+        if not is_judged_well or not self.opening.view().unseen:
             return None
         if self.won:
             return Cause.WON_WELL if self.error < _SMALL_ERROR else Cause.WON_DESPITE_MISTAKES

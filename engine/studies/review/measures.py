@@ -3,9 +3,11 @@
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pauchok.engine.analysis.losses import Losses
 from pauchok.engine.analysis.seen import MoveKind, SeenGame
+from pauchok.engine.game.variants import Game
 
 
 class Habit(StrEnum):
@@ -21,9 +23,9 @@ class Habit(StrEnum):
 
 
 class Stage(StrEnum):
-    OPENING = "lost_in_opening"  # up to the first deal, and with it
+    OPENING = "lost_in_opening"  # up to the first deal, and with it; with a waste, the first pass
     MIDDLE = "lost_in_middle"
-    ENDING = "lost_in_ending"  # with the stock out
+    ENDING = "lost_in_ending"  # with the stock out; with a waste, once every card has been seen
 
 
 class Mistake(StrEnum):
@@ -56,13 +58,20 @@ def habit_counts(seen: SeenGame) -> dict[str, int]:
     return counts
 
 
-def loss_sums(seen: SeenGame, judged: Losses) -> dict[str, float]:
+def _stages(game: Game, seen: SeenGame) -> dict[Stage, NDArray[np.bool_]]:
+    """Which moves each has."""
+    stocks = seen.facts["unseen_stock"]
+    if game.variant.has_waste:
+        opening, ending = stocks > 0, seen.facts["all_known"]
+    else:
+        opening, ending = (stocks == stocks.max(initial=0)) & (stocks > 0), stocks == 0
+    return {Stage.OPENING: opening, Stage.MIDDLE: ~opening & ~ending, Stage.ENDING: ending}
+
+
+def loss_sums(game: Game, seen: SeenGame, judged: Losses) -> dict[str, float]:
     """`at_stake` sums the chance at the start of each leg, and `left` is what stopping gave up."""
-    losses, stocks = np.array(judged.losses), seen.facts["stock"]
-    ending = stocks == 0
-    opening = (stocks == stocks.max(initial=0)) & ~ending
-    moves = {Stage.OPENING: opening, Stage.MIDDLE: ~opening & ~ending, Stage.ENDING: ending}
-    sums = {stage.value: float(losses[among].sum()) for stage, among in moves.items()}
+    losses = np.array(judged.losses)
+    sums = {stage.value: float(losses[among].sum()) for stage, among in _stages(game, seen).items()}
     for mistake in Mistake:
         sums[mistake.value] = float(losses[seen.facts["kind"] == MoveKind[mistake.name]].sum())
     leg_starts = [0, *(np.flatnonzero(seen.facts["shows"]) + 1)]

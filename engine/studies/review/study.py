@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ from pauchok.engine.game.notation import Move, encode_move
 from pauchok.engine.game.position import Position, game_of, numbered_position, table_of
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game, GameId
+from pauchok.engine.players.expert.network_files import NetworkFile
+from pauchok.engine.players.expert.shipped import model_in
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.plugins.specs import AnyPlayer
 from pauchok.engine.running.frames import DEAL, SERIES, game_id_of, records, to_frame
@@ -55,6 +58,29 @@ BULK_BUDGET = 1_000_000
 Row = dict[str, Any]
 
 
+class Judging(NamedTuple):
+    """What a user may choose about how games are judged."""
+
+    budget: object = None  # the solver's for hindsight, not yet checked
+    network: NetworkFile | None = None
+
+    @classmethod
+    def of(cls, budget: object, network: str | Path | None, stores: bool) -> "Judging":
+        if network is None:
+            return cls(budget)
+        if stores:
+            raise InputError(
+                "stored reviews are all by the shipped networks, so that they can be compared. "
+                "With --network, leave out --out."
+            )
+        file = NetworkFile.at(Path(network).expanduser())
+        model_in(file)  # a bad file is refused before any game is played
+        return cls(budget, file)
+
+    def hindsight_budget(self, games: int) -> int:
+        return solver_budget(self.budget, DEFAULT_BUDGET if games == 1 else BULK_BUDGET)
+
+
 class Group(NamedTuple):
     """Players of the same deals, to set side by side."""
 
@@ -78,10 +104,11 @@ class Reviews:
     groups: Sequence[Group] = ()
     board: Position | None = None  # the start of a game that has no deal
     log: pd.DataFrame | None = None  # `rows` are then of its games that have moves
+    network: NetworkFile | None = None
 
     @property
     def rough_games(self) -> list[Game]:
-        return [game for game in self.games.values() if not is_calibrated(game)]
+        return [game for game in self.games.values() if not is_calibrated(game, self.network)]
 
     @property
     def is_one_game(self) -> bool:
@@ -99,33 +126,32 @@ class Reviews:
 
     def only_game(self) -> GameReview:
         (row,) = self.rows
+        return GameReview.of(row, self.board or self._opening(row), self.network)
+
+    def _opening(self, row: Row) -> Position:
         game = self.games[game_id_of(row)]
-        if self.board is not None:
-            return GameReview.of(row, self.board)
         if row["cards"] is None:
-            return GameReview.of(row, numbered_position(game, row["deal"]))
-        return GameReview.of(row, opening_position(game, decks_of([row["cards"]])[0]))
-
-
-def _hindsight_budget(budget: object, games: int) -> int:
-    return solver_budget(budget, DEFAULT_BUDGET if games == 1 else BULK_BUDGET)
+            return numbered_position(game, row["deal"])
+        return opening_position(game, decks_of([row["cards"]])[0])
 
 
 def review_board(
-    board: Position, moves: Sequence[Move], player: str | None, mode: str, budget: object
+    board: Position, moves: Sequence[Move], player: str | None, mode: str, judging: Judging
 ) -> Reviews:
     """A typed board has no deal to be stored by, so it is reviewed here."""
     game, stop, end = game_of(board), new_stop_flag(), board.copy()
     for move in moves:
         end.push(move)
-    arguments = table_of(board), list(map(encode_move, moves)), _hindsight_budget(budget, 1)
+    arguments = table_of(board), list(map(encode_move, moves)), judging.hindsight_budget(1)
     try:  # in a thread, so that this one can hear Ctrl-C
-        judge = Judge(game, Effort(), stop)
+        judge = Judge(game, Effort(), stop, judging.network)
         row = ThreadPoolExecutor(1).submit(review_row, judge, *arguments, stop).result()
     finally:
         stop[0] = 1
     named = {"player": player, "mode": mode, "deal": None, "label": None, "won": end.won}
-    return Reviews([game.identity | named | row], {game.id: game}, board=board)
+    return Reviews(
+        [game.identity | named | row], {game.id: game}, board=board, network=judging.network
+    )
 
 
 def _check_unchanged(deals: Deals, rows: pa.Table) -> None:
@@ -185,12 +211,12 @@ def _deal_as_named(row: Row, deals: Deals) -> Row:
 
 
 def review_plays(
-    runner: Runner, plays: Sequence[Request[Play]], budget: object, fair: bool = False
+    runner: Runner, plays: Sequence[Request[Play]], judging: Judging, fair: bool = False
 ) -> Reviews:
     """`fair` is the user's word that listed deals were not picked. A range never is."""
-    count = sum(len(deals) for _, deals in plays)
+    budget = judging.hindsight_budget(sum(len(deals) for _, deals in plays))
     requests = [
-        Request(Review(play, budget=_hindsight_budget(budget, count)), deals)
+        Request(Review(play, budget=budget, network=judging.network), deals)
         for play, deals in plays
     ]
     frames = _run(runner, requests, [deals for _, deals in plays])
@@ -200,7 +226,7 @@ def review_plays(
         profile = profile_of(own, fair or isinstance(deals, NumberedDeals))
         groups.setdefault(play.game, Group(play.game, [])).profiles.append(profile)
     games = {game.id: game for game in groups}
-    return Reviews(rows, games, list(groups.values()))
+    return Reviews(rows, games, list(groups.values()), network=judging.network)
 
 
 class Subject(NamedTuple):
@@ -214,12 +240,12 @@ class Subject(NamedTuple):
     fair: bool = False  # the user's word that the deals were not picked
 
 
-def _bot_requests(subject: Subject) -> list[Request[Review]]:
+def _bot_requests(subject: Subject, network: NetworkFile | None) -> list[Request[Review]]:
     taken = {logged.player for logged in subject.games}
     for name in taken.intersection(bot.name for bot in subject.bots):
         logging.getLogger("pauchok").info(f"The log has its own {name}, so ours does not play.")
     return [
-        Request(Review(Play(game, bot, subject.seed)), deals)
+        Request(Review(Play(game, bot, subject.seed), network=network), deals)
         for game, deals in honest_deals(subject.games, subject.origin).items()
         for bot in subject.bots
         if bot.name not in taken
@@ -248,8 +274,9 @@ def _group(
     return Group(person.game, profiles)
 
 
-def review_people(runner: Runner, subject: Subject, budget: object) -> Reviews:
-    games, positions = subject.games, _hindsight_budget(budget, len(subject.games))
+def review_people(runner: Runner, subject: Subject, judging: Judging) -> Reviews:
+    games, network = subject.games, judging.network
+    budget = judging.hindsight_budget(len(games))
     if not games:
         if runner.out:
             raise InputError("--out stores judged games, and this log has no moves. Leave it out.")
@@ -259,11 +286,13 @@ def review_people(runner: Runner, subject: Subject, budget: object) -> Reviews:
         places.setdefault(logged.source, []).append(place)
     people = [[games[place] for place in own] for own in places.values()]
     requests = [
-        Request(Review(own[0].source, budget=positions), logged_deals(own, subject.origin))
+        Request(
+            Review(own[0].source, budget=budget, network=network), logged_deals(own, subject.origin)
+        )
         for own in people
     ]
     counted = [_counted(own, deals) for own, (_, deals) in zip(people, requests, strict=True)]
-    beside = _bot_requests(subject)
+    beside = _bot_requests(subject, network)
     frames = _run(runner, requests + beside, counted + [deals for _, deals in beside])
     own_frames, bot_frames = frames[: len(people)], frames[len(people) :]
     groups = [
@@ -276,4 +305,5 @@ def review_people(runner: Runner, subject: Subject, budget: object) -> Reviews:
         row | {"player": logged.player, "deal": logged.deal, "label": logged.label}
         for row, logged in zip(_rows_of(in_log_order), games, strict=True)
     ]
-    return Reviews(rows, {each.game.id: each.game for each in games}, groups, log=subject.log)
+    by_id = {each.game.id: each.game for each in games}
+    return Reviews(rows, by_id, groups, log=subject.log, network=network)

@@ -56,7 +56,9 @@ def check_totals(log: bool, judging: bool) -> None:
     if not log:
         raise InputError("--by sums up a log. Add --games FILE.")
     if judging:
-        raise InputError("--by judges no move and stores nothing. Leave out --out and --budget.")
+        raise InputError(
+            "--by judges no move and stores nothing. Leave out --out, --budget and --network."
+        )
 
 
 def log_files(games: str | Path | Iterable[str | Path] | None) -> list[str | Path]:

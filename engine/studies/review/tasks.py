@@ -21,6 +21,7 @@ from pauchok.engine.game.table import Table
 from pauchok.engine.game.terms import PERSON
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
+from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.players.referee import play_moves
 from pauchok.engine.running.tasks import Columns, Play, PlayedGames, result_columns
@@ -116,7 +117,7 @@ def review_row(
     hindsight = look_back(judge.game, opening, seen, budget, stop) if budget else Hindsight()
     return {
         **habit_counts(seen),
-        **loss_sums(seen, judged),
+        **loss_sums(judge.game, seen, judged),
         "start": judged.chances[0],
         "opening_luck": luck.opening,
         "luck": float(luck.moves.sum()),
@@ -161,6 +162,7 @@ class Review:
     source: Play | Replay
     effort: Effort = Effort()  # noqa: RUF009
     budget: int = 0  # the solver's, for hindsight
+    network: NetworkFile | None = None  # the judge's, in place of a shipped one
     kind = REVIEWS
 
     @functools.cached_property
@@ -173,7 +175,8 @@ class Review:
         return dict(zip(_EFFORT, (REVISION, effort, self.budget), strict=True))
 
     def work(self, deals: Deals, stop: Bytes) -> Columns:
-        played, judge = self.source.played(deals, stop), Judge(self.source.game, self.effort, stop)
+        played = self.source.played(deals, stop)
+        judge = Judge(self.source.game, self.effort, stop, self.network)
         rows = [
             review_row(judge, opening, moves, self.budget, stop) | self._effort_columns
             for opening, moves in zip(played.openings, played.moves, strict=True)
