@@ -77,12 +77,22 @@ def _face_up(variant: "Variant") -> str:
     return "the top card" if variant.keys["face_down"] == "all-but-top" else "some"
 
 
+def _deal(variant: "Variant") -> str:
+    from pauchok.engine.game.rules import UNLIMITED
+
+    if not variant.has_waste:
+        return "to the columns" if variant.stock else ""
+    passes = {UNLIMITED: "", 1: ", 1 pass"}.get(variant.passes, f", {variant.passes} passes")
+    return f"{variant.draw} to the waste{passes}"
+
+
 def _variant_row(variant: "Variant") -> dict[str, Any]:
     return {
         "name": variant.name,
         "decks": variant.decks,
         "columns": variant.columns,
         "stock": variant.stock,
+        "deal": _deal(variant),
         "face_up": _face_up(variant),
         "cards_leave": "one by one" if variant.one_by_one else "as a whole run",
         "house_rules": list(variant.house_rules),

@@ -3,25 +3,29 @@
 import textwrap
 
 from pauchok.engine.game.notation import Move
-from pauchok.engine.game.position import Position
+from pauchok.engine.game.position import Position, game_of, table_of
 from pauchok.engine.running.frames import records
 from pauchok.engine.studies.hint.advice import Advice, Outlook
-from pauchok.reports.language import gettext, ngettext
-from pauchok.reports.move_words import instruction, move_phrase, numbered_lines, walk
+from pauchok.reports.language import deferred, gettext, ngettext
+from pauchok.reports.move_words import move_phrase, numbered_line, stretch_instruction, stretches
 from pauchok.reports.tables import text_table
 from pauchok.reports.wording import listed, percent, percent_range
+
+_FORGOTTEN = deferred(
+    "The board leaves out cards that have been through the waste. The chances are for a player "
+    "who remembers them, and the advice would be surer if you named them."
+)
 
 
 def _recommendation(board: Position, line: list[Move]) -> str:
     if not line:
         return gettext("No move was found that leads to a new card or a win.")
-    first = gettext(
-        "Play {move}. {instruction}", move=line[0], instruction=instruction(board, line[0])
+    first, *later = stretches(Position(game_of(board), table_of(board.view())), line)
+    play = gettext(
+        "Play {move}. {instruction}", move=first.notation, instruction=stretch_instruction(first)
     )
-    if len(line) == 1:
-        return first
-    words = [instruction(before, move) for before, _, move in walk(board, line)]
-    return "\n".join([first, gettext("Then:"), numbered_lines(line[1:], words[1:], first=2)])
+    lines = [numbered_line(each, stretch_instruction(each)) for each in later]
+    return "\n".join([play, gettext("Then:"), *lines]) if later else play
 
 
 def _moves_table(board: Position, advice: Advice) -> str:
@@ -56,7 +60,8 @@ def _notes(advice: Advice) -> str:
         advice.moves["samples"].iloc[0],
     )
     level = [_level_sentence(advice)] if len(advice.moves) > 1 else []
-    return "\n".join(textwrap.fill(text, 100) for text in [*level, method])
+    forgotten = [gettext(_FORGOTTEN)] * advice.has_forgotten_cards
+    return "\n".join(textwrap.fill(text, 100) for text in [*level, method, *forgotten])
 
 
 def hint_text(board: Position, advice: Advice) -> str:

@@ -1,5 +1,6 @@
 """A game's rules in plain sentences, made from its keys."""
 
+from pauchok.engine.game.rules import UNLIMITED
 from pauchok.engine.game.variants import Game, Variant
 from pauchok.reports.language import deferred, gettext, ngettext
 from pauchok.reports.wording import listed
@@ -8,6 +9,7 @@ _DECKS = {1: deferred("It is played with one deck."), 2: deferred("It is played 
 _BUILD = {
     "any-suit": deferred("A card goes on one that is a rank higher, of any suit."),
     "same-suit": deferred("A card goes on one that is a rank higher, of the same suit."),
+    "same-colour": deferred("A card goes on one that is a rank higher, of the same colour."),
     "alternate-colours": deferred("A card goes on one that is a rank higher, of the other colour."),
 }
 _GROUPS = {
@@ -56,15 +58,53 @@ def _face_down(variant: Variant) -> str:
     return gettext("The number of face-down cards in each is {counts}.", counts=counts)
 
 
+def _draw(variant: Variant) -> str:
+    if variant.draw == 1:
+        return gettext("A deal turns one card from the stock onto the waste.")
+    return ngettext(
+        "A deal turns {count} card from the stock onto the waste, or all that are left.",
+        "A deal turns {count} cards from the stock onto the waste, or all that are left.",
+        variant.draw,
+    )
+
+
+def _passes(variant: Variant) -> str:
+    if variant.passes == 1:
+        return gettext("You may go through the stock only once.")
+    if variant.passes == UNLIMITED:
+        return gettext(
+            "When the stock is out, the waste is turned over to be the stock again, as often as "
+            "you like."
+        )
+    return ngettext(
+        "When the stock is out, the waste is turned over to be the stock again, for {count} pass "
+        "in all.",
+        "When the stock is out, the waste is turned over to be the stock again, for {count} passes "
+        "in all.",
+        variant.passes,
+    )
+
+
+def _waste(variant: Variant) -> list[str]:
+    return [
+        ngettext("The stock has {count} card.", "The stock has {count} cards.", variant.stock),
+        _draw(variant),
+        gettext("Only the top card of the waste may be played."),
+        _passes(variant),
+    ]
+
+
 def _stock(variant: Variant) -> list[str]:
     if not variant.stock:
         return [gettext("There is no stock.")]
+    when = [gettext(_ONLY_WHEN_STUCK)] if variant.deal_when == "stuck" else []
+    if variant.has_waste:
+        return [*_waste(variant), *when]
     size = ngettext(
         "The stock has {count} card, which is dealt onto the first column.",
         "The stock has {count} cards; a deal puts one on each column, from the left.",
         variant.stock,
     )
-    when = [gettext(_ONLY_WHEN_STUCK)] if variant.deal_when == "stuck" else []
     if variant.deal_on_empty:
         return [size, *when, gettext("A deal is allowed even when a column is empty.")]
     return [size, *when, gettext("No deal is allowed while a column is empty.")]
@@ -80,6 +120,7 @@ def variant_sentences(variant: Variant) -> list[str]:
         gettext(_EMPTY_COLUMN[variant.empty_column]),
         *_stock(variant),
         gettext(_LEAVE[variant.leave]),
+        *[gettext("A foundation's top card may come back to a column.")] * variant.cards_return,
         gettext("The game is won when every card has left."),
     ]
 

@@ -10,10 +10,15 @@ from pauchok.engine.game.terms import HONEST, UNDO, UNKNOWN, UNWINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.reports.language import deferred, gettext, ngettext
 from pauchok.reports.move_words import (
+    Stretch,
+    drawn_cards,
     line_text,
-    move_story,
+    moved_cards,
     runs_removed,
+    stretch_story,
+    stretches,
     turned_cards,
+    turns_waste_over,
     walk,
 )
 from pauchok.reports.tables import csv_lines
@@ -23,6 +28,7 @@ _ENDINGS = {
     "won": deferred("Won."),
     "no moves": deferred("Lost: no move and no deal is possible."),
     "gave up": deferred("Lost: the player gave up."),
+    "circles": deferred("Lost: the player went round in circles."),
     "move limit": deferred("Lost: the move limit was reached."),
     "unfinished": deferred("All moves are legal, and the game is not over."),
 }
@@ -52,9 +58,13 @@ class ShownGame(NamedTuple):
 
 
 def _csv_action(before: Position, after: Position, move: Move) -> str:
-    if move.source is None:
+    if turns_waste_over(before, move):
+        return "the waste is turned over"
+    if drawn := drawn_cards(before, after):
+        return f"{' '.join(map(str, drawn))} to the waste, {after.stock_size} left"
+    if move.is_deal:
         return f"{before.stock_size - after.stock_size} cards dealt, {after.stock_size} left"
-    cards = before.face_up[move.source][-move.cards :]
+    cards = moved_cards(before, move)
     group = str(cards[0]) if move.cards == 1 else f"{cards[0]}…{cards[-1]}"
     if move.target is None:
         return f"{group} to a foundation"
@@ -91,13 +101,23 @@ def _result(game: ShownGame, end: Position) -> str:
     return f"{gettext(_ENDINGS[game.ending])} {', '.join(tally)}."
 
 
+def _starts_a_round(game: ShownGame, stretch: Stretch) -> bool:
+    """A deal onto the columns does, and so does turning the waste over."""
+    steps = walk(stretch.before, game.moves[stretch.places])
+    if game.start.rules.draw:
+        return any(turns_waste_over(before, move) for before, _, move in steps)
+    return stretch.move.is_deal
+
+
 def game_text(game: ShownGame, every_board: bool, preface: Sequence[str] = ()) -> str:
     hidden = gettext("Cards in <> and the stock are hidden in play.")
     lines, end = [f"{game.title}. {hidden}", *preface, _board(game.start)], game.start
-    for step, (before, end, move) in enumerate(walk(game.start, game.moves), 1):
-        words = [move_story(before, end, move), *game.reasons[step - 1 : step]]
-        lines.append(f"{step:>4}. {move!s:<8} {' '.join(words)}")
-        if (every_board or move.is_deal or step == len(game.moves)) and not end.won:
+    marks = range(len(game.moves)) if every_board else game.reasons
+    for stretch in stretches(game.start, game.moves, marks):
+        words, end = [stretch_story(stretch), *game.reasons[stretch.places][:1]], stretch.after
+        lines.append(f"{stretch.first + 1:>4}. {stretch.notation:<8} {' '.join(words)}")
+        is_last = stretch.places.stop == len(game.moves)
+        if (every_board or is_last or _starts_a_round(game, stretch)) and not end.won:
             lines.append(_board(end))
     lines.append(_result(game, end))
     if legal := end.legal_moves():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pauchok.engine.game.position import Position
 from pauchok.engine.studies.review.games import NOTABLE_LOSS, NOTABLE_LUCK, GameReview, Step
 from pauchok.reports.language import gettext, ngettext
-from pauchok.reports.move_words import move_story, walk
+from pauchok.reports.move_words import stretch_story, stretches
 from pauchok.reports.review import sentences
 from pauchok.reports.stepper.page import TEMPLATES, frames
 from pauchok.reports.templating import environment
@@ -58,7 +58,7 @@ def review_page(review: GameReview) -> str:
     for number, step in enumerate(review.steps, 1):
         marks += _marks(number, positions[number - 1], step)
         shown[number]["note"] = _note(positions[number - 1], step)
-    line = walk(positions[review.last_winnable or 0], review.winning_line)
+    line = stretches(positions[review.last_winnable or 0], review.winning_line)
     template = environment(Path(__file__).parent / "templates", TEMPLATES).get_template(
         "review.html"
     )
@@ -72,5 +72,5 @@ def review_page(review: GameReview) -> str:
         turning_points=sentences.turning_points(review),
         hindsight=None if review.won else sentences.hindsight_sentence(review),
         winning_heading=sentences.winning_line_heading(review),
-        winning_line=[move_story(*each) for each in line],
+        winning_line={each.first: stretch_story(each) for each in line},
     )

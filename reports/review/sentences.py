@@ -6,13 +6,12 @@ from pauchok.engine.game.terms import UNDO
 from pauchok.engine.studies.review.games import Cause, GameReview, Step
 from pauchok.engine.studies.review.people import NAMELESS
 from pauchok.reports.language import deferred, gettext, ngettext
-from pauchok.reports.move_words import move_phrase, walk
+from pauchok.reports.move_words import move_phrase, stretch_phrase, stretches, walk
 from pauchok.reports.steps import game_heading
 from pauchok.reports.wording import whole_percent
 
 ROUGH = deferred(
-    "The chances are rough: they have been checked only in Spiderette and four-suit Spidike, "
-    "under the standard rules."
+    "The chances are rough: they have not been checked against the results of this game."
 )
 _LONGEST_LINE = 4  # moves of a better line that a sentence spells out
 _CAUSES = {
@@ -45,9 +44,9 @@ def positions(review: GameReview) -> list[Position]:
 
 
 def _line_phrase(start: Position, line: list[Move]) -> str:
-    phrases = [move_phrase(before, move) for before, _, move in walk(start, line[:_LONGEST_LINE])]
-    text = gettext(", then ").join(phrases)
-    return gettext("{line}, and so on", line=text) if len(line) > _LONGEST_LINE else text
+    phrases = list(map(stretch_phrase, stretches(start, line)))
+    text = gettext(", then ").join(phrases[:_LONGEST_LINE])
+    return gettext("{line}, and so on", line=text) if len(phrases) > _LONGEST_LINE else text
 
 
 def better_sentence(before: Position, step: Step) -> str:

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from pauchok.engine.game.variants import Game
 from pauchok.engine.statistics.intervals import Estimate
-from pauchok.engine.studies.review.games import GameReview
-from pauchok.engine.studies.review.measures import Habit, Mistake, Stage
+from pauchok.engine.studies.review.games import NOTABLE_LUCK, GameReview
 from pauchok.engine.studies.review.profiles import Profile
 from pauchok.engine.studies.review.study import Group, Reviews
 from pauchok.reports.language import deferred, gettext, number
-from pauchok.reports.move_words import move_phrase
+from pauchok.reports.move_words import stretch_phrase, stretches
 from pauchok.reports.review import labels, sentences
 from pauchok.reports.tables import text_table
 from pauchok.reports.wording import game_title, percent, percent_range, player_label, points
@@ -32,13 +31,25 @@ def wrapped(text: str) -> str:
 def _steps_table(review: GameReview) -> str:
     heading = [gettext("move"), "", gettext("chance"), gettext("cost"), gettext("luck")]
     rows = [["", gettext("the start"), percent(review.start), "", "", ""]]
-    steps = zip(sentences.positions(review), review.steps, strict=False)
-    for count, (before, step) in enumerate(steps, 1):
-        cost = number(100 * step.loss, 1) if step.loss else ""
-        luck = points(round(step.luck, 3)) if abs(step.luck) > _FAINT else ""
-        better = move_phrase(before, step.better[0]) if step.better else ""
-        played = move_phrase(before, step.move)
-        rows.append([str(count), played, percent(round(step.chance, 3)), cost, luck, better])
+    # A deal that cost something, or was notably lucky, keeps a row of its own.
+    marks = [
+        place if step.loss or abs(step.luck) >= NOTABLE_LUCK else None
+        for place, step in enumerate(review.steps)
+    ]
+    for stretch in stretches(review.opening, review.moves, marks):
+        steps = review.steps[stretch.places]
+        last, luck = steps[-1], sum(step.luck for step in steps)
+        better = stretches(stretch.before, last.better)
+        rows.append(
+            [
+                str(stretch.first + 1),
+                stretch_phrase(stretch),
+                percent(round(last.chance, 3)),
+                number(100 * last.loss, 1) if last.loss else "",
+                points(round(luck, 3)) if abs(luck) > _FAINT else "",
+                stretch_phrase(better[0]) if better else "",
+            ]
+        )
     return text_table([*heading, gettext("better")], rows)
 
 
@@ -46,7 +57,8 @@ def _hindsight(review: GameReview) -> Iterator[str]:
     label = gettext("With hindsight, seeing every card:")
     yield wrapped(f"{label} {sentences.hindsight_sentence(review)}")
     if review.winning_line:
-        line = " ".join(map(str, review.winning_line))
+        start = sentences.positions(review)[review.last_winnable or 0]
+        line = " ".join(each.notation for each in stretches(start, review.winning_line))
         yield wrapped(f"{sentences.winning_line_heading(review)}: {line}")
 
 
@@ -84,9 +96,9 @@ def _indented(label: str) -> str:
 
 def _profile_cells(game: Game, profile: Profile) -> list[tuple[str, str]]:
     """Each line's label, and this player's figure."""
-    losses = profile.losses
-    kinds = [m for m in Mistake if m != Mistake.TO_FOUNDATION or game.variant.one_by_one]
-
+    losses, variant = profile.losses, game.variant
+    stages, kinds = labels.stages_in(variant).items(), labels.mistakes_in(variant).items()
+    habits = labels.habits_in(variant).items()
     return [
         (gettext("games"), number(profile.games)),
         (gettext("win rate"), rate_text(profile.win_rate)),
@@ -95,11 +107,11 @@ def _profile_cells(game: Game, profile: Profile) -> list[tuple[str, str]]:
         (gettext("points lost a game"), _points_with_range(losses.total)),
         (_indented(deferred("of those, by giving up")), _points_lost(losses.left)),
         (gettext("lost by moves, by stage"), ""),
-        *((_indented(labels.STAGES[s]), _points_lost(losses.by_stage[s])) for s in Stage),
+        *((_indented(label), _points_lost(losses.by_stage[stage])) for stage, label in stages),
         (gettext("lost by moves, by kind of mistake"), ""),
-        *((_indented(labels.MISTAKES[m]), _points_lost(losses.by_kind[m])) for m in kinds),
+        *((_indented(label), _points_lost(losses.by_kind[kind])) for kind, label in kinds),
         (gettext("habits"), ""),
-        *((_indented(labels.HABITS[h]), percent(profile.habits[h].value)) for h in Habit),
+        *((_indented(label), percent(profile.habits[habit].value)) for habit, label in habits),
     ]
 
 

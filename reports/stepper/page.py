@@ -7,10 +7,22 @@ from typing import Any
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Card, Position, Tableau
 from pauchok.reports.language import gettext, number
-from pauchok.reports.move_words import card_text, move_story, runs_removed, turned_cards, walk
+from pauchok.reports.move_words import (
+    card_text,
+    drawn_cards,
+    move_story,
+    moved_cards,
+    runs_removed,
+    stretch_story,
+    stretches,
+    turned_cards,
+    walk,
+)
 from pauchok.reports.templating import environment
 
 TEMPLATES = Path(__file__).parent / "templates"
+
+_WASTE_CARDS_SHOWN = 3
 
 Frame = dict[str, Any]
 
@@ -23,12 +35,29 @@ def _card(card: Card) -> list[str]:
 def drawing(position: Tableau) -> Frame:
     piles = zip(position.face_down, position.face_up, strict=True)
     columns = [[["", "back"]] * hidden + list(map(_card, cards)) for hidden, cards in piles]
-    return {"columns": columns, "foundations": list(map(_card, position.foundations))}
+    picture: Frame = {"columns": columns, "foundations": list(map(_card, position.foundations))}
+    if draw := position.rules.draw:
+        picture["stock"] = position.stock_size
+        picture["waste"] = list(map(_card, position.waste[-min(draw, _WASTE_CARDS_SHOWN) :]))
+    return picture
+
+
+def cards_to_move(picture: Frame, before: Tableau, move: Move) -> list[list[str]]:
+    """Of a drawing, for a caller to add a style to. A deal has none."""
+    if move.is_deal:
+        return []
+    if move.source_column is not None:
+        return list(picture["columns"][move.source_column][-move.cards :])
+    if move.from_waste:
+        return list(picture["waste"][-1:])
+    return [picture["foundations"][before.foundations.index(*moved_cards(before, move))]]
 
 
 def _mark_changes(frame: Frame, before: Position, after: Position, move: Move) -> None:
     columns = frame["columns"]
-    if move.is_deal:
+    if move.is_deal and before.rules.draw:
+        moved = frame["waste"][-len(drawn_cards(before, after)) :]
+    elif move.is_deal:
         dealt_on = zip(columns[: before.stock_size], before.face_down, before.face_up, strict=False)
         moved = [cards[-1] for cards, down, up in dealt_on if len(cards) > down + len(up)]
     elif move.target is None or runs_removed(before, after):
@@ -42,13 +71,21 @@ def _mark_changes(frame: Frame, before: Position, after: Position, move: Move) -
         columns[column][-1].append("turned")
 
 
+def _state(position: Position) -> str:
+    if position.won:
+        return gettext("The game is won.")
+    if not position.rules.draw:
+        stock, removed = position.stock_size, position.removed
+        return gettext("Stock: {stock}. Removed: {removed}.", stock=stock, removed=removed)
+    passes = position.rules.passes
+    which = gettext("Pass {number} of {last}.", number=position.pass_number, last=passes)
+    return which if passes > 1 else ""
+
+
 def _frame(position: Position, step: int, last: int, text: str) -> Frame:
     heading = gettext("Move {step} of {last}.", step=number(step), last=number(last))
-    state = gettext(
-        "Stock: {stock}. Removed: {removed}.", stock=position.stock_size, removed=position.removed
-    )
-    won = gettext("The game is won.") if position.won else None
-    return drawing(position) | {"heading": heading, "text": text, "state": won or state, "note": ""}
+    state = _state(position)
+    return drawing(position) | {"heading": heading, "text": text, "state": state, "note": ""}
 
 
 def frames(start: Position, moves: Sequence[Move]) -> list[Frame]:
@@ -57,7 +94,14 @@ def frames(start: Position, moves: Sequence[Move]) -> list[Frame]:
     for step, (before, after, move) in enumerate(walk(start, moves), 1):
         frame = _frame(after, step, len(moves), move_story(before, after, move))
         _mark_changes(frame, before, after, move)
-        found.append(frame | {"move": str(move)})
+        found.append(frame)
+    for stretch in stretches(start, moves):  # for the list of all the moves
+        entry = {
+            "from": stretch.first + 1,
+            "move": stretch.notation,
+            "text": stretch_story(stretch),
+        }
+        found[stretch.places.stop]["entry"] = entry
     return found
 
 

@@ -95,8 +95,12 @@ def _combinations(games: GameChoice, sweep: Sweep) -> Iterator[Combination]:
 def _essence(game: Game) -> Hashable:
     """Equal for games that play alike. The order of the columns matters only to a short deal."""
     variant = game.variant
-    columns = list(zip(variant.heights, variant.face_down_counts, strict=True))
-    return traits_of(game), tuple(sorted(columns[: variant.stock % variant.columns]))
+    if variant.has_waste and variant.stock:
+        dealing: Hashable = min(variant.draw, variant.stock), variant.passes
+    else:
+        columns = list(zip(variant.heights, variant.face_down_counts, strict=True))
+        dealing = tuple(sorted(columns[: variant.stock % variant.columns]))
+    return traits_of(game), variant.cards_return, dealing
 
 
 @dataclass

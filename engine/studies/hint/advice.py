@@ -1,5 +1,6 @@
 """`hint`: one line to play, and the legal moves ranked by rollouts from the view alone."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from enum import Enum, auto
@@ -9,8 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pauchok.engine.game.cards import UNSEEN
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Position, Tableau, game_of, packed, table_of, view_of
+from pauchok.engine.game.table import STOCK, WASTE, is_stock_seen, pile_cards
 from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import sample_view
 from pauchok.engine.kernels.jit import Bytes
@@ -19,12 +22,13 @@ from pauchok.engine.players.referee import Ending
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.statistics.intervals import ALPHA, wilson
 from pauchok.engine.statistics.paired import mcnemar
-from pauchok.engine.studies.hint.lost_games import is_proved_lost
+from pauchok.engine.studies.hint.lost_games import is_proved_lost, shows_a_card
 
 ADVISER = CompiledPlayer("expert", "expert")
 ROLLOUT_PLAYER = CompiledPlayer("expert:budget=100", "expert", {"budget": 100})
 _ROLLOUTS = 3000  # for all moves together, in a one-deck game
 _SAMPLES = (30, 600)
+_OPINIONS = 7  # the expert's, where a board leaves out cards that have been seen
 
 Wins = NDArray[np.bool_]
 
@@ -40,6 +44,13 @@ class Adviser(NamedTuple):
     @property
     def _game(self) -> Game:
         return game_of(self.view)
+
+    @property
+    def has_forgotten_cards(self) -> bool:
+        """Cards that have been through the waste, and that the board does not name."""
+        table = table_of(self.view)
+        piles = (WASTE, STOCK) if is_stock_seen(table) else (WASTE,)
+        return any(UNSEEN in pile_cards(table, pile) for pile in piles)
 
     def _samples(self, count: int) -> list[Position]:
         seeds = np.random.PCG64(self.seed).random_raw(count).tolist()
@@ -78,22 +89,31 @@ class Adviser(NamedTuple):
             position.push(move)
         return position.won
 
-    def line(self, first: Move | None = None) -> list[Move]:
-        """The expert's moves up to the next new card, perhaps after a first move that is given."""
-        (position,), line = self._samples(1), [first] if first else []
-        hidden = sum(position.face_down) + position.stock_size
-
-        def shows_a_card(move: Move) -> bool:
-            position.push(move)
-            return sum(position.face_down) + position.stock_size < hidden
-
-        if first and shows_a_card(first):
-            return line
-        for move in play_position(ADVISER, position, self.seed).moves:
+    def _line_in(self, sample: Position, first: Move | None) -> tuple[Move, ...]:
+        seen, line = Position(self._game, table_of(self.view)), [first] if first else []
+        if first:
+            seen.push(first)
+            sample.push(first)
+        if shows_a_card(seen):
+            return tuple(line)
+        for move in play_position(ADVISER, sample, self.seed).moves:
             line.append(move)
-            if shows_a_card(move):
-                break
-        return line
+            seen.push(move)
+            if shows_a_card(seen):
+                return tuple(line)
+        while line[-1:] not in ([], [first]) and line[-1].is_deal:
+            line.pop()  # deals that lead to nothing
+        return tuple(line)
+
+    def line(self, first: Move | None = None) -> list[Move]:
+        """The expert's moves up to the next new card, perhaps after a first move that is given.
+
+        The expert remembers what the board's writer has forgotten. So it is asked about several
+        guesses at those cards, and the line that it gives most often is taken.
+        """
+        samples = self._samples(_OPINIONS if self.has_forgotten_cards else 1)
+        lines = Counter(self._line_in(sample, first) for sample in samples)
+        return list(max(lines, key=lambda line: (bool(line), lines[line])))
 
 
 class Outlook(Enum):
@@ -110,6 +130,7 @@ class Advice(NamedTuple):
     line: list[Move]
     level: list[Move]  # the other moves that the layouts cannot tell from the first
     outlook: Outlook
+    has_forgotten_cards: bool
 
 
 def _differ(wins: Mapping[Move, Wins], one: Move, other: Move) -> bool:
@@ -160,4 +181,4 @@ def advise(board: Position, samples: int | None, seed: int, jobs: int) -> Advice
     counts = zip(ranked, _pooled_wins(wins, ranked), strict=True)
     rows = [(str(move), samples, *wilson(count, samples)) for move, count in counts]
     moves = pd.DataFrame(rows, columns=["move", "samples", "win_chance", "ci_low", "ci_high"])
-    return Advice(moves, line, level, _outlook(adviser, line, wins))
+    return Advice(moves, line, level, _outlook(adviser, line, wins), adviser.has_forgotten_cards)

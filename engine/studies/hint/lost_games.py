@@ -10,7 +10,7 @@ from pauchok.engine.game.cards import FACES, UNSEEN, face_of
 from pauchok.engine.game.position import Position, Tableau, game_of, table_of
 from pauchok.engine.game.rules import is_stranded
 from pauchok.engine.game.table import STOCK, Table, pile_cards, set_card
-from pauchok.engine.game.view import count_unseen, list_unseen
+from pauchok.engine.game.view import count_unseen, list_unseen, unseen_counts
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.solver.verdicts import Solver
 
@@ -19,8 +19,14 @@ _BUDGET = 2_000_000  # for all layouts together
 _MOST_POSITIONS = 3_000
 
 
-def _unseen_count(position: Tableau) -> int:
-    return sum(position.face_down) + position.stock_size
+def _unseen_count(view: Tableau) -> int:
+    return int(unseen_counts(view.rules, table_of(view)).sum())
+
+
+def shows_a_card(played_on: Tableau) -> bool:
+    """Have moves that were made on a view brought a card that it does not name to the top?"""
+    piles = (pile_cards(table_of(played_on), pile) for pile in range(STOCK))
+    return any(pile[-1:] == [UNSEEN] for pile in piles)
 
 
 def _every_layout(view: Tableau) -> Iterator[Table]:
@@ -55,16 +61,16 @@ def _is_every_layout_lost(view: Tableau) -> bool:
 def _is_blocked(view: Tableau) -> bool:
     """Does no line at all show a card or win?"""
     start = Position(game_of(view), table_of(view))
-    waiting, seen = [start], {str(start)}
+    waiting, seen = [start], {start}
     while waiting and len(seen) < _MOST_POSITIONS:
         position = waiting.pop()
         for move in position.legal_moves():
             after = position.copy()
             after.push(move)
-            if after.won or _unseen_count(after) < _unseen_count(start):
+            if after.won or shows_a_card(after):
                 return False
-            if (board := str(after)) not in seen:
-                seen.add(board)
+            if after not in seen:
+                seen.add(after)
                 waiting.append(after)
     return not waiting
 

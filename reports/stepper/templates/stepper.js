@@ -25,6 +25,11 @@ function show(number) {
   );
   state.textContent = frame.state;
   foundations.replaceChildren(...frame.foundations.map(drawCard));
+  if (frame.waste) {
+    const stock = drawCard([frame.stock, frame.stock ? "back" : ""]);
+    stepper.querySelector(".stock").replaceChildren(stock);
+    stepper.querySelector(".waste").replaceChildren(...frame.waste.map(drawCard));
+  }
   table.replaceChildren(
     ...frame.columns.map((cards) => element("div", "column", ...cards.map(drawCard))),
   );
