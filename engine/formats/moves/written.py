@@ -108,6 +108,6 @@ def play_out(
         if not _lacks_only_first_deal(start, written):
             raise
         raise IllegalMoveError(
-            f"{error} All the moves are legal with one more `deal` at the start, which PySolFC "
-            "makes by itself. Add it."
+            f"{error} All the moves are legal with one more `deal` at the start. If they were "
+            "played in PySolFC, which makes that deal by itself, add it."
         ) from None
