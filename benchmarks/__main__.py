@@ -9,6 +9,7 @@ from benchmarks import (
     expert,
     features,
     fitting,
+    learning,
     luck,
     people,
     reviewing,
@@ -71,6 +72,10 @@ BENCHMARKS = {
     "features": features.speed,
     "folk-advice": features.folk_advice,
     "stepping": features.stepping,
+    "environment": learning.environment,
+    "environment-threads": learning.threads,
+    "batched": learning.batched,
+    "record": learning.recording,
 }
 QUICK = list(BENCHMARKS)[:4]
 

@@ -16,7 +16,7 @@ from pauchok.engine.players.options import sort_settings
 from pauchok.engine.players.records import checked_name, with_settings
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.players.tips.shipped import LIST_OPTIONS
-from pauchok.engine.plugins.classes.loading import ENTRY_POINT_GROUP, Code
+from pauchok.engine.plugins.classes.loading import ENTRY_POINT_GROUP, METHODS, Code, can_choose
 from pauchok.engine.plugins.classes.player import MOVE_TIMEOUT, PythonPlayer
 from pauchok.engine.plugins.features.definitions import features_named, read_features
 from pauchok.engine.plugins.spec_syntax import (
@@ -42,6 +42,11 @@ class Chooser(Protocol):
     def choose(self, view: Any, moves: Any, rng: Any) -> Any: ...
 
 
+@runtime_checkable
+class BatchChooser(Protocol):
+    def choose_batch(self, *arrays: Any, **extras: Any) -> Any: ...
+
+
 class Named(NamedTuple):
     """A player under a name of the user's choosing."""
 
@@ -52,7 +57,7 @@ class Named(NamedTuple):
         return self.name
 
 
-PlayerSpec = str | Path | type | Chooser | Named | AnyPlayer
+PlayerSpec = str | Path | type | Chooser | BatchChooser | Named | AnyPlayer
 
 _PYTHON_TOML_KEYS = ("name", "base", "format_version")
 
@@ -126,11 +131,11 @@ def adjusted(player: AnyPlayer, settings: Mapping[str, object], folder: Path = P
     return _adjusted_python(player, written)
 
 
-def _from_object(player: type | Chooser, timeout: float) -> PythonPlayer:
+def _from_object(player: type | Chooser | BatchChooser, timeout: float) -> PythonPlayer:
     cls = player if isinstance(player, type) else type(player)
     name = cls.__name__
-    if not hasattr(player, "choose"):
-        raise InputError(f"{name} needs a method choose(self, view, moves, rng).")
+    if not can_choose(player):
+        raise InputError(f"{name} needs a method {METHODS}.")
     try:
         pickled = pickled_with_code(player)
     except Exception as error:
@@ -226,8 +231,8 @@ def parse_player(
 def _one_spec(spec: object) -> PlayerSpec:
     if not isinstance(spec, PlayerSpec):
         raise InputError(
-            "a player is a name, a file, or a class or an instance with a method choose, not "
-            f"{quote(repr(spec))}."
+            "a player is a name, a file, or a class or an instance with a method choose or "
+            f"choose_batch, not {quote(repr(spec))}."
         )
     return spec
 

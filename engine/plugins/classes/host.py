@@ -1,6 +1,6 @@
 """The program that runs a user's player. Requests come on standard input, pickled."""
 
-import hashlib
+import functools
 import os
 import pickle
 import queue
@@ -9,52 +9,30 @@ import sys
 import threading
 from typing import Any, BinaryIO
 
-import numpy as np
-
-from pauchok.engine.errors import InputError, quote
-from pauchok.engine.game.notation import Move, encode_move
-from pauchok.engine.game.position import Position, numbered_position, table_of, unpacked, view_of
-from pauchok.engine.game.rules import Rules, new_moves
-from pauchok.engine.game.table import Table
+from pauchok.engine.environment.traces import Traces, joined
+from pauchok.engine.errors import InputError
+from pauchok.engine.game.position import numbered_position
 from pauchok.engine.game.variants import Game
-from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry
-from pauchok.engine.players.referee import MOVE_LIMIT, RESULT, Results, record_ending, record_move
-from pauchok.engine.plugins.classes.loading import Code, for_one_game, identified, load_player
+from pauchok.engine.kernels.jit import Bytes, Longs, Words
+from pauchok.engine.plugins.classes.answers import PlayerFault
+from pauchok.engine.plugins.classes.loading import (
+    GAMES_IN_FLIGHT,
+    Code,
+    for_one_game,
+    identified,
+    load_player,
+)
 from pauchok.engine.plugins.classes.pool import BUSY, GAME, STEP, open_heartbeat
+from pauchok.engine.plugins.classes.referees import BatchReferee, MoveReferee
 from pauchok.engine.plugins.user_code import describe_error
 
 
-class PlayerFault(Exception):
-    """The player did something that ends the run."""
-
-
-@entry
-def _record(fields: Any, table: Table, move: int, results: Results, game: int) -> None:
-    record_move(Rules(*fields), table, move, results[game])
-
-
-@entry
-def _finish(fields: Any, table: Table, scratch: Shorts, results: Results, game: int) -> None:
-    record_ending(Rules(*fields), table, scratch, results[game])
-
-
-def _checked(choice: object, game: Game, table: Table) -> Move:
-    if not isinstance(choice, Move | str):
-        raise PlayerFault(f"returned {quote(repr(choice))}, which is not a move")
-    position = Position(game, table)
-    try:
-        position.push(choice)
-    except (InputError, TypeError) as error:
-        raise PlayerFault(f"returned a bad move: {str(error).rstrip('.')}") from None
-    return position.pop()
-
-
-def _fresh_randomness(seed: int) -> random.Random:
-    """Hashed, so that the stream tells nothing of the deal. The shared generators follow it."""
-    rng = random.Random(hashlib.sha256(str(seed).encode()).digest())
-    random.seed(rng.getrandbits(64))
-    np.random.seed(rng.getrandbits(32))
-    return rng
+def _compile_for_players() -> None:
+    """What a player may call, so that compiling it does not count as hanging."""
+    view = numbered_position(Game.of("spiderette", 1), 1).view()
+    view.to_array()
+    sample = view.sample(random.Random(len(view.unseen) + view.removed))
+    sample.push(sample.legal_moves()[0])
 
 
 class Host:
@@ -62,11 +40,11 @@ class Host:
         self._scratch = scratch
         self._heartbeat: Longs = open_heartbeat(scratch)
 
-    def _call(self, function: Any, *arguments: Any) -> Any:
+    def _call(self, function: Any, *arguments: Any, **keywords: Any) -> Any:
         """Run the user's code, with the heartbeat showing for how long."""
         self._heartbeat[BUSY] += 1
         try:
-            return function(*arguments)
+            return function(*arguments, **keywords)
         except BaseException as error:
             ours = isinstance(error, InputError) and function is load_player
             raise PlayerFault(
@@ -77,41 +55,46 @@ class Host:
 
     def load(self, code: Code, options: dict[str, Any]) -> Code:
         """Take up a player. The same code may be loaded again, with other options."""
-        # Compile now what the player may call, so that it does not count as hanging.
-        game = Game.of("spiderette", 1)
-        view = view_of(game, table_of(numbered_position(game, 1)))
-        sample = view.sample(random.Random(len(view.unseen) + view.removed))
-        sample.push(sample.legal_moves()[0])
-        self._player = self._call(load_player, code, self._scratch)
-        self._options = options
-        known = code if code.uses is not None else identified(code, self._player)
-        self._call(for_one_game, self._player, options)
-        return known
+        _compile_for_players()
+        player = self._call(load_player, code, self._scratch)
+        self._code = code if code.uses is not None else identified(code, player)
+        self._new_player = functools.partial(for_one_game, player, options)
+        self._widths: dict[Game, int] = {}
+        self._call(self._new_player)
+        return self._code
 
-    def _play_one(
-        self, game: Game, table: Table, seed: int, results: Results, index: int
-    ) -> list[int]:
-        rng, fields, played = _fresh_randomness(seed), tuple(game.rules), list[int]()
-        self._heartbeat[GAME], self._heartbeat[STEP] = index, 1
-        player = self._call(for_one_game, self._player, self._options)
-        while len(played) < MOVE_LIMIT:
-            view = view_of(game, table)
-            moves = view.legal_moves()
-            choice = self._call(player.choose, view, moves, rng) if moves else None
-            if choice is None:
-                break
-            played.append(encode_move(_checked(choice, game, table)))
-            _record(fields, table, played[-1], results, index)
-            self._heartbeat[STEP] += 1
-        _finish(fields, table, new_moves(), results, index)
-        return played
+    def _games_in_flight(self, game: Game) -> int:
+        if not self._code.batched:
+            return 1
+        if game not in self._widths:
+            alone = BatchReferee.shares_randomness(game, self._new_player, self._call)
+            self._widths[game] = 1 if alone else GAMES_IN_FLIGHT
+            if alone:
+                print(
+                    f"Note: {self._code.class_name} draws random numbers for all its games at "
+                    "once, so they are played one by one. For speed, draw them from an argument "
+                    "`rngs`."
+                )
+        return self._widths[game]
 
-    def play(self, game: Game, openings: Bytes, seeds: Words) -> tuple[Results, list[int]]:
-        """Every game's result, and the last game's moves."""
-        results, played = np.zeros(len(openings), RESULT), list[int]()
-        for index, (opening, seed) in enumerate(zip(openings, seeds.tolist(), strict=True)):
-            played = self._play_one(game, unpacked(opening), seed, results, index)
-        return results, played
+    def _mark(self, first: int, row: int, step: int) -> None:
+        self._heartbeat[GAME], self._heartbeat[STEP] = first + row, step
+
+    def play(self, game: Game, openings: Bytes, seeds: Words, scored: bool) -> Traces:
+        self._mark(0, 0, 1)
+        kind = BatchReferee if self._code.batched else MoveReferee
+        width, parts = self._games_in_flight(game), []
+        for first in range(0, len(openings), width):
+            part, mark = slice(first, first + width), functools.partial(self._mark, first)
+            mark(0, 1)
+            referee = kind(game, seeds[part], self._new_player, self._call)
+            try:
+                parts.append(referee.play(openings[part], scored, mark))
+            except PlayerFault as fault:
+                if fault.row is not None:
+                    self._heartbeat[GAME] = first + fault.row
+                raise
+        return joined(parts)
 
 
 def _listen(source: BinaryIO, requests: "queue.Queue[Any]") -> None:

@@ -9,7 +9,7 @@ import pickle
 import random
 import sys
 import types
-from abc import ABC, abstractmethod
+from abc import ABC
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,8 +22,13 @@ from pauchok.engine.plugins.digests import code_digest, text_digests
 from pauchok.engine.plugins.user_code import imported_files, is_library, source_text
 
 ENTRY_POINT_GROUP = "pauchok.players"
+GAMES_IN_FLIGHT = 512  # for `choose_batch`
+METHODS = "choose(self, view, moves, rng) or choose_batch(self, observations, masks)"
 _MODULE_NAME = "pauchok_user_player"
 _NOT_HELPERS = ("__main__", "__mp_main__", "sitecustomize", _MODULE_NAME)
+
+Choice = Move | str | None
+ScoredChoice = tuple[Choice, Mapping[Move, float]]
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,13 @@ class Code:
     late_sources: Mapping[str, str] = field(default_factory=dict)  # imported only during play
     uses: Mapping[str, str] | None = None  # digests of its other code
     numeric_options: Mapping[str, float] = field(default_factory=dict)  # with their defaults
+    batched: bool = False  # it has `choose_batch`
+
+
+def can_choose(player: object) -> bool:
+    """Has this class or instance either of the two methods, besides `Player`'s placeholder?"""
+    choose = getattr(player, "choose", Player.choose)
+    return hasattr(player, "choose_batch") or getattr(choose, "__func__", choose) != Player.choose
 
 
 def _is_unchanged(folder: Path, sources: Mapping[str, str]) -> bool:
@@ -80,10 +92,10 @@ def load_player(code: Code, scratch: str) -> Any:
         (point,) = importlib.metadata.entry_points(group=ENTRY_POINT_GROUP, name=code.entry_point)
         return point.load()
     names = vars(_run_file(code, scratch))
-    players = [n for n, v in names.items() if inspect.isclass(v) and hasattr(v, "choose")]
+    players = [n for n, v in names.items() if inspect.isclass(v) and can_choose(v)]
     players = [name for name in players if not inspect.isabstract(names[name])]
     if not players:
-        raise InputError("it has no class with a method choose(self, view, moves, rng). Add one.")
+        raise InputError(f"it has no class with a method {METHODS}. Add one.")
     if code.class_name not in players:
         raise unknown_name("class", code.class_name, players)
     return names[code.class_name]
@@ -91,7 +103,7 @@ def load_player(code: Code, scratch: str) -> Any:
 
 def for_one_game(player: Any, options: Mapping[str, Any]) -> Any:
     """A new instance of a class, or a copy of an instance, so that no game affects another."""
-    if not hasattr(player, "choose") or inspect.isclass(player):
+    if not can_choose(player) or inspect.isclass(player):
         return player(**options)
     twin = copy.deepcopy(player)
     for name, value in options.items():
@@ -139,7 +151,8 @@ def _identified_file(code: Code) -> Code:
 
 def identified(code: Code, player: Any) -> Code:
     """The code with all that defines the player, which `load_player` has just given."""
-    code = dataclasses.replace(code, numeric_options=_numeric_options(player))
+    options, batched = _numeric_options(player), hasattr(player, "choose_batch")
+    code = dataclasses.replace(code, numeric_options=options, batched=batched)
     if code.path:
         return _identified_file(code)
     if code.entry_point:
@@ -149,9 +162,13 @@ def identified(code: Code, player: Any) -> Code:
     return dataclasses.replace(code, uses={code.class_name: code_digest(player)})
 
 
-class Player(ABC):
-    """Subclass this. Each game gets a new instance, built with the player's options."""
+class Player(ABC):  # noqa: B024
+    """Subclass this. Each game gets a new instance, built with the player's options.
 
-    @abstractmethod
-    def choose(self, view: View, moves: list[Move], rng: random.Random) -> Move | str | None:
+    Define `choose`, or else `choose_batch(self, observations, masks)`, which returns an action for
+    each of many games and shares one instance among them.
+    """
+
+    def choose(self, view: View, moves: list[Move], rng: random.Random) -> Choice | ScoredChoice:
         """Return one of the legal `moves`, or None to give up."""
+        raise NotImplementedError

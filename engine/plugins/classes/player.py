@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pauchok.engine.environment.traces import Traces
 from pauchok.engine.errors import PlayerError
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words
 from pauchok.engine.players.records import PlayerRecord, Swept
 from pauchok.engine.players.referee import Results
-from pauchok.engine.plugins.classes.loading import Code
+from pauchok.engine.plugins.classes.loading import GAMES_IN_FLIGHT, Code
 from pauchok.engine.plugins.classes.pool import (
     HostFailure,
     HostProcess,
@@ -71,6 +72,30 @@ class PythonPlayer:
         put_idle(loaded)
         return dataclasses.replace(self, code=loaded.code)
 
+    @property
+    def games_in_flight(self) -> int:
+        """How many games it is best given at once."""
+        return GAMES_IN_FLIGHT if self.code.batched else 1
+
+    def traces(
+        self,
+        game: Game,
+        openings: Bytes,
+        seeds: Words,
+        names: Callable[[int], str],
+        stop: Bytes | None,
+        scored: bool = True,
+    ) -> Traces:
+        """`names` says which deal a game of the batch is."""
+        loaded, request = self._loaded(stop), (game, openings, seeds, scored)
+        try:
+            traces: Traces = loaded.host.ask("play", request, self.timeout, stop)
+        except HostFailure as failure:
+            place = f"{names(failure.game)} of {game.title}, step {failure.step}"
+            raise PlayerError(f"on {place}, player {self.name} {failure}.") from None
+        put_idle(loaded)
+        return traces
+
     def play(
         self,
         game: Game,
@@ -80,14 +105,9 @@ class PythonPlayer:
         stop: Bytes | None = None,
         moves: Shorts | None = None,
     ) -> Results:
-        """`names` says which deal a game of the batch is. `moves` gets the last game's."""
-        loaded = self._loaded(stop)
-        try:
-            results, played = loaded.host.ask("play", (game, openings, seeds), self.timeout, stop)
-        except HostFailure as failure:
-            place = f"{names(failure.game)} of {game.title}, step {failure.step}"
-            raise PlayerError(f"on {place}, player {self.name} {failure}.") from None
-        put_idle(loaded)
+        """`moves` has a row for each game, or one that all overwrite."""
+        traces = self.traces(game, openings, seeds, names, stop, scored=False)
         if moves is not None:
-            moves[-1, : len(played)] = played
-        return results  # type: ignore[no-any-return]
+            for index, played in enumerate(traces.moves):
+                moves[index % len(moves), : len(played)] = played
+        return traces.results

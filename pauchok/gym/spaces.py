@@ -1,0 +1,38 @@
+"""The environment's spaces. Its action spaces know the masks, so that `sample()` is legal."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from pauchok.engine.environment.batch import Masks
+from pauchok.engine.game.arrays import HIDDEN, HIGHEST_CARD, observation_shape
+from pauchok.engine.game.rules import Rules
+
+
+def observation_space(rules: Rules) -> spaces.Box:
+    return spaces.Box(HIDDEN, HIGHEST_CARD, observation_shape(rules), np.int8)
+
+
+class TableActions(spaces.Discrete[np.int64]):
+    legal: Masks | None = None
+    drawn: np.int64 | None = None  # the very object that `sample()` last gave
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        if mask is not None or probability is not None:
+            return super().sample(mask, probability)
+        self.drawn = super().sample(None if self.legal is None else self.legal.view(np.int8))
+        return self.drawn
+
+
+class BatchActions(spaces.MultiDiscrete):
+    legal: Masks | None = None
+
+    def sample(self, mask: Any = None, probability: Any = None) -> NDArray[Any]:
+        if mask is not None or probability is not None or self.legal is None:
+            return super().sample(mask, probability)
+        tables, actions = np.divmod(np.flatnonzero(self.legal), self.legal.shape[1])
+        counts = np.bincount(tables, minlength=len(self.legal))
+        picks = counts.cumsum() - counts + self.np_random.integers(np.maximum(counts, 1))
+        return np.where(counts, np.append(actions, 0)[picks], 0)
