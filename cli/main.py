@@ -24,6 +24,7 @@ from pauchok.cli import (
     imitate,
     listings,
     play,
+    power,
     replay,
     report,
     review,
@@ -32,6 +33,7 @@ from pauchok.cli import (
     solve,
     tips,
     tune,
+    verify,
 )
 from pauchok.engine import __version__
 from pauchok.engine.errors import PauchokError, unknown_name
@@ -59,6 +61,7 @@ class Commands(click.Group):
     commands=[
         run.run,
         compare.compare,
+        power.power,
         solve.solve,
         grade.grade,
         shuffler.shuffler,
@@ -73,6 +76,7 @@ class Commands(click.Group):
         play.play,
         replay.replay,
         export.export,
+        verify.verify,
         listings.players,
         listings.variants,
     ],

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pauchok.api.designing import design
     from pauchok.api.imitating import imitate
     from pauchok.api.one_game import hint, play
+    from pauchok.api.papers import comparison_table, power, rates_table, verify
     from pauchok.api.reporting import report
     from pauchok.api.reviews import review
     from pauchok.api.runs import compare, load, run, solve
@@ -40,6 +41,7 @@ __all__ = [
     "View",
     "__version__",
     "compare",
+    "comparison_table",
     "design",
     "feature",
     "grade",
@@ -50,6 +52,8 @@ __all__ = [
     "plot",
     "plot_differences",
     "plot_head_to_head",
+    "power",
+    "rates_table",
     "report",
     "review",
     "run",
@@ -58,11 +62,13 @@ __all__ = [
     "summary",
     "tips",
     "tune",
+    "verify",
 ]
 
 _HOMES = {
     "engine.errors": ("IllegalMoveError", "InputError", "PauchokError", "PlayerError"),
     "api.runs": ("compare", "load", "run", "solve"),
+    "api.papers": ("comparison_table", "power", "rates_table", "verify"),
     "api.designing": ("design",),
     "api.sites": ("grade",),
     "api.reviews": ("review",),
