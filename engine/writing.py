@@ -1,9 +1,10 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import contextlib
+import hashlib
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +13,11 @@ from pauchok.engine.errors import InputError, PauchokError
 # The leading dot and the ending keep pandas and DuckDB from reading a file in the making.
 PARTIAL_FILES = ".*.partial"
 PLOT_ENDINGS = (".png", ".svg", ".pdf")
+
+
+def short_digest(data: bytes) -> str:
+    """By which a file is known again, unchanged."""
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 @contextlib.contextmanager
@@ -55,3 +61,18 @@ def check_output_file(path: Path, endings: tuple[str, ...]) -> None:
     if path.suffix.lower() not in endings or os.path.isdir(path):  # noqa: PTH112
         raise InputError(f"{path} must be a file ending in {' or '.join(endings)}.")
     check_writable(path.parent)
+
+
+def check_replaceable(path: Path, writer: str, is_its_own: Callable[[bytes], bool]) -> None:
+    """Refuse to write over a file, unless it is just as the same writer left it."""
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}. Use another --out.") from None
+    if not is_its_own(data):
+        raise InputError(
+            f"{path} is already there, and {writer} did not write it or it has been edited. Move "
+            "it away, or use another --out."
+        )

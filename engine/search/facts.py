@@ -1,7 +1,8 @@
 """What a person sees of a move at a glance: facts, which hold or not, and measures, which count.
 
 Each is judged on the table before the move. The head is the moved card that lands. A run is cards
-of one suit that descend by one.
+of one suit that descend by one. A card from the waste or a foundation has no source column, so
+what is said of that column is false of it, or 0.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,9 +26,13 @@ from pauchok.engine.game.rules import (
     count_of,
     foundation_count,
     foundation_takes,
+    from_column,
+    has_pass_left,
+    has_waste,
     head_card,
     head_level,
     is_joined,
+    movable_count,
     run_length,
     source_of,
     target_of,
@@ -35,6 +40,7 @@ from pauchok.engine.game.rules import (
 )
 from pauchok.engine.game.table import (
     MAX_CARDS,
+    WASTE,
     Table,
     card_at,
     empty_count,
@@ -42,9 +48,17 @@ from pauchok.engine.game.table import (
     foundation_top,
     stock_size,
     top_card,
+    waste_size,
 )
 from pauchok.engine.game.table import height as height_of
 from pauchok.engine.kernels.jit import kernel
+from pauchok.engine.search.card_sets import KINGS
+from pauchok.engine.search.known_stock import (
+    builds_down_to_turn,
+    builds_up_to_turn,
+    may_play_later,
+    seen_in_stock,
+)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -93,9 +107,18 @@ def _landing(table: Table, move: int) -> int:
 
 
 @kernel
-def _uncovers_face_up(table: Table, move: int) -> bool:
-    uncovered = uncovered_card(table, move)
-    return uncovered != FLOOR and not is_face_down(uncovered)
+def _cards_left(table: Table, move: int) -> int:
+    """In the source column."""
+    return head_level(table, move) - 1 if from_column(move) else 0
+
+
+@kernel
+def _face_up_uncovered(table: Table, move: int) -> int:
+    """The face-up card under the head, in a column or the waste; or else FLOOR."""
+    if source_of(move) == FOUNDATION:
+        return FLOOR
+    uncovered = card_at(table, source_of(move), head_level(table, move) - 1)
+    return FLOOR if is_face_down(uncovered) else uncovered
 
 
 @kernel
@@ -115,6 +138,11 @@ def _group_level(rules: Rules, table: Table, column: int, level: int) -> int:
     while is_joined(rules, card_at(table, column, level - 1), card_at(table, column, level)):
         level -= 1
     return level
+
+
+@kernel
+def _group_head(rules: Rules, table: Table, column: int, level: int) -> int:
+    return card_at(table, column, _group_level(rules, table, column, level))
 
 
 @kernel
@@ -154,6 +182,49 @@ def stock_left(rules: Rules, table: Table, move: int) -> bool:
 @_fact(of_cards_moved=False)
 def has_empty_column(rules: Rules, table: Table, move: int) -> bool:
     return empty_count(table, rules.columns) > 0
+
+
+@_fact(of_cards_moved=False)
+def king_waiting(rules: Rules, table: Table, move: int) -> bool:
+    """A king could move off other cards in a column, or has been seen in the waste or stock."""
+    for column in range(rules.columns):
+        top = height_of(table, column)
+        for level in range(max(2, top - movable_count(rules, table, column) + 1), top + 1):
+            if rank_of(card_at(table, column, level)) == KING:
+                return True
+    return seen_in_stock(table) & KINGS != 0
+
+
+@_fact(of_cards_moved=False)
+def last_pass(rules: Rules, table: Table, move: int) -> bool:
+    return not has_pass_left(rules, table)
+
+
+@_fact(of_cards_moved=False)
+def idle_pass(rules: Rules, table: Table, move: int) -> bool:
+    """Nothing is left to deal. A list's follower adds the passes that it has made in vain."""
+    return stock_size(table) == 0 and (waste_size(table) == 0 or last_pass(rules, table, move))
+
+
+@_fact(of_cards_moved=False)
+def out_of_step(rules: Rules, table: Table, move: int) -> bool:
+    """The waste is no whole number of deals, so the next pass will bring up other cards."""
+    return has_waste(rules) and waste_size(table) % rules.draw != 0
+
+
+@_fact()
+def from_waste(rules: Rules, table: Table, move: int) -> bool:
+    return source_of(move) == WASTE
+
+
+@_fact()
+def from_foundation(rules: Rules, table: Table, move: int) -> bool:
+    return source_of(move) == FOUNDATION
+
+
+@_fact()
+def last_playable(rules: Rules, table: Table, move: int) -> bool:
+    return from_waste(rules, table, move) and not may_play_later(rules, table)
 
 
 @_fact()
@@ -199,10 +270,11 @@ def longer_run(rules: Rules, table: Table, move: int) -> bool:
 @_fact()
 def opens_move(rules: Rules, table: Table, move: int) -> bool:
     """The card uncovered can then go up, or the whole sequence that it ends can go onto a card."""
-    if not _uncovers_face_up(table, move):
+    source, uncovered = source_of(move), _face_up_uncovered(table, move)
+    if uncovered == FLOOR:
         return False
-    source, uncovered = source_of(move), uncovered_card(table, move)
-    head = card_at(table, source, _group_level(rules, table, source, head_level(table, move) - 1))
+    level = head_level(table, move) - 1
+    head = uncovered if source == WASTE else _group_head(rules, table, source, level)
     for column in range(rules.columns):
         if column != source and builds_on(rules, _top_after(table, move, column), head):
             return True
@@ -213,14 +285,14 @@ def opens_move(rules: Rules, table: Table, move: int) -> bool:
 @_fact()
 def opens_in_suit(rules: Rules, table: Table, move: int) -> bool:
     """The run uncovered can then go onto its own suit, or a third column's whole run onto it."""
-    if not _uncovers_face_up(table, move):
+    source, uncovered = source_of(move), _face_up_uncovered(table, move)
+    if uncovered == FLOOR:
         return False
-    source, uncovered = source_of(move), uncovered_card(table, move)
-    head = _run_head(table, source, head_level(table, move) - 1)
+    head = uncovered if source == WASTE else _run_head(table, source, head_level(table, move) - 1)
     for column in range(rules.columns):
         if column != source and continues_run(_top_after(table, move, column), head):
             return True
-        if column == source or column == target_of(move) or height_of(table, column) == 0:
+        if source in (column, WASTE) or column == target_of(move) or height_of(table, column) == 0:
             continue
         if continues_run(uncovered, _run_head(table, column, height_of(table, column))):
             return True
@@ -239,6 +311,14 @@ def opens_place(rules: Rules, table: Table, move: int) -> bool:
         if builds_on(rules, uncovered, head) and not builds_on(rules, under, head):
             return True
     return False
+
+
+@_fact()
+def prepares_turn(rules: Rules, table: Table, move: int) -> bool:
+    """The card goes up or joins the columns, and known cards can follow until one turns up."""
+    if goes_up(rules, table, move):
+        return builds_up_to_turn(rules, table, move)
+    return not from_column(move) and builds_down_to_turn(rules, table, move)
 
 
 @_fact()
@@ -270,7 +350,7 @@ def blocks_lower(rules: Rules, table: Table, move: int) -> bool:
 def digs_own_suit(rules: Rules, table: Table, move: int) -> bool:
     """A lower face-up card of the head's suit stays in the source column."""
     head = head_card(table, move)
-    for level in range(1, head_level(table, move)):
+    for level in range(1, _cards_left(table, move) + 1):
         card = card_at(table, source_of(move), level)
         if not is_face_down(card) and suit_of(card) == suit_of(head) and card < head:
             return True
@@ -299,12 +379,12 @@ def cards(rules: Rules, table: Table, move: int) -> int:
 
 @_measure(0, MAX_CARDS)
 def face_down(rules: Rules, table: Table, move: int) -> int:
-    return face_down_in(table, source_of(move))
+    return face_down_in(table, source_of(move)) if from_column(move) else 0
 
 
-@_measure(1, MAX_CARDS)
+@_measure(0, MAX_CARDS)
 def height(rules: Rules, table: Table, move: int) -> int:
-    return height_of(table, source_of(move))
+    return height_of(table, source_of(move)) if from_column(move) else 0
 
 
 @_measure(0, MAX_CARDS)
@@ -327,13 +407,13 @@ def run_made(rules: Rules, table: Table, move: int) -> int:
 
 @_measure(ACE, NO_CARD_RANK)
 def lowest_left(rules: Rules, table: Table, move: int) -> int:
-    return _lowest_rank(table, source_of(move), head_level(table, move) - 1)
+    return _lowest_rank(table, source_of(move), _cards_left(table, move))
 
 
 @_measure(0, MAX_CARDS)
 def runs_left(rules: Rules, table: Table, move: int) -> int:
     source, runs = source_of(move), 0
-    for level in range(1, head_level(table, move)):
+    for level in range(1, _cards_left(table, move) + 1):
         lower, card = card_at(table, source, level - 1), card_at(table, source, level)
         runs += not is_face_down(card) and not continues_run(lower, card)
     return runs
@@ -343,7 +423,7 @@ def runs_left(rules: Rules, table: Table, move: int) -> int:
 def breaks_left(rules: Rules, table: Table, move: int) -> int:
     """The cards that stay in the source column and do not lie on a parent."""
     source, breaks = source_of(move), 0
-    for level in range(1, head_level(table, move)):
+    for level in range(1, _cards_left(table, move) + 1):
         lower, card = card_at(table, source, level - 1), card_at(table, source, level)
         breaks += not builds_on(rules, lower, card)
     return breaks

@@ -23,9 +23,18 @@ _NOTHING_SHOWN = [
     *("not leaves_parent", "not splits_run", "not opens_any", "not opens_in_suit"),
     *("not digs_own_suit", "runs_left == 0"),
 ]
+_FROM_A_COLUMN = ["not from_waste", "not from_foundation"]
+# Of a card that comes from no column.
+_NO_SOURCE_COLUMN = [
+    *("not turns_up", "not empties_column", "not leaves_parent", "not splits_run"),
+    *("not opens_place", "not digs_own_suit", "cards == 1", "face_down == 0", "height == 0"),
+    *("runs_left == 0", "breaks_left == 0"),
+]
 # What else is so whenever a fact holds, under any rules.
 _IMPLIED = {
-    "deal": ["stock_left"],
+    "from_waste": [*_NO_SOURCE_COLUMN, "not from_foundation"],
+    "from_foundation": [*_NO_SOURCE_COLUMN, *_NOTHING_SHOWN, "not from_waste", "not goes_up"],
+    "last_playable": ["from_waste"],
     "goes_up": ["builds_suit", "not to_empty", "not in_suit", "not covers_lower", "cards == 1"],
     "to_empty": [
         "has_empty_column",
@@ -34,8 +43,9 @@ _IMPLIED = {
         "not builds_suit",
         "target_height == 0",
     ],
-    "turns_up": [*_NOTHING_SHOWN, "not empties_column", "face_down >= 1"],
-    "empties_column": [*_NOTHING_SHOWN, "face_down == 0", "breaks_left == 0"],
+    "turns_up": [*_FROM_A_COLUMN, *_NOTHING_SHOWN, "not empties_column", "face_down >= 1"],
+    "empties_column": [*_FROM_A_COLUMN, *_NOTHING_SHOWN, "face_down == 0", "breaks_left == 0"],
+    "leaves_parent": _FROM_A_COLUMN,
     "longer_run": ["in_suit", "builds_suit"],
     "in_suit": ["run_made >= 2", "not blocks_lower"],
     "safe": ["goes_up"],

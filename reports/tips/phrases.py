@@ -51,7 +51,35 @@ _LOWEST = deferred(
     "higher than a king."
 )
 _AS_EMPTY = deferred("When you compare columns, a foundation counts as one with no cards.")
-FOUNDATION_NOTES = (_FREED_TO_GO_UP, _AS_EMPTY)  # idle in other games
+_FREED_FROM_WASTE = deferred("The card under the top of the waste counts as uncovered too.")
+_NO_COLUMN = deferred("A card from the waste counts as taken from a column with no cards.")
+_KING = deferred("A king is waiting if it lies on other cards in a column, and could move.")
+_KING_IN_STOCK = deferred("So is any king that you have seen in the waste or the stock.")
+_IDLE = deferred("Dealing no longer helps when there is nothing left to deal.")
+_IDLE_PASS = deferred(
+    "Nor does it help when you have just been through the whole stock with no move and no new card."
+)
+_OUT_OF_STEP = deferred(
+    "The waste is out of step when its cards do not make a whole number of deals, as after you "
+    "have played one. The next pass will then bring other cards to the top."
+)
+_LAST_PLAYABLE = deferred(
+    "The waste's top card is the last playable one if you know that no card which comes to the top "
+    "later in this pass has a place to go as things stand."
+)
+_LEADS_UP = deferred(
+    "A card played to a foundation starts a chain if you can then follow it up, with spare cards, "
+    "as far as a card that lies on a face-down one. Cards at the ends of columns are spare."
+)
+_LEADS_DOWN = deferred(
+    "A card from the waste or a foundation starts a chain if you can then build down on it, with "
+    "spare cards, until it takes the cards that lie on a face-down one. Here the foundations' top "
+    "cards are spare, if they may come back."
+)
+_SPARE = deferred("Every card that you have seen in the waste or the stock is spare in any chain.")
+# These are idle in games without foundations, or without a waste.
+FOUNDATION_NOTES = (_FREED_TO_GO_UP, _AS_EMPTY, _LEADS_UP)
+WASTE_NOTES = (_FREED_FROM_WASTE, _NO_COLUMN, _KING_IN_STOCK, _IDLE_PASS, _SPARE)
 
 FACTS = {
     "deal": FactPhrases(
@@ -59,6 +87,45 @@ FACTS = {
     ),
     "stock_left": FactPhrases(deferred("the stock is not out"), deferred("the stock is out")),
     "has_empty_column": FactPhrases(deferred("a column is empty"), deferred("no column is empty")),
+    "king_waiting": FactPhrases(
+        deferred("a king is waiting"), deferred("no king is waiting"), notes=(_KING, _KING_IN_STOCK)
+    ),
+    "last_pass": FactPhrases(
+        deferred("this is the last pass through the stock"),
+        deferred("another pass through the stock is allowed"),
+    ),
+    "idle_pass": FactPhrases(
+        deferred("dealing no longer helps"),
+        deferred("dealing may still help"),
+        notes=(_IDLE, _IDLE_PASS),
+    ),
+    "out_of_step": FactPhrases(
+        deferred("the waste is out of step"),
+        deferred("the waste is in step"),
+        notes=(_OUT_OF_STEP,),
+    ),
+    "from_waste": FactPhrases(
+        deferred("the card comes from the waste"),
+        deferred("the card does not come from the waste"),
+        deferred("play the top card of the waste"),
+    ),
+    "from_foundation": FactPhrases(
+        deferred("the card comes back from a foundation"),
+        deferred("no card comes back from a foundation"),
+        deferred("take a card back from a foundation"),
+    ),
+    "last_playable": FactPhrases(
+        deferred("the card is the last playable one of this pass"),
+        deferred("the card is not the last playable one of this pass"),
+        deferred("play the top card of the waste if it is the last playable one of this pass"),
+        (_LAST_PLAYABLE,),
+    ),
+    "prepares_turn": FactPhrases(
+        deferred("the move starts a chain that turns up a face-down card"),
+        deferred("the move starts no chain that turns up a face-down card"),
+        deferred("start a chain of moves that turns up a face-down card"),
+        (_LEADS_DOWN, _LEADS_UP, _SPARE),
+    ),
     "goes_up": FactPhrases(
         deferred("a card goes to a foundation"),
         deferred("no card goes to a foundation"),
@@ -101,16 +168,13 @@ FACTS = {
         deferred("the move frees cards"),
         deferred("the move frees no cards"),
         deferred("free cards that can then move on"),
-        (
-            _FREED,
-            _FREED_TO_GO_UP,
-        ),
+        (_FREED, _FREED_TO_GO_UP, _FREED_FROM_WASTE),
     ),
     "opens_in_suit": FactPhrases(
         deferred("the move prepares a join in suit"),
         deferred("the move prepares no join in suit"),
         deferred("prepare a join in suit"),
-        (_RUN, _PREPARES),
+        (_RUN, _PREPARES, _FREED_FROM_WASTE),
     ),
     "opens_place": FactPhrases(
         deferred("the move makes a place for other cards"),
@@ -122,7 +186,7 @@ FACTS = {
         deferred("the move frees cards or makes a place"),
         deferred("the move neither frees cards nor makes a place"),
         deferred("free cards, or make a place for others"),
-        (_FREED, _FREED_TO_GO_UP, _PLACE),
+        (_FREED, _FREED_TO_GO_UP, _FREED_FROM_WASTE, _PLACE),
     ),
     "safe": FactPhrases(
         deferred("a card that is no longer needed goes to a foundation"),
@@ -171,11 +235,13 @@ MEASURES = {
         deferred("the number of face-down cards in the column that you take from"),
         deferred("take from the column with the most face-down cards"),
         deferred("take from the column with the fewest face-down cards"),
+        (_NO_COLUMN,),
     ),
     "height": MeasurePhrases(
         deferred("the number of cards in the column that you take from"),
         deferred("take from the longest column"),
         deferred("take from the shortest column"),
+        (_NO_COLUMN,),
     ),
     "target_face_down": MeasurePhrases(
         deferred("the number of face-down cards in the column that you move to"),
@@ -198,19 +264,19 @@ MEASURES = {
         deferred("the number of face-up runs left in the column that you take from"),
         deferred("take from the column where the most face-up runs are left"),
         deferred("take from the column where the fewest face-up runs are left"),
-        (_RUN,),
+        (_RUN, _NO_COLUMN),
     ),
     "breaks_left": MeasurePhrases(
         deferred("the number of cards left out of place in the column that you take from"),
         deferred("take from the column where the most cards are left out of place"),
         deferred("take from the column where the fewest cards are left out of place"),
-        (_BREAK,),
+        (_BREAK, _NO_COLUMN),
     ),
     "lowest_left": MeasurePhrases(
         deferred("the lowest card left in the column that you take from"),
         deferred("take from the column whose lowest remaining card is highest"),
         deferred("dig towards the lowest card"),
-        (_LOWEST,),
+        (_LOWEST, _NO_COLUMN),
         is_rank=True,
     ),
     "target_lowest": MeasurePhrases(

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
+from pauchok.engine.game.rules import UNLIMITED
 from pauchok.engine.game.variants import Game
+from pauchok.engine.players.tips.player import idle_passes_allowed
 from pauchok.engine.search.tip_lists import IS, LEAST, MOST, NOT, Term, Tip, Tips, words_in
-from pauchok.reports.language import deferred, gettext, number
-from pauchok.reports.tips.phrases import FACTS, FOUNDATION_NOTES, MEASURES
+from pauchok.reports.language import deferred, gettext, ngettext, number
+from pauchok.reports.tips.phrases import FACTS, FOUNDATION_NOTES, MEASURES, WASTE_NOTES
 from pauchok.reports.wording import listed
 
 _AMOUNTS = {
@@ -86,7 +88,8 @@ def tip_sentence(tip: Tip) -> str:
 def glossary(game: Game, tips: Tips, meanings: Mapping[str, str]) -> list[str]:
     """What a reader must know of the words that these tips use. `meanings` are the user's."""
     notes: list[str] = []
-    idle = () if game.variant.one_by_one else FOUNDATION_NOTES
+    idle = set(() if game.variant.one_by_one else FOUNDATION_NOTES)
+    idle |= set(() if game.variant.has_waste else WASTE_NOTES)
     for word in words_in(tips):
         if phrases := FACTS.get(word) or MEASURES.get(word):
             notes += [gettext(note) for note in phrases.notes if note not in idle]
@@ -95,34 +98,74 @@ def glossary(game: Game, tips: Tips, meanings: Mapping[str, str]) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def closing_rules(game: Game) -> list[str]:
-    """What every list takes for granted."""
+def _ties(game: Game) -> str:
     ties = gettext(
         "If several moves are still equal, move the most cards. After that, take from the column "
         "furthest left, and move to the column furthest left."
     )
+    if game.variant.has_waste and game.variant.one_by_one:
+        return f"{ties} " + gettext("The waste comes after the columns, and the foundations last.")
+    if game.variant.has_waste:
+        return f"{ties} " + gettext("The waste comes after the columns.")
     if game.variant.one_by_one:
-        ties += " " + gettext("The foundations come after the columns.")
+        return f"{ties} " + gettext("The foundations come after the columns.")
+    return ties
+
+
+def _repeats(game: Game) -> str:
     repeats = gettext(
         "Skip any move that would bring back a table you have had before, even with its columns "
         "in another order."
     )
-    if not game.variant.stock:
-        return [ties, repeats, gettext("When no tip applies, give up.")]
-    owed = gettext(
-        "If no tip applies, and you may not deal because you are not yet stuck, make a move that "
-        "stands in the way of the deal."
+    if not game.variant.has_waste:
+        return repeats
+    return f"{repeats} " + gettext("Turning cards that you have seen before makes no new table.")
+
+
+def _dealing_to_waste(game: Game) -> str:
+    turn = ngettext(
+        "To deal is to turn {count} card from the stock onto the waste.",
+        "To deal is to turn {count} cards from the stock onto the waste.",
+        game.rules.draw,
     )
-    return [ties, repeats, *[owed] * game.rules.deal_when_stuck, _last_resort(game)]
+    if game.rules.passes == 1:
+        return turn
+    return f"{turn} " + gettext("When the stock is out, it is to turn the waste over.")
 
 
-def _last_resort(game: Game) -> str:
-    if game.variant.deal_on_empty:
+def _last_resort(game: Game, tips: Tips) -> str:
+    if game.variant.has_waste and game.rules.passes == UNLIMITED:
+        if idle_passes_allowed(tips) > 1:
+            return gettext(
+                "When no tip applies, deal. After two whole passes in a row with no move and no "
+                "new card, or when nothing is left to deal, give up."
+            )
+        return gettext(
+            "When no tip applies, deal. After a whole pass with no move and no new card, or when "
+            "nothing is left to deal, give up."
+        )
+    if game.rules.deal_on_empty:
         return gettext("When no tip applies, deal. If you cannot, give up.")
     return gettext(
         "When no tip applies, deal. If an empty column forbids that, move the exposed card of the "
         "tallest column into it (the leftmost of equals). If neither can be done, give up."
     )
+
+
+def closing_rules(game: Game, tips: Tips) -> list[str]:
+    """What every list takes for granted."""
+    rules = [_ties(game), _repeats(game)]
+    if not game.variant.stock:
+        return [*rules, gettext("When no tip applies, give up.")]
+    if game.variant.has_waste:
+        rules.append(_dealing_to_waste(game))
+    if game.rules.deal_when_stuck:
+        owed = gettext(
+            "If no tip applies, and you may not deal because you are not yet stuck, make a move "
+            "that stands in the way of the deal."
+        )
+        rules.append(owed)
+    return [*rules, _last_resort(game, tips)]
 
 
 def numbered_tips(tips: Tips) -> list[str]:

@@ -100,13 +100,14 @@ def sheet_parts(measured: "MeasuredList") -> dict[str, Any]:
         }
         for each in measured.tips
     ]
+    listed = tuple(each.tip for each in measured.tips)
     return {
         "title": _title(measured),
         "finding": _finding(measured),
         "method": gettext("Before each move, start at the top. Follow the first tip that you can."),
         "tips": tips,
-        "glossary": glossary(measured.game, tuple(each.tip for each in measured.tips), meanings),
-        "closing": closing_rules(measured.game),
+        "glossary": glossary(measured.game, listed, meanings),
+        "closing": closing_rules(measured.game, listed),
     }
 
 

@@ -57,6 +57,8 @@ def openings(state, game, move, left, moved):
     joined = build if groups == "any-cards" else groups
     third = [c for n, c in enumerate(state.columns) if c and n not in (move.source, move.target)]
     others = third + [moved] * (move.target is not None)
+    if move.from_waste:
+        left, third = state.waste[-2:-1], []  # nothing can be put on the card that is uncovered
     if not shown(left[-1:]):
         return {"opens_move": False, "opens_in_suit": False, "opens_place": False}
     foundations = [*state.foundations, *moved * (move.target is None)]
@@ -74,20 +76,99 @@ def openings(state, game, move, left, moved):
     }
 
 
-def words_of(state, game, text):
+def known_stock(state):
+    return state.waste + (state.stock if state.pass_number > 1 else ())
+
+
+def has_pass_left(state, game):
+    return game.variant.has_waste and state.pass_number != game.variant.keys.get("passes")
+
+
+def is_playable(card, state, game):
+    goes_up = game.variant.one_by_one and naive.goes_up(card, state.foundations)
+    return goes_up or any(naive.lands(card, c, game.variant.keys) for c in state.columns)
+
+
+def is_last_playable(state, game):
+    if state.stock and state.pass_number == 1:
+        return False
+    later = state
+    while later.stock:
+        later = naive.play(later, game, "deal")
+        if is_playable(later.waste[-1], state, game):
+            return False
+    return True
+
+
+def leads_up(card, columns, state):
+    ends = [c for c in columns if shown(c[-1:])]
+    if rank(card) == 13:
+        return False
+    card = naive.RANKS[rank(card)] + card[1]
+    if any(c[-1] == card and len(shown(c)) == 1 < len(c) for c in ends):
+        return True
+    spare = card in known_stock(state) or any(c[-1] == card for c in ends)
+    return spare and leads_up(card, columns, state)
+
+
+def leads_down(card, columns, state, game):
+    covering = [shown(c) for c in columns if c and c[0][0] == "<"]
+    heads = [cards[0] for cards in covering if naive.is_group(cards, game.variant.groups)]
+    spare = {*known_stock(state), *state.foundations * game.variant.cards_return}
+    reached = {card}
+    while reached:
+        if any(goes_on(each, head, game.variant.build) for each in reached for head in heads):
+            return True
+        reached = {c for c in spare if any(goes_on(r, c, game.variant.build) for r in reached)}
+    return False
+
+
+def prepares_turn(state, game, move, left, head):
+    columns = [left if n == move.source else c for n, c in enumerate(state.columns)]
+    if move.target is None:
+        return leads_up(head, columns, state)
+    del columns[move.target]
+    return move.source_column is None and leads_down(head, columns, state, game)
+
+
+def table_words(state, game, idle_passes):
+    could_move = [
+        c[level]
+        for c in state.columns
+        for level in range(1, len(c))
+        if naive.is_group(c[level:], game.variant.groups)
+    ]
+    can_go_on = state.stock or (state.waste and has_pass_left(state, game))
+    return {
+        "stock_left": bool(state.stock),
+        "has_empty_column": not all(state.columns),
+        "king_waiting": any(rank(card) == 13 for card in (*could_move, *known_stock(state))),
+        "last_pass": not has_pass_left(state, game),
+        "idle_pass": idle_passes > 0 or not can_go_on,
+        "out_of_step": len(state.waste) % game.variant.keys.get("draw", 1) > 0,
+    }
+
+
+def words_of(state, game, text, idle_passes=0):
     """A word that is missing is 0."""
-    words = {"stock_left": bool(state.stock), "has_empty_column": not all(state.columns)}
+    words = table_words(state, game, idle_passes)
     if text == "deal":
         return words | {"deal": True}
     move, build = Move.parse(text), game.variant.build
-    column, up = state.columns[move.source], move.target is None
+    up = move.target is None
+    column = () if move.source_column is None else state.columns[move.source]
     left, moved = column[: -move.cards], column[-move.cards :]
+    moved = moved or (state.waste[-1:] if move.from_waste else (move.source[1:],))
     head, target = moved[0], () if up else state.columns[move.target]
     words |= openings(state, game, move, left, moved) | {
+        "from_waste": move.from_waste,
+        "from_foundation": move.from_foundation,
+        "last_playable": move.from_waste and is_last_playable(state, game),
+        "prepares_turn": prepares_turn(state, game, move, left, head),
         "goes_up": up,
         "to_empty": not up and not target,
         "turns_up": bool(left) and not shown(left[-1:]),
-        "empties_column": not left,
+        "empties_column": bool(column) and not left,
         "in_suit": bool(target) and target[-1][1] == head[1],
         "leaves_parent": lies_on(left, head, build),
         "splits_run": lies_on(left, head, "same-suit"),
@@ -128,20 +209,39 @@ def merit(term, words):
 def order(tip, text, words):
     move = Move.parse(text)
     target = 99 if move.target is None else move.target
-    return [merit(t, words) for t in tip.preferences], move.cards, -(move.source or 0), -target
+    source = (98 if move.from_waste else move.source or 0,)
+    if move.from_foundation:
+        source = (99, "CSHD".index(move.source[2]), rank(move.source[1:]))
+    merits = [merit(t, words) for t in tip.preferences]
+    return merits, move.cards, [-each for each in source], -target
 
 
 def table_of(state):
     """As the player sees it, whatever the order of the columns."""
     seen = ((len(column), *shown(column)) for column in state.columns)
-    return tuple(sorted(seen)), state.stock
+    unseen = len(state.stock) if state.pass_number == 1 else 0
+    return tuple(sorted(seen)), state.foundations, unseen
 
 
-def next_move(tips, state, game, earlier):
+def deals_in_vain(tips, state, game, idle_passes):
+    """Would it turn the waste over after as many idle passes as the list can use?"""
+    most = 1 + any(term.word == "idle_pass" for tip in tips for term in tip.terms)
+    return "passes" not in game.variant.keys and not state.stock and idle_passes + 1 >= most
+
+
+def next_move(tips, state, game, earlier, idle_passes):
     """The move and the number of its tip, or None to give up."""
     legal = naive.legal_moves(state, game)
-    fresh = [move for move in legal if table_of(naive.play(state, game, move)) not in earlier]
-    words = {move: words_of(state, game, move) for move in fresh}
+    fresh = [
+        move
+        for move in legal
+        if not (
+            deals_in_vain(tips, state, game, idle_passes)
+            if move == "deal"
+            else table_of(naive.play(state, game, move)) in earlier
+        )
+    ]
+    words = {move: words_of(state, game, move, idle_passes) for move in fresh}
     for number, tip in enumerate(tips, 1):
         meeting = [
             move
@@ -151,22 +251,25 @@ def next_move(tips, state, game, earlier):
         if meeting:
             return max(meeting, key=lambda move: order(tip, move, words[move])), number
     if "deal" in legal:
-        return "deal", None
-    if not state.stock:
+        return ("deal", None) if "deal" in fresh else None
+    if table_words(state, game, 0)["idle_pass"]:
         return None
     owed = [move for move in fresh if naive.makes_progress(state, game, move)]
     if owed and game.variant.deal_when == "stuck":
         return max(owed, key=lambda move: order(Tip(()), move, {})), None
     heights = list(map(len, state.columns))
     filling = f"{heights.index(max(heights)) + 1}>{heights.index(min(heights)) + 1}"
-    forbidden = not all(state.columns) and not game.variant.deal_on_empty
+    forbidden = not all(state.columns) and not game.rules.deal_on_empty
     return (filling, None) if forbidden and filling in fresh else None
 
 
 def follow(tips, state, game, most_moves):
-    earlier, steps = {table_of(state)}, []
-    while len(steps) < most_moves and (step := next_move(tips, state, game, earlier)):
+    earlier, steps, turnovers = {table_of(state)}, [], 0
+    while len(steps) < most_moves and (
+        step := next_move(tips, state, game, earlier, turnovers - 1)
+    ):
         steps.append(step)
+        turnovers = turnovers + (not state.stock) if step[0] == "deal" else 0
         state = naive.play(state, game, step[0])
         earlier.add(table_of(state))
     return steps

@@ -1,20 +1,28 @@
+import dataclasses
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import pauchok
-from pauchok.engine.game.position import game_of, numbered_position
+from pauchok.engine.game.notation import Move, encode_move
+from pauchok.engine.game.position import game_of, numbered_position, table_of
 from pauchok.engine.game.variants import Game
+from pauchok.engine.game.view import hidden
+from pauchok.engine.kernels.jit import entry
 from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.running.single_games import play_position
-from pauchok.engine.search.facts import WORDS
+from pauchok.engine.search.facts import WORDS, word_value
+from pauchok.engine.search.families import FAMILIES
 from pauchok.engine.search.tip_lists import Term, Tip, why_never
 from pauchok.engine.studies.tips.measuring import deciding_tips
 from tests import naive
 from tests.helpers import random_game, with_hidden_cards_shuffled
 from tests.tips import naive_tips
 
+WITH_A_WASTE = [name for name, game in FAMILIES.items() if game.variant.has_waste]
 FIRST = '[[tips]]\nif = ["turns_up"]\nprefer = ["most face_down", "in_suit"]\n'
 
 
@@ -48,17 +56,22 @@ def moves_of(player, position):
     return list(map(str, play_position(player, position, 0).moves))
 
 
-@pytest.mark.parametrize("seed", range(60))
+def any_game(rng):
+    return random_game(rng, waste=rng.random() < 0.5, returns=True)
+
+
+@pytest.mark.parametrize("seed", range(90))
 def test_a_random_list_plays_a_random_game_as_a_naive_reader_would(seed):
     rng = random.Random(seed)
-    game, player = random_game(rng), random_player(rng)
+    game, player = any_game(rng), random_player(rng)
     start = numbered_position(game, seed + 1)
     played = list(zip(moves_of(player, start), deciding_tips(player, start), strict=True))
     assert played[:60] == naive_tips.follow(player.tips, naive.read(str(start)), game, 60)
 
 
 @pytest.mark.parametrize(
-    ("variant", "suits"), [("spiderette", 1), ("spiderette", 2), ("spidike", 4)]
+    ("variant", "suits"),
+    [("spiderette", 1), ("spiderette", 2), ("spidike", 4), *((name, 4) for name in WITH_A_WASTE)],
 )
 def test_the_shipped_lists_play_whole_games_as_a_naive_reader_would(variant, suits):
     for deal in range(1, 7):
@@ -72,7 +85,7 @@ def test_the_shipped_lists_play_whole_games_as_a_naive_reader_would(variant, sui
 @pytest.mark.parametrize("seed", range(40))
 def test_hidden_cards_change_no_choice_until_one_is_seen(seed):
     rng = random.Random(seed)
-    game, player = random_game(rng), random_player(rng)
+    game, player = any_game(rng), random_player(rng)
     position = numbered_position(game, seed + 1)
     twin = with_hidden_cards_shuffled(position, game, rng)
     for move, twins_move in zip(moves_of(player, position), moves_of(player, twin), strict=False):
@@ -83,10 +96,61 @@ def test_hidden_cards_change_no_choice_until_one_is_seen(seed):
         twin.push(move)
 
 
+@entry
+def _word_values(rules, view, move, values):
+    for number in range(len(values)):
+        values[number] = word_value(number, rules, view, move)
+
+
+def test_every_word_says_of_every_move_what_a_naive_reader_would():
+    rng, values, met = random.Random(1), np.zeros(len(WORDS), int), set()
+    games = [FAMILIES[name] for name in WITH_A_WASTE] + [any_game(rng) for _ in range(24)]
+    for deal, game in enumerate(games, 1):
+        position = numbered_position(game, deal)
+        for step, move in enumerate(moves_of(random_player(rng), position)[:150]):
+            state, view = naive.read(str(position)), hidden(game.rules, table_of(position))
+            for text in naive.legal_moves(state, game)[-4:] * (step % 3 == 0):
+                _word_values(game.rules, view, encode_move(Move.parse(text)), values)
+                found = {word: value for word, value in zip(WORDS, values, strict=True) if value}
+                words = naive_tips.words_of(state, game, text)
+                assert found == {word: value for word, value in words.items() if value}, text
+                met |= found.keys()
+            position.push(move)
+    assert met == WORDS.keys()
+
+
+@pytest.mark.parametrize("variant", ["klondike", "klondike-by-threes"])
+def test_a_list_gives_up_after_a_pass_with_no_move_and_no_new_card(variant):
+    game = Game.of(variant, 4)
+    start, a_pass = numbered_position(game, 1), 24 // game.rules.draw
+    never = Tip((Term("cards", ">=", 20),))
+    at_last = Tip((Term("idle_pass"), Term("from_waste")))
+    idle, waiting = (CompiledPlayer("list", "tips").with_tips((tip,)) for tip in (never, at_last))
+    assert moves_of(idle, start) == ["deal"] * (2 * a_pass + 1)
+    first = next(n for n, move in enumerate(moves_of(waiting, start)) if move != "deal")
+    assert 2 * a_pass + 2 < first <= 3 * a_pass + 2
+
+
+def test_no_list_plays_a_game_with_a_waste_to_the_move_limit():
+    rng = random.Random(2)
+    players = [dataclasses.replace(random_player(rng), name=str(n)) for n in range(12)]
+    games = pauchok.run(WITH_A_WASTE, 4, players, deals=10, jobs=1)
+    assert games["move_count"].max() < MOVE_LIMIT / 2
+
+
+def test_a_list_lent_to_a_game_whose_cards_return_takes_none_back():
+    for advice in ("best", "folk"):
+        own, lent = (
+            pauchok.run("spidike", 4, f"tips:advice={advice}", rules=rules, deals=30)
+            for rules in ((), "cards-return=true")
+        )
+        assert own["move_count"].tolist() == lent["move_count"].tolist()
+
+
 def test_a_tip_that_is_said_never_to_apply_is_met_by_no_move():
     rng, seen = random.Random(0), []
     for deal in range(1, 25):
-        game = random_game(rng)
+        game = any_game(rng)
         position = numbered_position(game, deal)
         for move in moves_of(random_player(rng), position)[:30]:
             state = naive.read(str(position))

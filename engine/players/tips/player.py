@@ -8,17 +8,21 @@ from numpy.typing import NDArray
 
 from pauchok.engine.game.rules import (
     DEAL,
-    NOWHERE,
+    FOUNDATION,
+    UNLIMITED,
     Rules,
     Ruling,
     apply_move,
     can_deal,
     count_of,
+    deal_reveals,
+    has_waste,
     is_won,
     make_move,
     makes_progress,
     move_at,
     new_moves,
+    returning_card,
     rule_on,
     source_of,
     table_moves,
@@ -27,6 +31,7 @@ from pauchok.engine.game.rules import (
 from pauchok.engine.game.table import (
     Table,
     copy_table,
+    empty_count,
     height,
     new_table,
     pile_digest,
@@ -37,7 +42,7 @@ from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, at, implemen
 from pauchok.engine.kernels.streams import GOLDEN
 from pauchok.engine.players.games import new_move_log, play_openings
 from pauchok.engine.players.referee import MOVE_LIMIT, RESIGN, choose_line
-from pauchok.engine.search.facts import WORDS, empties_column, to_empty, word_value
+from pauchok.engine.search.facts import WORDS, empties_column, idle_pass, to_empty, word_value
 from pauchok.engine.search.keys import Keys, forget_all, is_new, new_keys
 from pauchok.engine.search.own_features import (
     OwnFeatures,
@@ -45,11 +50,15 @@ from pauchok.engine.search.own_features import (
     prepare_features,
     term_points,
 )
-from pauchok.engine.search.tip_lists import LEAST, MOST, Term, Tips
+from pauchok.engine.search.pruning import thin_moves_to_empty
+from pauchok.engine.search.stock_moves import row_size
+from pauchok.engine.search.tip_lists import LEAST, MOST, Term, Tips, words_in
 
 NO_TIP = -1  # what decides a move when no tip applies
 
 _BUILT_IN_WORDS = len(WORDS)  # the user's are numbered on from these
+_IDLE_PASS = WORDS["idle_pass"].number
+_PATIENCE_FOR_A_CARD = 4  # of the game's, where a waste or returning cards allow endless shuffling
 # A `sign` of 1 or -1 seeks the most or the least. With 0 the term is met within its bounds.
 _TERM = np.dtype(
     [("word", "i8"), ("sign", "i8"), ("low", "f8"), ("high", "f8"), ("outside", "?")], align=True
@@ -65,6 +74,8 @@ class TipFollower(NamedTuple):
     terms: NDArray[Any]
     own: OwnFeatures
     patience: int  # moves without a new card, before it gives up
+    most_idle_passes: int  # in a row, before it gives up
+    turnovers: Longs  # of the waste, since the last other move or new card
     moves: Shorts  # the legal ones on the table that are not known to lead back
     candidates: Shorts
     earlier: Keys  # the tables since the last new card; none before it can come again
@@ -79,6 +90,11 @@ def _term_row(term: Term, own_words: Sequence[str]) -> tuple[Any, ...]:
     if term.operator in (MOST, LEAST):
         return word, 1 if term.operator == MOST else -1, 0, 0, False
     return word, 0, *term.bounds
+
+
+def idle_passes_allowed(tips: Tips) -> int:
+    """A list with tips for when a pass has been idle needs one more pass to try them."""
+    return 2 if "idle_pass" in words_in(tips) else 1
 
 
 def new_follower(
@@ -96,6 +112,8 @@ def new_follower(
         terms=np.array(rows, _TERM),
         own=own,
         patience=patience,
+        most_idle_passes=idle_passes_allowed(tips),
+        turnovers=np.zeros(1, np.int64),
         moves=new_moves(),
         candidates=new_moves(),
         earlier=new_keys(MOVE_LIMIT),
@@ -118,9 +136,24 @@ def follow_game(state: TipFollower, game: Game, opening: Bytes) -> FollowedGame:
 
 
 @kernel
+def _idle_passes(state: TipFollower) -> int:
+    """The whole passes, from one turnover of the waste to the next, with no move or new card."""
+    return int(state.turnovers[0]) - 1
+
+
+@kernel
+def _may_deal(state: TipFollower, rules: Rules, view: Table) -> bool:
+    """With unlimited passes, the waste is not turned over for a pass that is sure to be idle."""
+    ends_last_pass = stock_size(view) == 0 and _idle_passes(state) + 1 >= state.most_idle_passes
+    return can_deal(rules, view) and not (ends_last_pass and rules.passes == UNLIMITED)
+
+
+@kernel
 def _merit(state: TipFollower, rules: Rules, view: Table, term: Any, move: int) -> float:
     """The more, the better the move suits a term. A condition gives 1 or 0."""
-    if term["word"] < _BUILT_IN_WORDS:
+    if term["word"] == _IDLE_PASS and _idle_passes(state) > 0:
+        value = 1.0
+    elif term["word"] < _BUILT_IN_WORDS:
         value = float(word_value(term["word"], rules, view, move))
     else:
         load_probe(state.own, rules, view, move)
@@ -148,11 +181,16 @@ def _narrow(
 
 @kernel
 def _comes_first(move: int, other: int) -> bool:
-    """The most cards, then the leftmost source, then the leftmost target."""
+    """The most cards, then the leftmost source, then the leftmost target.
+
+    The foundations stand in the order of their suits.
+    """
     if count_of(move) != count_of(other):
         return count_of(move) > count_of(other)
     if source_of(move) != source_of(other):
         return source_of(move) < source_of(other)
+    if source_of(move) == FOUNDATION and returning_card(move) != returning_card(other):
+        return returning_card(move) < returning_card(other)
     return target_of(move) < target_of(other)
 
 
@@ -160,7 +198,7 @@ def _comes_first(move: int, other: int) -> bool:
 def _list_candidates(state: TipFollower, rules: Rules, view: Table, tip: Any, moves: int) -> int:
     if tip["deals"]:
         state.candidates[0] = DEAL
-        return 1 if can_deal(rules, view) else 0
+        return 1 if _may_deal(state, rules, view) else 0
     for index in range(moves):
         state.candidates[at(index)] = state.moves[at(index)]
     return moves
@@ -185,8 +223,8 @@ def _move_by_tip(state: TipFollower, rules: Rules, view: Table, tip: Any, moves:
 
 @kernel
 def _table_key(rules: Rules, table: Table) -> np.uint64:
-    """The same whatever the order of the columns."""
-    key = GOLDEN
+    """The same whatever the order of the columns, and however far a known stock is turned."""
+    key = GOLDEN + np.uint64(row_size(table))
     for column in range(rules.columns):
         key += pile_digest(table, column, GOLDEN)
     return key
@@ -195,8 +233,10 @@ def _table_key(rules: Rules, table: Table) -> np.uint64:
 @routine
 def _leads_on(state: TipFollower, rules: Rules, view: Table, move: int) -> bool:
     """Does the move give a table that has not been before? It is then remembered."""
+    if move == DEAL:
+        return True
     copy_table(view, state.after, rules.columns)
-    if move == DEAL or apply_move(rules, state.after, move):
+    if apply_move(rules, state.after, move):
         return True
     return is_new(state.earlier, _table_key(rules, state.after))
 
@@ -239,10 +279,10 @@ def _filling_move(rules: Rules, view: Table) -> int:
 @kernel
 def _last_resort(state: TipFollower, rules: Rules, view: Table, moves: int) -> int:
     """Deal, or clear the way for a deal, or give up."""
-    if stock_size(view) == 0:
+    if idle_pass(rules, view, DEAL):
         return RESIGN
     if can_deal(rules, view):
-        return DEAL
+        return DEAL if _may_deal(state, rules, view) else RESIGN
     move = _move_owed(state, rules, view, moves)
     if move != RESIGN or rules.deal_on_empty:
         return move
@@ -256,16 +296,15 @@ def _list_moves(state: TipFollower, rules: Rules, view: Table) -> int:
 
     A whole column there gives the same table, and only a user's word tells empty columns apart.
     """
-    first_empty, kept = NOWHERE, 0
-    for index in range(table_moves(rules, view, state.moves)):
-        move = move_at(state.moves, index)
-        if to_empty(rules, view, move):
-            first_empty = target_of(move) if first_empty == NOWHERE else first_empty
-            is_alike = target_of(move) != first_empty and len(state.own.terms) == 0
-            if is_alike or empties_column(rules, view, move):
-                continue
-        state.moves[at(kept)] = move
-        kept += 1
+    count, empties = table_moves(rules, view, state.moves), empty_count(view, rules.columns)
+    if empties == 0:
+        return count
+    if empties > 1 and len(state.own.terms) == 0:
+        count = thin_moves_to_empty(rules, view, state.moves, count)
+    kept = 0
+    for index in range(count):
+        move = state.moves[at(kept)] = move_at(state.moves, index)
+        kept += not (to_empty(rules, view, move) and empties_column(rules, view, move))
     return kept
 
 
@@ -284,19 +323,30 @@ def _next_move(state: TipFollower, rules: Rules, view: Table) -> tuple[int, int]
     return _last_resort(state, rules, view, moves), NO_TIP
 
 
+@kernel
+def _patience(state: TipFollower, rules: Rules) -> int:
+    if state.patience == MOVE_LIMIT and (has_waste(rules) or rules.cards_return):
+        return _PATIENCE_FOR_A_CARD * rules.cards
+    return state.patience
+
+
 @implements(choose_line, TipFollower)
 def _follow(state: TipFollower, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
+    """The line runs on through a stock that has been seen, so it holds all that is remembered."""
     prepare_features(state.own, rules, view)
     forget_all(state.earlier)
     is_new(state.earlier, _table_key(rules, view))
-    for length in range(state.patience):
-        move, decider = _next_move(state, rules, view)
+    patience, state.turnovers[0] = _patience(state, rules), 0
+    for length in range(len(line)):
+        move, decider = _next_move(state, rules, view) if patience else (RESIGN, NO_TIP)
         line[at(length)] = move
         state.deciders[at(state.made[0] % len(state.deciders))] = decider
         state.made[0] += 1
-        if move in (RESIGN, DEAL) or apply_move(rules, view, move) or is_won(rules, view):
+        if move == RESIGN or (move == DEAL and deal_reveals(rules, view)):
             return length + 1
-    if state.patience == len(line):
-        return len(line)
-    line[at(state.patience)] = RESIGN
-    return state.patience + 1
+        turns_over = move == DEAL and stock_size(view) == 0
+        state.turnovers[0] = state.turnovers[0] + turns_over if move == DEAL else 0
+        patience -= move != DEAL or turns_over
+        if apply_move(rules, view, move) or is_won(rules, view):
+            return length + 1
+    return len(line)

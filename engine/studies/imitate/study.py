@@ -1,7 +1,6 @@
 """`imitate`: from a win rate or a log to a player, measured again on other deals."""
 
 import dataclasses
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,26 +29,21 @@ from pauchok.engine.studies.imitate.moves import (
 )
 from pauchok.engine.studies.imitate.results import fit_to_results
 from pauchok.engine.studies.shares import checked_share
-from pauchok.engine.writing import check_output_file, write_text
+from pauchok.engine.writing import check_output_file, check_replaceable, short_digest, write_text
 
 
 def _signed(text: str) -> str:
-    return f"# Written by pauchok imitate, {hashlib.sha256(text.encode()).hexdigest()[:12]}\n{text}"
+    return f"# Written by pauchok imitate, {short_digest(text.encode())[:12]}\n{text}"
+
+
+def _is_signed(data: bytes) -> bool:
+    lines = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return lines == _signed(lines.partition("\n")[2])
 
 
 def check_target(path: Path) -> None:
     check_output_file(path, (".toml",))
-    try:
-        text = path.read_text("utf-8-sig", "replace")
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}. Use another --out.") from None
-    if text != _signed(text.partition("\n")[2]):
-        raise InputError(
-            f"{path} is already there, and imitate did not write it or it has been edited. Move "
-            "it away, or use another --out."
-        )
+    check_replaceable(path, "imitate", _is_signed)
 
 
 def write_player(path: Path, player: CompiledPlayer, game: Game) -> None:

@@ -21,6 +21,7 @@ from pauchok.engine.running.tasks import Play, Request
 from pauchok.engine.search.tip_lists import Tip, Tips
 from pauchok.engine.statistics.intervals import Estimate, wilson
 from pauchok.engine.statistics.paired import paired_difference
+from pauchok.engine.studies.rates import won_length, won_moves
 
 _MOST_FOLLOWED = 10_000  # games in which each move is traced to its tip
 _EXAMPLES_TRIED = 30
@@ -114,9 +115,9 @@ def measured_from(
         )
         for place, tip in enumerate(player.tips_in(game))
     ]
-    lengths = whole["move_count"].filter(whole["won"]).to_numpy()
-    moves = float(np.mean(lengths)) if len(lengths) else None
-    return MeasuredList(game, player, deals, wilson(len(lengths), len(whole)), moves, tips)
+    wins = int(whole["won"].to_numpy().sum())
+    moves = won_length(won_moves(whole), wins) if wins else None
+    return MeasuredList(game, player, deals, wilson(wins, len(whole)), moves, tips)
 
 
 def measure(runner: Runner, player: CompiledPlayer, game: Game, deals: Deals) -> MeasuredList:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from pauchok.engine.game.cards import ALTERNATE_COLOURS
 from pauchok.engine.game.variants import Game
 from pauchok.engine.search.facts import WORDS
 from pauchok.engine.search.tip_lists import (
@@ -33,20 +34,29 @@ _COMPARISONS = (
 _OPENINGS = (
     *("turns_up", "empties_column", "longer_run", "not leaves_parent", "not splits_run"),
     *("opens_move", "opens_in_suit", "opens_place", "opens_any", "goes_up", "safe", "to_empty"),
-    *("builds_suit", "digs_own_suit", "not covers_lower"),
+    *("builds_suit", "digs_own_suit", "not covers_lower", "from_waste", "prepares_turn"),
+    *("last_playable", "idle_pass"),
 )
+_OF_BUILDING_IN_SUIT = {"in_suit", "longer_run", "opens_in_suit", "builds_suit", "blocks_lower"}
 
 Item = TypeVar("Item")
 
 
 def idle_words(game: Game) -> set[str]:
     """Those that are the same for every move in this game, or only repeat another."""
-    variant = game.variant
+    variant, rules = game.variant, game.rules
     idle = set[str]()
     idle |= set() if variant.one_by_one else {"goes_up", "safe", "builds_suit"}
     idle |= set() if variant.face_down else {"turns_up", "face_down", "target_face_down"}
     idle |= set() if variant.stock else {"deal", "stock_left"}
-    return idle | (set() if game.suits > 1 else {"in_suit", "blocks_lower"})
+    idle |= set() if game.suits > 1 else {"in_suit", "blocks_lower"}
+    idle |= set() if rules.build_match != ALTERNATE_COLOURS else _OF_BUILDING_IN_SUIT
+    idle |= set() if rules.kings_only else {"king_waiting"}
+    idle |= set() if rules.cards_return else {"from_foundation"}
+    idle |= set() if variant.has_waste else {"from_waste", "last_playable", "idle_pass"}
+    idle |= set() if variant.has_waste and variant.face_down else {"prepares_turn"}
+    idle |= set() if variant.has_waste and rules.passes > 1 else {"last_pass"}
+    return idle | (set() if rules.draw > 1 else {"out_of_step"})
 
 
 class Vocabulary(NamedTuple):

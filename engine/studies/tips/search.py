@@ -1,7 +1,6 @@
 """The search for the best short list: mutate the best so far, and race the mutants on new deals."""
 
 import dataclasses
-import hashlib
 import logging
 import math
 import random
@@ -29,7 +28,7 @@ from pauchok.engine.search.tip_lists import Tips, parse_tips
 from pauchok.engine.storage.changes import check_same
 from pauchok.engine.studies.tips.mutations import Mutator, Vocabulary, shortened, simplifications
 from pauchok.engine.textfiles import check_format_version
-from pauchok.engine.writing import check_output_file, write_text
+from pauchok.engine.writing import check_output_file, check_replaceable, short_digest, write_text
 
 FORMAT_VERSION = 1
 _MUTANTS = 100
@@ -37,7 +36,7 @@ _MUTANTS = 100
 _ROUNDS = ((100, 40), (500, 14), (2000, 5), (6000, 3))
 _DEALS_A_GENERATION = _ROUNDS[-1][0]
 _DEALS_A_SEED = 10**9
-_TRAINING_PATIENCE = 40  # a list that shuffles longer than this for one new card has lost
+_MOST_SHUFFLING = 40  # moves for one new card; a list that needs more has lost
 _MOST_PRUNINGS = 12
 _PRUNING_TIME = 0.15  # on top of the time limit, as a share of it
 _CAUTION = 0.7  # standard errors
@@ -45,6 +44,7 @@ _CAUTION = 0.7  # standard errors
 # Each is the share of its fitness that a list pays.
 _COST_OF_A_WORD = 0.0015
 _COST_OF_A_MOVE = 0.001
+_SHARE_WITH_A_WASTE = 0.25  # of that cost, since most moves then only turn the stock
 
 
 class SearchProgress(msgspec.Struct):
@@ -55,10 +55,6 @@ class SearchProgress(msgspec.Struct):
     generation: int
     best: list[list[dict[str, list[str]]]]
     written: list[str]  # digests of the lists that this search has written to its target
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _records(lists: Iterable[Tips]) -> list[list[dict[str, list[str]]]]:
@@ -82,9 +78,17 @@ def fitness(game: Game, tips: Tips, rows: pa.Table) -> NDArray[np.float64]:
         rows[name].to_numpy() for name in ("turned_up", "removed", "move_count")
     )
     done = (turned_up + removed) / work_in(game.variant)
+    moves = moves * (_SHARE_WITH_A_WASTE if game.variant.has_waste else 1)
     words = sum(len(tip.terms) for tip in tips)
     charges = _COST_OF_A_MOVE * (moves + np.mean(moves) / 2) + _COST_OF_A_WORD * words
     return np.asarray(done * done * done / (1 + charges))
+
+
+def _patience(game: Game) -> int:
+    """It allows for the moves that end a won game, which show no new card either."""
+    variant = game.variant
+    going_up = variant.cards if variant.one_by_one else 0
+    return _MOST_SHUFFLING + going_up + (variant.stock if variant.has_waste else 0)
 
 
 def _cautious_gain(gains: NDArray[np.float64]) -> float:
@@ -107,7 +111,7 @@ class TipSearch:
         first += _DEALS_A_SEED * (self.seed % _DEALS_A_SEED)
         played: dict[Tips, list[pa.Table]] = {tips: [] for tips in lists}
         holder, running, done = next(iter(played)), list(played), 0
-        trial = dataclasses.replace(self.start, options={"patience": _TRAINING_PATIENCE})
+        trial = dataclasses.replace(self.start, options={"patience": _patience(self.game)})
         for deals, places in _ROUNDS:
             running += [holder] * (holder not in running)
             batch = NumberedDeals(range(first + done, first + deals))
@@ -159,11 +163,8 @@ class TipSearch:
             fresh, progress = progress, _read_progress(path)
             what = f"since {path} was begun, the search"
             check_same(what, progress.setup, fresh.setup, "Use another --out.")
-        if target.exists() and _digest(target.read_bytes()) not in progress.written:
-            raise InputError(
-                f"{target} is already there, and is not what this search wrote. Move it away, or "
-                "use another --out."
-            )
+        written = progress.written
+        check_replaceable(target, "this search", lambda data: short_digest(data) in written)
         return progress
 
     def run(self, runner: Runner, target: Path | None) -> CompiledPlayer:
@@ -195,7 +196,7 @@ class TipSearch:
         )
         if target:
             text = player_text(found, target.parent)
-            progress.written.append(_digest(text.encode()))
+            progress.written.append(short_digest(text.encode()))
             save()
             write_text(target, text)
         return found
