@@ -1,5 +1,6 @@
 """A list of tips followed in plain Python on text, by making each move and looking."""
 
+import functools
 import operator
 
 from pauchok.engine.game.notation import Move
@@ -89,6 +90,7 @@ def is_playable(card, state, game):
     return goes_up or any(naive.lands(card, c, game.variant.keys) for c in state.columns)
 
 
+@functools.lru_cache(1)
 def is_last_playable(state, game):
     if state.stock and state.pass_number == 1:
         return False
@@ -119,7 +121,7 @@ def leads_down(card, columns, state, game):
     while reached:
         if any(goes_on(each, head, game.variant.build) for each in reached for head in heads):
             return True
-        reached = {c for c in spare if any(goes_on(r, c, game.variant.build) for r in reached)}
+        reached = {c for c in spare for r in reached if goes_on(r, c, game.variant.build)}
     return False
 
 
@@ -131,6 +133,7 @@ def prepares_turn(state, game, move, left, head):
     return move.source_column is None and leads_down(head, columns, state, game)
 
 
+@functools.lru_cache(1)
 def table_words(state, game, idle_passes):
     could_move = [
         c[level]
@@ -151,7 +154,7 @@ def table_words(state, game, idle_passes):
 
 def words_of(state, game, text, idle_passes=0):
     """A word that is missing is 0."""
-    words = table_words(state, game, idle_passes)
+    words = dict(table_words(state, game, idle_passes))
     if text == "deal":
         return words | {"deal": True}
     move, build = Move.parse(text), game.variant.build

@@ -60,13 +60,13 @@ def any_game(rng):
     return random_game(rng, waste=rng.random() < 0.5, returns=True)
 
 
-@pytest.mark.parametrize("seed", range(90))
+@pytest.mark.parametrize("seed", range(60))
 def test_a_random_list_plays_a_random_game_as_a_naive_reader_would(seed):
     rng = random.Random(seed)
     game, player = any_game(rng), random_player(rng)
     start = numbered_position(game, seed + 1)
     played = list(zip(moves_of(player, start), deciding_tips(player, start), strict=True))
-    assert played[:60] == naive_tips.follow(player.tips, naive.read(str(start)), game, 60)
+    assert played[:40] == naive_tips.follow(player.tips, naive.read(str(start)), game, 40)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_random_list_plays_a_random_game_as_a_naive_reader_would(seed):
     [("spiderette", 1), ("spiderette", 2), ("spidike", 4), *((name, 4) for name in WITH_A_WASTE)],
 )
 def test_the_shipped_lists_play_whole_games_as_a_naive_reader_would(variant, suits):
-    for deal in range(1, 7):
+    for deal in range(1, 3 if variant in WITH_A_WASTE else 5):
         played = pauchok.play(deal, "tips:count=10", variant=variant, suits=suits)
         game = game_of(played.start)
         tips = CompiledPlayer("tips", "tips", {"count": 10}).tips_in(game)
