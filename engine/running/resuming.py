@@ -12,6 +12,7 @@ from pauchok.engine.game.deals import Deals, OwnDeals, deal_range
 from pauchok.engine.game.decks import decks_of
 from pauchok.engine.players.compiled import is_rebuildable
 from pauchok.engine.players.games import new_stop_flag
+from pauchok.engine.players.referee import ENDINGS, Ending
 from pauchok.engine.running.tasks import Play, result_columns
 from pauchok.engine.storage.changes import changes
 from pauchok.engine.storage.entries import Entry
@@ -36,10 +37,17 @@ def _deal_of(row: dict[str, Any]) -> Deals:
     return OwnDeals([row["label"]], decks_of([row["cards"]]))
 
 
+def excused_columns(stored_ending: object, ending: object) -> set[str]:
+    """A Python player that circled until the move limit in a stored game is now stopped sooner."""
+    circled = (stored_ending, ending) == (ENDINGS[Ending.MOVE_LIMIT], ENDINGS[Ending.CIRCLES])
+    return {"ending", "move_count", "group_moves"} if circled else set()
+
+
 def check_replay(play: Play, row: dict[str, Any], folder: object, advice: str) -> None:
     deal = _deal_of(row)
     now = result_columns(play.results(deal, new_stop_flag()))
-    if any(row[name] not in (None, now[name][0]) for name in ("won", *PLAY_COUNTS)):
+    compared = {"won", *PLAY_COUNTS} - excused_columns(row["ending"], now["ending"][0].as_py())
+    if any(row[name] not in (None, now[name][0]) for name in compared):
         raise InputError(
             f"player {play.player.name} now plays {deal.name(0)} of {play.game.title} otherwise "
             f"than in {folder}: its data or its state has changed, or it draws random numbers "

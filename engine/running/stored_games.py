@@ -40,7 +40,9 @@ def player_in(record: PlayerRecord) -> CompiledPlayer:
     try:
         for key in settings.keys() - _SETTINGS:
             raise unknown_name("setting", key, _SETTINGS)
-        options, weights = sort_settings(record.kind, {**record.options, **settings["weights"]})
+        given = {**record.options, **settings["weights"]}
+        unused = [name for name in given if given[name] == 0]  # may be a user's own features
+        options, weights = sort_settings(record.kind, given, unused)
         checked = {**settings, "options": options, "weights": weights}
         player = CompiledPlayer.from_record(replace(record, settings=checked))
         check_tips(player.tips, ())

@@ -173,3 +173,22 @@ def test_the_tables_of_every_study_are_made_again(cli):
     )
     checks = pd.DataFrame(verify(cli)[1])
     assert set(checks["table"][checks["result"] == "differs"]) == {"reviews", "tallies", "games"}
+
+
+def test_a_feature_of_ones_own_that_weighs_nothing_needs_no_file(cli):
+    cli(RUN, "--player greedy --deals 2")
+    manifest = json.loads(Path("results/manifest.json").read_text())
+    manifest["series"][0]["player"]["settings"]["weights"] = {"own_idea": 0.0}
+    Path("results/manifest.json").write_text(json.dumps(manifest))
+    assert outcome(cli) == (0, ["matches"])
+
+
+def test_a_game_with_a_waste_is_stored_resumed_and_verified(cli, played):
+    run = "run --variant klondike --player random --out results --no-plot"
+    cli(run, "--deals 3")
+    cli(run, "--deals 5")
+    assert len(played) == 5
+    pauchok.solve("klondike", deals=3, budget=20_000, out="results")
+    solutions = [row["moves"] for row in cli("export results --table verdicts --format json").json]
+    assert any(move.startswith("w>") for moves in solutions for move in moves)
+    assert outcome(cli) == (0, ["matches", "matches"])

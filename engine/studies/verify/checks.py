@@ -16,6 +16,7 @@ from pauchok.engine.game.terms import WINNABLE
 from pauchok.engine.game.variants import Game
 from pauchok.engine.plugins.specs import AnyPlayer
 from pauchok.engine.running.plans import Plan
+from pauchok.engine.running.resuming import excused_columns
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import Request, Task
 from pauchok.engine.storage.entries import Entry
@@ -118,13 +119,10 @@ def _is_same(then: object, now: object) -> bool:
 
 
 def _differing_columns(series: Series, then: Row, now: Row) -> list[str]:
-    """Format 1 left `group_moves` blank."""
-    if series.table == VERDICTS.name:
-        names = ["verdict"]
-    else:
-        names = [
-            n for n in now if n not in DEAL_FIELDS and (n != "group_moves" or then[n] is not None)
-        ]
+    skipped = {*DEAL_FIELDS, *excused_columns(then.get("ending"), now.get("ending"))}
+    if then.get("group_moves") is None:  # as format 1 left it
+        skipped.add("group_moves")
+    names = ["verdict"] if series.table == VERDICTS.name else [n for n in now if n not in skipped]
     expected = {**now, **series.columns}
     return [name for name in names if not _is_same(then[name], expected[name])]
 
