@@ -82,7 +82,7 @@ class Pacer:
         for index, (task, deals) in enumerate(requests):
             start, series = 0, task.series.key
             while start < len(deals):
-                size = self._sizes.get(series, 1)
+                size = max(self._sizes.get(series, 1), getattr(task, "least_chunk", 1))
                 yield index, Request(task, deals[start : start + size])
                 start += size
 

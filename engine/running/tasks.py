@@ -21,6 +21,7 @@ from pauchok.engine.kernels.jit import Bytes, Shorts
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.games import new_move_log, new_stop_flag, stream_seeds
 from pauchok.engine.players.referee import ENDINGS, Ending, Results
+from pauchok.engine.plugins.classes.player import PythonPlayer
 from pauchok.engine.plugins.specs import AnyPlayer
 from pauchok.engine.solver.verdicts import REVISION, SHORT_BUDGET, Answer, Solver
 from pauchok.engine.storage.store import Storable
@@ -29,6 +30,7 @@ from pauchok.engine.storage.tables import GAMES, PLAY_COUNTS, VERDICTS, Legend, 
 Columns = Mapping[str, Any]
 
 _VERDICT_NAMES = {True: WINNABLE, False: UNWINNABLE, None: UNKNOWN}
+_LOGGED_AT_ONCE = 512  # games
 
 
 class Task(Storable, Protocol):
@@ -90,6 +92,11 @@ class Play:
     def kernels(self) -> str:
         return self.player.kind
 
+    @property
+    def least_chunk(self) -> int:
+        """A player with `choose_batch` is fast only when it has many games at once."""
+        return self.player.games_in_flight if isinstance(self.player, PythonPlayer) else 1
+
     def warm_up(self) -> None:
         """A game that is stopped before its first move loads all the code and plays nothing."""
         if isinstance(self.player, CompiledPlayer):
@@ -103,11 +110,14 @@ class Play:
         return self.player.play(self.game, openings, seeds, deals.name, stop, log)
 
     def played(self, deals: Deals, stop: Bytes) -> PlayedGames:
-        """With the moves. A Python player reports only its last game's, so each is played alone."""
-        results, moves, log = [], [], new_move_log(1)
-        for index in range(len(deals)):
-            results.append(self.results(deals[index : index + 1], stop, log))
-            moves.append(log[0, : results[-1]["move_count"][0]].tolist())
+        """With the moves."""
+        results, moves = [], []
+        for first in range(0, len(deals), _LOGGED_AT_ONCE):
+            batch = deals[first : first + _LOGGED_AT_ONCE]
+            log = new_move_log(len(batch))
+            results.append(self.results(batch, stop, log))
+            counts = results[-1]["move_count"]
+            moves += [row[:count].tolist() for row, count in zip(log, counts, strict=True)]
         openings = list(map(unpacked, deals.openings(self.game)))
         return PlayedGames(np.concatenate(results), openings, moves)
 
