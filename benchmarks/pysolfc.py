@@ -20,6 +20,8 @@ GAME_IDS = {
     "tarantula": 680,
     "wasp": 185,
     "yukon": 19,
+    "klondike": 2,
+    "klondike-by-threes": 18,
 }
 DEMO_LEVEL = 2  # the level that does not peek
 

@@ -11,6 +11,7 @@ from pauchok.engine.search.families import FAMILIES
 
 GREEDY_DEALS = 100_000
 DEMO_DEALS = 1000
+KLONDIKES = ("klondike", "klondike-by-threes")
 TURNS = 5  # a shared machine's speed drifts, so the two programs take turns
 
 
@@ -30,7 +31,7 @@ def _show_ratio(games, speed, demos):
 
 def greedy(settings):
     """games a second on one core, beside PySolFC's demo player"""
-    for game, _ in chosen(settings, dict.fromkeys(MAIN_FAMILIES)):
+    for game, _ in chosen(settings, dict.fromkeys((*MAIN_FAMILIES, *KLONDIKES))):
         runs, demos = [], []
         for turn in range(TURNS):
             deals = _share(GREEDY_DEALS, turn)

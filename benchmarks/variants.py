@@ -1,4 +1,4 @@
-"""The sixteen shipped games: who wins how many."""
+"""The shipped games: who wins how many."""
 
 import pauchok
 from benchmarks import pysolfc

@@ -15,7 +15,7 @@ from pauchok.engine.players.games import new_stop_flag, play_openings
 from pauchok.engine.players.records import PlayerRecord, Swept
 from pauchok.engine.players.referee import Results
 from pauchok.engine.players.registry import KINDS, Setup, undo_data
-from pauchok.engine.players.round_undo import RoundUndoer
+from pauchok.engine.players.round_undo import RoundUndoer, check_rounds
 from pauchok.engine.players.tips.shipped import LIST_OPTIONS
 from pauchok.engine.players.undo import HonestPlayer, Undoer, play_all
 from pauchok.engine.search.families import fingerprint
@@ -152,7 +152,9 @@ class CompiledPlayer:
             build["built-in weights"] = inherited
         if self.inherit and kind.follows_tips:
             build["built-in tips"] = [tip.to_record() for tip in self.tips_in(game)]
-        if self.mode == UNDO and not self._takes_a_round_back:
+        if self.mode == UNDO and self._takes_a_round_back:
+            check_rounds(game)
+        elif self.mode == UNDO:
             build |= undo_data(game)
         return PlayerRecord(self.name, self.kind, self.mode, self.settings, build)
 
@@ -215,6 +217,7 @@ class CompiledPlayer:
     def _undoer(self, honest: HonestPlayer) -> Undoer | RoundUndoer:
         game, undos = honest.game, self.option("undos")
         if self._takes_a_round_back:
+            check_rounds(game)
             return RoundUndoer(honest, undos, build_scores(to_points(self.weights_in(game))))
         budget = _LEAST_UNDO_BUDGET + 5 * self.option("budget")
         return Undoer(honest, undos, Solver(game, budget, honest.stop))

@@ -1,4 +1,4 @@
-"""Play that takes a round back: after a loss, go to just before the latest deal.
+"""Play that takes a round back: after a loss, go to just before the latest deal of new cards.
 
 The player knows the cards that this deal brings, and uses nothing else that it saw later. It
 arranges the table as its score likes best with those cards on it, deals, and plays on as usual.
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pauchok.engine.errors import InputError
 from pauchok.engine.game.position import packed, unpacked
 from pauchok.engine.game.rules import (
     DEAL,
@@ -18,6 +19,9 @@ from pauchok.engine.game.rules import (
     Rules,
     apply_move,
     can_deal,
+    deal_reveals,
+    deal_size,
+    deals_left,
     move_at,
     new_moves,
     table_moves,
@@ -34,11 +38,13 @@ from pauchok.engine.game.table import (
     stock_size,
     wipe_strays,
 )
+from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
 from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.players.undo import HonestPlayer, Try
 from pauchok.engine.search.scores import Scores, score_table
+from pauchok.engine.search.stock_moves import deals_are_free
 
 _POSITIONS = 20  # from which moves are tried, in getting ready for the deal
 _NO_DEAL = -(2**62)  # the value of a table with an empty column that forbids the deal
@@ -47,7 +53,7 @@ _NO_DEAL = -(2**62)  # the value of a table with an empty column that forbids th
 @entry
 def _show_next_round(rules: Rules, table: Table, view: Table) -> None:
     hide(rules, table, view)
-    for level in range(max(stock_size(table) - rules.columns, 0) + 1, stock_size(table) + 1):
+    for level in range(max(stock_size(table) - deal_size(rules), 0) + 1, stock_size(table) + 1):
         set_card(view, STOCK, level, card_at(table, STOCK, level))
 
 
@@ -106,6 +112,14 @@ def preparations(scores: Scores, rules: Rules, table: Table) -> list[list[int]]:
     return [line for _, _, line in sorted(found)]
 
 
+def check_rounds(game: Game) -> None:
+    if deals_are_free(game.rules):
+        raise InputError(
+            f"back=deal has nothing to take back in {game.title}, where the stock goes round "
+            "without limit. Leave it out, to go back to the start."
+        )
+
+
 class RoundUndoer(NamedTuple):
     honest: HonestPlayer
     undos: int
@@ -116,14 +130,16 @@ class RoundUndoer(NamedTuple):
         honest = self.honest
         last = honest.replay(opening, honest.play_on(unpacked(opening), seed))
         rounds, before, untried = 0, list[int](), list[list[int]]()
+        rules, start = honest.game.rules, unpacked(opening)
+        of_new_cards = deals_left(rules, start) if deal_reveals(rules, start) else 0
         for _ in range(self.undos):
             if last.won or honest.stop[0]:
                 break
-            deals = [place for place, move in enumerate(last.moves) if move == DEAL]
+            deals = [place for place, move in enumerate(last.moves) if move == DEAL][:of_new_cards]
             if len(deals) > rounds:
                 rounds, before = len(deals), last.moves[: deals[-1]]
                 table = honest.replay(opening, before).table
-                untried = preparations(self.scores, honest.game.rules, table)
+                untried = preparations(self.scores, rules, table)
             if not untried:
                 break
             dealt = honest.replay(opening, [*before, *untried.pop(0), DEAL])

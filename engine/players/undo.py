@@ -17,16 +17,17 @@ from pauchok.engine.game.table import (
     MAX_CARDS,
     MAX_COLUMNS,
     STOCK,
+    WASTE,
     Table,
+    card_at,
     face_down_in,
     height,
     set_card,
-    stock_size,
     top_card,
 )
 from pauchok.engine.game.variants import Game
-from pauchok.engine.game.view import sample_view
-from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry
+from pauchok.engine.game.view import sample_view, unseen_stock
+from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry, kernel
 from pauchok.engine.players.games import new_move_log, play_openings
 from pauchok.engine.players.referee import MOVE_LIMIT, RESULT, Ending, Results, play_moves
 from pauchok.engine.solver.verdicts import Solver
@@ -78,7 +79,7 @@ def _remember(table: Table, never_seen: Longs) -> None:
     """Hidden cards never move, so those never seen are the lowest few of each pile."""
     for column in range(MAX_COLUMNS):
         never_seen[column] = min(never_seen[column], face_down_in(table, column))
-    never_seen[STOCK] = min(never_seen[STOCK], stock_size(table))
+    never_seen[STOCK] = min(never_seen[STOCK], unseen_stock(table))
 
 
 @entry
@@ -88,16 +89,27 @@ def _hide_never_seen(table: Table, never_seen: Longs) -> None:
             set_card(table, pile, level, UNSEEN if pile == STOCK else FACE_DOWN | UNSEEN)
 
 
+@kernel
+def _look_alike(rules: Rules, table: Table, guess: Table) -> bool:
+    """In the cards that a move may have shown: the columns' top ones, and all of the waste."""
+    for column in range(rules.columns):
+        same_height = height(table, column) == height(guess, column)
+        if not same_height or top_card(table, column) != top_card(guess, column):
+            return False
+    level = height(table, WASTE)
+    while level > 0 and card_at(table, WASTE, level) == card_at(guess, WASTE, level):
+        level -= 1
+    return level == 0
+
+
 @entry
 def _follow_guess(rules: Rules, table: Table, guess: Table, line: Shorts) -> int:
     """Make a line's moves until the table looks unlike the guess. Returns how many were made."""
     for index in range(len(line)):
         apply_move(rules, table, move_at(line, index))
         apply_move(rules, guess, move_at(line, index))
-        for column in range(rules.columns):
-            same_height = height(table, column) == height(guess, column)
-            if not same_height or top_card(table, column) != top_card(guess, column):
-                return index + 1
+        if not _look_alike(rules, table, guess):
+            return index + 1
     return len(line)
 
 

@@ -51,7 +51,9 @@ def measure_fitness(
 def fit_from(kind: str, game: Game, start: Weights | None, sizes: Sizes, seed: int) -> Weights:
     """Fit from another game's weights, or else from the tips."""
     if start is None:
-        evolution = Evolution(dict.fromkeys(features_for(game), 0.0) | first_guess(game), seed)
+        guess = dict.fromkeys(features_for(game), 0.0) | first_guess(game)
+        # With a waste, steps the size of `turn_up` would drown the small weights that decide.
+        evolution = Evolution(guess, seed, scale=typical_size(guess) * game.variant.has_waste)
     else:
         start = warm_start(game, start)
         evolution = Evolution(start, seed, scale=typical_size(start))

@@ -76,7 +76,8 @@ def _new_state(kind: str, game: Game, weights: Weights) -> Any:
 
 def fit_weights(kind: str, game: Game, effort: FitBudget) -> Weights:
     """Race the relatives' weights, then blends of the best, and climb from the winner."""
-    cost = 2 if game.rules.any_cards else 1  # a move that carries loose cards is slower to score
+    # A move that carries loose cards is slower to score, and so is a table with a waste.
+    cost = 2 if game.rules.any_cards or game.variant.has_waste else 1
     racing, climbing = effort.racing // cost, effort.climbing // cost
     trials = Trials[Weights](game, functools.partial(_new_state, kind, game))
     best = successive_halving(trials, starting_weights(kind, game), racing * 2 // 3, _FINALISTS)

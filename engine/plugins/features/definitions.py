@@ -11,11 +11,11 @@ from types import FunctionType
 from typing import Any
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.game.notation import Move
+from pauchok.engine.game.notation import Move, encode_move
 from pauchok.engine.game.position import Tableau
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.features.snapshots import snapshot_of, takes_move
-from pauchok.engine.plugins.features.visible import VisibleMove, VisibleTable, probe_of
+from pauchok.engine.plugins.features.visible import VisibleTable, move_in, probe_of
 from pauchok.engine.plugins.user_code import SOURCE_LIMIT, describe_error, is_library
 from pauchok.engine.search.features import FEATURES
 from pauchok.engine.search.own_features import OwnFeature
@@ -28,10 +28,12 @@ _defined: dict[str, FunctionType] = {}  # in this process, outside the files tha
 _lock = threading.RLock()
 
 
-def _visible(argument: object) -> object:
-    if isinstance(argument, Tableau):
-        return VisibleTable(probe_of(argument))
-    return VisibleMove.of(argument) if isinstance(argument, Move) else argument
+def _visible(argument: object, given: Iterable[object]) -> object:
+    """A move is read on the table that is given with it."""
+    tableau = next((each for each in given if isinstance(each, Tableau)), None)
+    if isinstance(argument, Move) and tableau is not None:
+        return move_in(probe_of(tableau, encode_move(argument)))
+    return VisibleTable(probe_of(argument)) if isinstance(argument, Tableau) else argument
 
 
 def feature(function: Callable[..., float]) -> Callable[..., float]:
@@ -56,8 +58,10 @@ def feature(function: Callable[..., float]) -> Callable[..., float]:
 
     @functools.wraps(function)
     def in_plain_python(*arguments: Any, **keywords: Any) -> float:
-        named = {key: _visible(value) for key, value in keywords.items()}
-        return function(*map(_visible, arguments), **named)  # type: ignore[no-any-return]
+        given = (*arguments, *keywords.values())
+        shown = [_visible(each, given) for each in arguments]
+        named = {key: _visible(value, given) for key, value in keywords.items()}
+        return function(*shown, **named)  # type: ignore[no-any-return]
 
     with _lock:
         _defined[name] = function

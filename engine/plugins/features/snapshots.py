@@ -116,7 +116,7 @@ def _sample_probes(game: Game, takes_move: bool) -> list[Bytes]:
         position = numbered_position(game, number)
         steps = set(np.linspace(0, len(line) - 1, _STEPS_OF_A_GAME, dtype=int))
         for step, played in enumerate(line):
-            if step in steps or played.is_deal:
+            if step in steps or (played.is_deal and not game.variant.has_waste):
                 for move in (played, rng.choice(position.legal_moves())):
                     probes.append(
                         probe_of(position, encode_move(move))

@@ -15,16 +15,21 @@ from numba.extending import (
 )
 
 from pauchok.engine.game.cards import RANKS, UNSEEN, is_face_down, make_card, rank_of, suit_of
-from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Tableau, game_of, table_of, view_of
 from pauchok.engine.game.rules import DEAL, FOUNDATION
 from pauchok.engine.game.table import (
+    MAX_FOUNDATIONS,
+    STOCK,
     TABLE_SIZE,
+    WASTE,
     card_at,
     face_down_in,
+    foundation_top,
     height,
+    redeals,
     removed_count,
     stock_size,
+    waste_size,
 )
 from pauchok.engine.game.view import unseen_counts
 from pauchok.engine.kernels.fast_compile import HelperCompiler
@@ -32,6 +37,7 @@ from pauchok.engine.kernels.jit import Bytes, kernel
 from pauchok.engine.search.own_features import (
     CARDS_CELL,
     COLUMNS_CELL,
+    HEAD_CELL,
     SOURCE_CELL,
     TARGET_CELL,
     UNSEEN_START,
@@ -42,15 +48,28 @@ from pauchok.engine.search.own_features import (
 HIDDEN_RANK = 0
 HIDDEN_SUIT = -1
 NO_COLUMN = -1
-ATTRIBUTES = ("columns", "stock_size", "removed")
-METHODS = ("height", "face_down", "rank", "suit", "unseen")
+ATTRIBUTES = ("columns", "stock_size", "removed", "waste_size", "pass_number")
+METHODS = (
+    "height",
+    "face_down",
+    "rank",
+    "suit",
+    "unseen",
+    "foundation",
+    "waste_rank",
+    "waste_suit",
+    "stock_rank",
+    "stock_suit",
+)
 
 _OPTIONS = {"forceinline": True, "no_cfunc_wrapper": True, "pipeline_class": HelperCompiler}
 
 
 def _refuse(value: int, lowest: int, highest: int) -> None:
     allowed = (
-        f"it must be from {lowest} to {highest}" if lowest <= highest else "the column is empty"
+        f"it must be from {lowest} to {highest}"
+        if lowest <= highest
+        else "the column or pile is empty"
     )
     raise IndexError(f"{value} is out of range, since {allowed}")
 
@@ -82,12 +101,22 @@ def _column(probe: Bytes, column: int) -> int:
 
 
 @kernel
-def _shown_card(probe: Bytes, column: int, index: int) -> int:
+def _shown_card(probe: Bytes, pile: int, index: int) -> int:
     """A face-down card stays hidden even from a player that remembers it."""
-    cards = height(probe, _column(probe, column))
+    cards = height(probe, pile)
     level = 1 + _within(index, -cards, cards - 1) + (cards if index < 0 else 0)
-    card = card_at(probe, column, level)
+    card = card_at(probe, pile, level)
     return UNSEEN if is_face_down(card) else card
+
+
+@kernel
+def _shown_rank(card: int) -> int:
+    return HIDDEN_RANK if rank_of(card) == UNSEEN else rank_of(card)
+
+
+@kernel
+def _shown_suit(card: int) -> int:
+    return HIDDEN_SUIT if rank_of(card) == UNSEEN else suit_of(card)
 
 
 def probe_of(tableau: Tableau, code: int = DEAL) -> Bytes:
@@ -109,22 +138,29 @@ class VisibleMove(NamedTuple):
     cards: int
     is_deal: bool
     to_foundation: bool
-
-    @classmethod
-    def of(cls, move: Move) -> "VisibleMove":
-        if move.source is None:
-            return cls(NO_COLUMN, NO_COLUMN, 0, True, False)
-        target = NO_COLUMN if move.target is None else move.target
-        return cls(move.source, target, move.cards, False, move.to_foundation)
+    from_waste: bool
+    from_foundation: bool
+    rank: int  # of the deepest card that moves
+    suit: int
 
 
 @kernel
 def move_in(probe: Bytes) -> VisibleMove:
-    cards, target = _cell(probe, CARDS_CELL), _cell(probe, TARGET_CELL)
-    is_deal, to_foundation = cards == 0, target == FOUNDATION
-    source = NO_COLUMN if is_deal else _cell(probe, SOURCE_CELL)
-    target = NO_COLUMN if is_deal or to_foundation else target
-    return VisibleMove(source, target, cards, is_deal, to_foundation)
+    source, target = _cell(probe, SOURCE_CELL), _cell(probe, TARGET_CELL)
+    cards, head = _cell(probe, CARDS_CELL), _cell(probe, HEAD_CELL)
+    if cards == 0:
+        source, target, head = NO_COLUMN, NO_COLUMN, UNSEEN
+    return VisibleMove(
+        source if source < WASTE else NO_COLUMN,
+        NO_COLUMN if target == FOUNDATION else target,
+        cards,
+        cards == 0,
+        target == FOUNDATION,
+        source == WASTE,
+        source == FOUNDATION,
+        _shown_rank(head),
+        _shown_suit(head),
+    )
 
 
 class VisibleTable:
@@ -145,6 +181,15 @@ class VisibleTable:
     def removed(self) -> int:
         return removed_count(self._probe)
 
+    @property
+    def waste_size(self) -> int:
+        return waste_size(self._probe)
+
+    @property
+    def pass_number(self) -> int:
+        """From 1. With unlimited passes it stops at 2."""
+        return redeals(self._probe) + 1
+
     def height(self, column: int) -> int:
         return height(self._probe, _column(self._probe, column))
 
@@ -153,16 +198,35 @@ class VisibleTable:
 
     def rank(self, column: int, index: int) -> int:
         """From 1 for an ace to 13 for a king, and 0 for a hidden card."""
-        card = _shown_card(self._probe, column, index)
-        return HIDDEN_RANK if card == UNSEEN else rank_of(card)
+        return _shown_rank(_shown_card(self._probe, _column(self._probe, column), index))
 
     def suit(self, column: int, index: int) -> int:
         """Clubs, spades, hearts and diamonds are 0 to 3, and a hidden card has −1."""
-        card = _shown_card(self._probe, column, index)
-        return HIDDEN_SUIT if card == UNSEEN else suit_of(card)
+        return _shown_suit(_shown_card(self._probe, _column(self._probe, column), index))
+
+    def waste_rank(self, index: int) -> int:
+        return _shown_rank(_shown_card(self._probe, WASTE, index))
+
+    def waste_suit(self, index: int) -> int:
+        return _shown_suit(_shown_card(self._probe, WASTE, index))
+
+    def stock_rank(self, index: int) -> int:
+        """The next card to be dealt is at −1. The stock is hidden until it has gone round."""
+        return _shown_rank(_shown_card(self._probe, STOCK, index))
+
+    def stock_suit(self, index: int) -> int:
+        return _shown_suit(_shown_card(self._probe, STOCK, index))
+
+    def foundation(self, suit: int) -> int:
+        """The highest rank on a foundation of this suit, or 0."""
+        highest, suit = 0, _within(suit, 0, 3)
+        for foundation in range(MAX_FOUNDATIONS):
+            top = foundation_top(self._probe, foundation)
+            highest = max(highest, rank_of(top) if suit_of(top) == suit else 0)
+        return highest
 
     def unseen(self, rank: int) -> int:
-        """How many cards of a rank are face down or in the stock."""
+        """How many cards of a rank the player has not seen."""
         count = 0
         for suit in range(4):
             count += _cell(self._probe, UNSEEN_START + make_card(_within(rank, 1, RANKS), suit))
