@@ -16,6 +16,7 @@ from pauchok.engine.game.rules import (
     builds_on,
     can_deal,
     deal_reveals,
+    deals_left,
     foundation_takes,
     from_column,
     has_waste,
@@ -58,7 +59,13 @@ from pauchok.engine.search.own_features import (
 )
 from pauchok.engine.search.pruning import is_idle_split, thin_moves_to_empty
 from pauchok.engine.search.scores import Scores, count_one_way_moves, is_one_way, move_gain
-from pauchok.engine.search.stock_moves import apply_step, is_look_free, list_steps, write_step
+from pauchok.engine.search.stock_moves import (
+    apply_step,
+    deals_are_free,
+    is_look_free,
+    list_steps,
+    write_step,
+)
 
 _NO_GAIN = -(2**40)
 _LONGEST_LINE = 200
@@ -131,7 +138,8 @@ def _opens_a_way(rules: Rules, view: Table, move: int) -> bool:
         top = top_card(view, column)
         if column == source or column == target_of(move):
             continue
-        if top == FLOOR or builds_on(rules, top, head):
+        # With a waste, columns stay empty for long, and cards would visit them after every deal.
+        if (top == FLOOR and not has_waste(rules)) or builds_on(rules, top, head):
             return True
     return foundation_takes(rules, view, uncovered)
 
@@ -147,13 +155,14 @@ def _with_moves_left(state: Greedy, rules: Rules, view: Table, move: int, gain: 
         gain += scores.moves_in_hand * count_one_way_moves(rules, after, state.next_moves)
     if not has_waste(rules):
         return gain
-    gain += outlook_score(scores, state.unseen, rules, after)
-    return paced_gain(gain, move, is_finishing(rules, view))
+    return paced_gain(gain + outlook_score(scores, state.unseen, rules, after), move, False)
 
 
 @kernel
 def move_priority(state: Greedy, rules: Rules, view: Table, move: int, gain: int) -> int:
     """What a worthwhile move is ranked by. `gain` is that of its score and of users' features."""
+    if deals_are_free(rules) and is_finishing(rules, view):
+        return paced_gain(gain, move, True)
     if state.scores.moves_in_hand or has_waste(rules):
         return _with_moves_left(state, rules, view, move, gain)
     return gain
@@ -191,12 +200,20 @@ def _best_moves(
     return best, sideways
 
 
+@kernel
+def _look_through_stock(rules: Rules, view: Table, line: Shorts) -> int:
+    for index in range(deals_left(rules, view)):
+        line[at(index)] = DEAL
+    return deals_left(rules, view)
+
+
 @implements(choose_line, Greedy)
 def _climb(state: Greedy, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
-    length, sideways_left, aim = 0, _SIDEWAYS, Aim(is_look_free(rules, view), NOWHERE)
+    if is_look_free(rules, view):
+        return _look_through_stock(rules, view, line)
+    length, sideways_left, aim = 0, _SIDEWAYS, Aim(False, NOWHERE)
     prepare_features(state.own, rules, view)
-    if not aim.dealing:
-        note_unseen(state.unseen, rules, view)
+    note_unseen(state.unseen, rules, view)
     while length < _LONGEST_LINE:
         if aim.dealing and can_deal(rules, view):
             line[at(length)] = DEAL
