@@ -9,18 +9,16 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.casual.player import Casual, new_casual
 from pauchok.engine.players.casual.skills import LIKING_OPTIONS, USUAL_SKILL, style_of
-from pauchok.engine.players.expert.assembly import (
-    ExpertBudgets,
+from pauchok.engine.players.expert.assembly import ExpertBudgets, model_of, new_expert
+from pauchok.engine.players.expert.network_files import NetworkFile
+from pauchok.engine.players.expert.player import Expert
+from pauchok.engine.players.expert.shipped import (
     has_network,
     model_in,
-    model_of,
     network_of,
-    new_expert,
     shipped_network,
     was_trained_on,
 )
-from pauchok.engine.players.expert.network_files import NetworkFile
-from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.greedy import Greedy, new_greedy
 from pauchok.engine.players.planner import Dealing, Planner, new_planner
@@ -172,7 +170,7 @@ KINDS = {
         _new_expert,
         {"budget": 10_000, "noise": 0.0, "undos": 0, "stream": 0},
         has_network=True,
-        revision=3,
+        revision=4,
         shipped_data=_expert_data,
         is_fitted_to=_suits_the_expert,
     ),

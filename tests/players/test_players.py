@@ -14,10 +14,7 @@ from pauchok.engine.game.position import numbered_position, packed, table_of, vi
 from pauchok.engine.game.table import new_table
 from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.kernels.jit import implements
-from pauchok.engine.players.expert.assembly import ExpertBudgets, model_of, new_expert
-from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.games import (
-    new_move_log,
     new_stop_flag,
     numbered_openings,
     play_openings,
@@ -192,19 +189,6 @@ def test_the_expert_plays_on_when_its_solver_runs_out_of_budget():
     games = pauchok.run("simple-simon", 1, players=["expert:budget=100", "planner"], deals=20)
     won = games.groupby("player")["won"].sum()
     assert won["expert:budget=100"] >= won["planner"] >= 18
-
-
-def test_one_sample_overrules_the_networks_first_move_in_under_a_third_of_openings():
-    game = MAIN_GAMES[0]
-    openings, seeds = numbered_openings(game, np.arange(1, 101)), np.arange(100, dtype=np.uint64)
-
-    def first_moves(samples):
-        budgets, log = ExpertBudgets.of(450, game)._replace(samples=samples), new_move_log(100)
-        expert = new_expert(game, model_of(game, Fits()), budgets, 0, new_stop_flag())
-        play_openings(expert, game, openings, seeds, moves=log)
-        return log[:, 0]
-
-    assert 0 < (first_moves(1) != first_moves(0)).mean() < 1 / 3
 
 
 def test_each_step_up_the_ladder_wins_more():

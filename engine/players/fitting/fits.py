@@ -18,11 +18,9 @@ from pauchok.engine.players.greedy import new_greedy
 from pauchok.engine.players.planner import new_planner
 from pauchok.engine.players.referee import MOVE_LIMIT
 from pauchok.engine.players.tips.player import new_follower
-from pauchok.engine.players.tips.shipped import BEST, COUNTS, has_own_tips, shipped_tips
+from pauchok.engine.players.tips.shipped import BEST, has_own_tips, lists_to_try, shipped_tips
 from pauchok.engine.search.families import (
-    MAIN_FAMILIES,
     Traits,
-    families_by_nearness,
     family_of,
     plainest_game,
     traits_of,
@@ -113,16 +111,11 @@ def _kept_or_fitted(kind: str, traits: Traits, effort: FitBudget) -> Weights:
 
 @functools.cache
 def _best_list(traits: Traits, count: int, effort: FitBudget) -> Tips:
-    """Of the main games' lists with at most so many tips."""
+    """Of the shipped lists with at most so many tips."""
     game = plainest_game(traits)
-    lists = [
-        shipped_tips(MAIN_FAMILIES[family], length)
-        for length in sorted((each for each in COUNTS if each <= count), reverse=True)
-        for family in families_by_nearness(game, MAIN_FAMILIES)
-    ]
     own = new_own_features(game.rules)
     trials = Trials[Tips](game, lambda tips: new_follower(tips, own, (), MOVE_LIMIT))
-    return successive_halving(trials, lists, effort.racing)[0]
+    return successive_halving(trials, lists_to_try(game, count), effort.racing)[0]
 
 
 @dataclass(frozen=True)
