@@ -1,7 +1,7 @@
 """The expert's endgame search: best first, with every card known.
 
-It skips idle splits, so it finds wins quickly and proves no loss. Its `Guide` orders the solver's
-other searches too.
+It skips idle splits and returns, so it finds wins quickly and proves no loss. Its `Guide` orders
+the solver's other searches too.
 """
 
 from collections.abc import Mapping
@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from pauchok.engine.game.rules import (
     DEAL,
+    FOUNDATION,
     Rules,
-    apply_move,
     can_deal,
     has_waste,
     is_stranded,
     is_won,
     move_at,
+    source_of,
     table_moves,
 )
 from pauchok.engine.game.table import (
@@ -28,10 +29,11 @@ from pauchok.engine.game.table import (
     stock_size,
 )
 from pauchok.engine.kernels.jit import Bytes, entry, kernel, routine
-from pauchok.engine.search.keys import is_new, key_after, position_key
-from pauchok.engine.search.pruning import empties_after, is_idle_split
+from pauchok.engine.search.keys import Keys, is_new, key_after, position_key
+from pauchok.engine.search.pruning import empties_after, is_idle_return, is_idle_split
 from pauchok.engine.search.queues import MAX_QUEUES, dequeue, has_waiting
 from pauchok.engine.search.scores import Scores, build_scores, move_gain, score_table
+from pauchok.engine.search.stock_moves import apply_step, list_steps
 from pauchok.engine.search.tree import (
     ROOT,
     Tree,
@@ -110,6 +112,26 @@ def queue_for(deals: int, empties: int) -> int:
 
 
 @kernel
+def makes_stock_moves(keys: Keys, rules: Rules) -> bool:
+    """Does each deal wait until the card that it turns is played? A stuck player's cannot."""
+    return keys.draw > 0 and not rules.deal_when_stuck
+
+
+@kernel
+def _list_moves(tree: Tree, rules: Rules) -> int:
+    if makes_stock_moves(tree.keys, rules):
+        return list_steps(rules, tree.table, tree.moves)
+    return table_moves(rules, tree.table, tree.moves)
+
+
+@kernel
+def _is_idle(rules: Rules, table: Table, move: int) -> bool:
+    if source_of(move) == FOUNDATION:
+        return is_idle_return(rules, table, move)
+    return is_idle_split(rules, table, move)
+
+
+@kernel
 def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int) -> None:
     """Each round has its own queues, so that no round's plateau starves the others."""
     table, score = tree.table, visit_score(tree, visit)
@@ -118,12 +140,12 @@ def _branch(guide: Guide, tree: Tree, rules: Rules, visit: int) -> None:
     priority = score - visit_score(tree, ROOT) - guide.move_cost * visit_depth(tree, visit)
     coarse = coarseness(rules)
     forced = safe_foundation_move(rules, table)
-    if forced == NO_MOVE and can_deal(rules, table):
+    if forced == NO_MOVE and can_deal(rules, table) and not makes_stock_moves(tree.keys, rules):
         add_node(tree, visit, DEAL, score, _first_queue(deals) + _EMPTY_CLASSES, priority >> coarse)
     tree.moves[0] = forced
-    for index in range(table_moves(rules, table, tree.moves) if forced == NO_MOVE else 1):
+    for index in range(_list_moves(tree, rules) if forced == NO_MOVE else 1):
         move = move_at(tree.moves, index)
-        if is_idle_split(rules, table, move):
+        if _is_idle(rules, table, move):
             continue
         if is_new(tree.keys, key_after(tree.keys, table, key, move)):
             gain = move_gain(guide.scores, rules, table, empties, move)
@@ -146,7 +168,7 @@ def _step_to(guide: Guide, tree: Tree, rules: Rules, node: int) -> int:
     table = tree.table
     move, score = return_to_origin(tree, rules, node), node_score(tree, node)
     removed = removed_count(table)
-    apply_move(rules, table, move)
+    apply_step(rules, table, move)
     if _is_lost(rules, table):
         return ROOT
     if move == DEAL or (not rules.one_by_one and removed_count(table) != removed):

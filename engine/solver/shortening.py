@@ -75,7 +75,9 @@ def _merge(rules: Rules, start: Table, table: Table, line: Shorts, first: int) -
 
 @entry
 def shorten(rules: Rules, start: Table, table: Table, line: Shorts) -> int:
-    """Shorten a winning line in place, and return its new length."""
+    """Shorten a winning line in place, and return its new length. The rules check every line."""
+    if not _wins(rules, start, table, line):
+        raise AssertionError("the solver found a line that does not win")
     changed = True
     while changed:
         changed = False

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.rules import DEAL, Rules, apply_move, is_won
+from pauchok.engine.game.rules import DEAL, Rules, is_won
 from pauchok.engine.game.table import Table
 from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
 from pauchok.engine.search.scores import is_one_way
+from pauchok.engine.search.stock_moves import apply_step, deals_in, plain_move
 from pauchok.engine.solver.dead_ends import DeadEnds, is_lost
 
 Trail = NDArray[Any]
@@ -37,12 +38,11 @@ def depth_of(trail: Trail, step: int) -> int:
 
 
 @kernel
-def write_step(trail: Trail, step: int, origin: int, move: int, deals: int = 0) -> None:
-    """So many deals to a waste come before the move. Only the depth records them."""
+def write_step(trail: Trail, step: int, origin: int, move: int) -> None:
     written = trail[at(step)]
     written["origin"] = origin
     written["move"] = move
-    written["depth"] = depth_of(trail, origin) + deals + 1
+    written["depth"] = depth_of(trail, origin) + deals_in(move) + 1
 
 
 @routine
@@ -56,10 +56,11 @@ def trace(trail: Trail, step: int, line: Shorts) -> int:
 
 
 def line_to(trail: Trail, step: int) -> Shorts:
+    """In plain moves."""
     moves: list[int] = []
     while step != START:
-        step, move, depth = trail[step].item()
-        moves += [move] + [DEAL] * (depth - int(trail[step]["depth"]) - 1)
+        step, move, _ = trail[step].item()
+        moves += [plain_move(move)] + [DEAL] * deals_in(move)
     return np.array(moves[::-1], np.int16)
 
 
@@ -70,5 +71,5 @@ def survives(ends: DeadEnds, rules: Rules, table: Table, move: int, after_moves:
     It tests after a deal, and with `after_moves` also after each move that cannot be taken back.
     """
     tested = move == DEAL or (after_moves and is_one_way(rules, table, move))
-    apply_move(rules, table, move)
+    apply_step(rules, table, move)
     return not tested or is_won(rules, table) or not is_lost(ends, rules, table)

@@ -44,6 +44,14 @@ class Answer(NamedTuple):
     moves: list[int]
 
 
+def _waste_points(game: Game) -> dict[str, int]:
+    """Added to weights that were fitted without a waste."""
+    if not has_waste(game.rules):
+        return {}
+    counted = game.rules.passes != UNLIMITED
+    return {"stock_card": 600, "turn_up": 1300, "still_to_turn": 2000 * counted}
+
+
 @functools.lru_cache(GUIDES)
 def _shared_guide(game: Game, number: int, bonus: int) -> Guide:
     weights = shipped_weights("solver", family_of(game))
@@ -51,7 +59,8 @@ def _shared_guide(game: Game, number: int, bonus: int) -> Guide:
     factors = 1 + 2 * _JITTER * noise * (number > 0)
     points = to_points({n: w * f for (n, w), f in zip(weights.items(), factors, strict=True)})
     progress = "removed" if game.rules.one_by_one else "in_suit"
-    return new_guide(points | {progress: points.get(progress, 0) + bonus})
+    added = {progress: bonus} | _waste_points(game)
+    return new_guide(points | {name: points.get(name, 0) + more for name, more in added.items()})
 
 
 def fitted_guide(game: Game, number: int, bonus: int = 0) -> Guide:
@@ -99,7 +108,7 @@ _PATIENCE = 20
 # The hastier a beam, the shorter its solution and the less likely it is to find one.
 _SHORT_PACES = (Pace(900, 300), Pace(900, 500), Pace(900, 650), Pace(1800, 1400), Pace(4000, 3200))
 _SHORT_PACES_ONE_BY_ONE = tuple(Pace(points, points) for points in (40, 80, 140, 220))
-_SHORT_PACES_WITH_WASTE = (Pace(250, 40), Pace(250, 80), Pace(250, 130), Pace(250, 200))
+_SHORT_PACES_WITH_WASTE = (Pace(250, 100), Pace(400, 200), Pace(600, 350), Pace(800, 500))
 _SHORT_WIDTHS = (150, 600, 2_000)
 _SHORT_WIDTHS_IN_FOUR_SUITS = (150, 700, 4_000)  # with one deck, where hasty beams fail most
 _SHORT_CLUSTER_PENALTY = 120

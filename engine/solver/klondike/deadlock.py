@@ -7,6 +7,7 @@ that can never go up take any. `docs/solver.md` has the proof.
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.kernels.jit import at, kernel, routine
 from pauchok.engine.kernels.vectors import bit_count, lowest_bit
+from pauchok.engine.search.card_sets import KINGS
 from pauchok.engine.solver.klondike.state import (
     Layout,
     State,
@@ -15,7 +16,7 @@ from pauchok.engine.solver.klondike.state import (
     new_head,
     worth_returning,
 )
-from pauchok.engine.solver.klondike.twins import KINGS, children, outnumbering, parents, unbroken
+from pauchok.engine.solver.klondike.twins import children, outnumbering, parents, unbroken
 
 
 @kernel

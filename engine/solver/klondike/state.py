@@ -25,10 +25,9 @@ from pauchok.engine.game.table import (
 )
 from pauchok.engine.kernels.jit import Longs, at, kernel, routine
 from pauchok.engine.kernels.vectors import bit_count, lowest_bit
+from pauchok.engine.search.card_sets import ALL_CARDS, KINGS
 from pauchok.engine.solver.klondike.twins import (
     BASES,
-    DECK,
-    KINGS,
     children,
     holds,
     outnumbering,
@@ -163,12 +162,12 @@ def with_up(state: State, up: int) -> State:
 
 @kernel
 def is_finished(state: State) -> bool:
-    return state.up == DECK | BASES
+    return state.up == ALL_CARDS | BASES
 
 
 @kernel
 def face_up(state: State) -> int:
-    return DECK & ~(state.up | state.face_down | state.stock.cards)
+    return ALL_CARDS & ~(state.up | state.face_down | state.stock.cards)
 
 
 @kernel
@@ -196,7 +195,7 @@ def with_a_place(rules: Rules, state: State) -> int:
 @kernel
 def next_up(state: State) -> int:
     """The cards, wherever they are, that a foundation would take."""
-    return state.up << 1 & ~state.up & DECK
+    return state.up << 1 & ~state.up & ALL_CARDS
 
 
 @kernel
@@ -208,7 +207,7 @@ def ready_to_go_up(state: State) -> int:
 @kernel
 def worth_returning(rules: Rules, state: State) -> int:
     """The cards at any depth of the foundations that a win might bring back."""
-    return (state.up & DECK & ~safe_cards(state.up)) * rules.cards_return
+    return (state.up & ALL_CARDS & ~safe_cards(state.up)) * rules.cards_return
 
 
 @kernel

@@ -3,11 +3,10 @@
 The two cards of one rank and colour are twins. They have the same parents and children.
 """
 
-from pauchok.engine.game.cards import ACE, EVERY_SUIT, KING, RANKS, SUIT_STEP
+from pauchok.engine.game.cards import ACE, EVERY_SUIT, SUIT_STEP
 from pauchok.engine.kernels.jit import kernel
+from pauchok.engine.search.card_sets import ALL_CARDS
 
-DECK = EVERY_SUIT * ((1 << RANKS) - 1 << ACE)
-KINGS = EVERY_SUIT << KING
 BASES = EVERY_SUIT  # rank 0 of each suit, which an empty foundation holds
 
 _ACES_AND_TWOS = EVERY_SUIT << ACE | EVERY_SUIT << ACE + 1
@@ -45,12 +44,12 @@ def _in_other_colour(cards: int) -> int:
 @kernel
 def parents(cards: int) -> int:
     """One parent for each card, and for twins not the same one."""
-    return _in_other_colour(cards) << 1 & DECK
+    return _in_other_colour(cards) << 1 & ALL_CARDS
 
 
 @kernel
 def children(cards: int) -> int:
-    return _in_other_colour(cards) >> 1 & DECK
+    return _in_other_colour(cards) >> 1 & ALL_CARDS
 
 
 @kernel
@@ -70,7 +69,7 @@ def whole_suits(cards: int) -> int:
     """Every card of the suits that a set has any card of."""
     suits = 0
     for suit in range(4):
-        suits |= (cards >> suit * SUIT_STEP & _SUIT != 0) * (DECK & _SUIT) << suit * SUIT_STEP
+        suits |= (cards >> suit * SUIT_STEP & _SUIT != 0) * (ALL_CARDS & _SUIT) << suit * SUIT_STEP
     return suits
 
 
@@ -82,4 +81,4 @@ def safe_cards(up: int) -> int:
     """
     children_can_go_up = _in_other_colour(pairs_in(up)) << 2
     grandchildren_can_go_up = twins(up) << 3
-    return (children_can_go_up & grandchildren_can_go_up | _ACES_AND_TWOS) & DECK
+    return (children_can_go_up & grandchildren_can_go_up | _ACES_AND_TWOS) & ALL_CARDS
