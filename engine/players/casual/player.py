@@ -18,6 +18,8 @@ from pauchok.engine.game.rules import (
     Rules,
     apply_move,
     can_deal,
+    deal_reveals,
+    has_waste,
     is_won,
     move_at,
     new_moves,
@@ -34,11 +36,13 @@ from pauchok.engine.players.casual.short_sight import (
     remember_table,
     rule_out_earlier_tables,
 )
-from pauchok.engine.players.planner import LONGEST_LINE, Planner, has_real_end, search, write_end
-from pauchok.engine.players.referee import RESIGN, choose_line
+from pauchok.engine.players.planner import Planner, has_real_end, search, write_end
+from pauchok.engine.players.referee import MOVE_LIMIT, RESIGN, choose_line
 from pauchok.engine.search.facts import (
     empties_column,
     face_down,
+    from_foundation,
+    from_waste,
     goes_up,
     in_suit,
     leaves_parent,
@@ -84,6 +88,8 @@ class Cue(IntEnum):
     GIVING_UP = 14
     FILLING_TO_DEAL = 15
     SETTLING_DOWN = 16  # the plan again, and more so after each detour
+    TURNING_STOCK = 17
+    WASTE_CARDS = 18
 
 
 _CUES = len(Cue)
@@ -114,7 +120,7 @@ def new_casual(rules: Rules, scores: Scores, style: Style, own: OwnFeatures) -> 
     return Casual(
         planner=new_short_planner(rules, scores, style.budget, round(style.noise * UNIT), own),
         likings=np.rint(style.likings * _STEPS).astype(np.int64),
-        plan=new_moves(LONGEST_LINE + 2),
+        plan=new_moves(MOVE_LIMIT),
         progress=np.zeros(3, np.int64),
         legal=new_moves(),
         choices=new_moves(_MOST_CHOICES),
@@ -209,13 +215,15 @@ def _notice(
     cues[Cue.OPENING.value] = UNIT * opens_move(rules, view, move)
     cues[Cue.HIGH_CARDS.value] = UNIT * rank(rules, view, move) // KING
     cues[Cue.DIGGING.value] = UNIT * min(face_down(rules, view, move), _DEEPEST) // _DEEPEST
+    cues[Cue.WASTE_CARDS.value] = UNIT * from_waste(rules, view, move)
     if planned:
         cues[Cue.FILLING_TO_DEAL.value] = UNIT * _fills_to_deal(rules, view, move)
         return
     shifts = leaves_parent(rules, view, move) and not goes_up(rules, view, move)
     cues[Cue.SHIFTING.value] = UNIT * shifts
     cues[Cue.FILLING.value] = UNIT * to_empty(rules, view, move)
-    cues[Cue.SPLITTING.value] = UNIT * is_idle_split(rules, view, move)
+    undoes_work = is_idle_split(rules, view, move) or from_foundation(rules, view, move)
+    cues[Cue.SPLITTING.value] = UNIT * undoes_work
 
 
 @routine
@@ -229,6 +237,7 @@ def _add_choice(state: Casual, rules: Rules, view: Table, move: int, count: int)
     cues[Cue.SETTLING_DOWN.value] = (
         UNIT * planned * min(state.progress[_DETOURS], _SETTLED) // _SETTLED
     )
+    cues[Cue.TURNING_STOCK.value] = UNIT * (move == DEAL and planned and has_waste(rules))
     cues[Cue.DEALING_EARLY.value] = UNIT * (move == DEAL and not planned)
     cues[Cue.GIVING_UP.value] = UNIT * (move == RESIGN and not planned)
     appeal = 0
@@ -283,11 +292,13 @@ def _draw_move(state: Casual, count: int, stream: Words) -> int:
 def _play(state: Casual, rules: Rules, view: Table, stream: Words, line: Shorts) -> int:
     start_afresh(state)
     length = 0
-    while can_remember_more(state.planner.evaluator):
+    while can_remember_more(state.planner.evaluator) and length + 1 < len(line):
         move = _draw_move(state, list_choices(state, rules, view, stream), stream)
         line[at(length)] = move
         length += 1
-        if move in (DEAL, RESIGN) or apply_move(rules, view, move) or is_won(rules, view):
+        if move == RESIGN or (move == DEAL and deal_reveals(rules, view)):
+            return length
+        if apply_move(rules, view, move) or is_won(rules, view):
             return length
         keep_or_drop_plan(state, move)
     line[at(length)] = RESIGN

@@ -37,7 +37,7 @@ def new_short_planner(
     rules: Rules, scores: Scores, budget: float, noise: int, own: OwnFeatures
 ) -> Planner:
     planner = new_planner(rules, scores, int(budget) + 1, noise, own=own)
-    keys = new_keys(len(planner.tree.nodes) + len(planner.tree.visits) + MOST_TABLES)
+    keys = new_keys(len(planner.tree.nodes) + len(planner.tree.visits) + MOST_TABLES, rules)
     earlier, held = np.zeros(MOST_TABLES, np.uint64), np.zeros(1, np.int64)
     sight = ShortSight(LinearEvaluator(), round(budget * _PARTS), keys, earlier, held)
     return planner._replace(evaluator=sight, tree=planner.tree._replace(keys=keys))
@@ -50,8 +50,10 @@ def forget_tables(sight: ShortSight) -> None:
 
 @kernel
 def remember_table(sight: ShortSight, key: np.uint64) -> None:
-    sight.earlier[at(sight.held[0])] = key
-    sight.held[0] += 1
+    """Turning a known stock may leave the key as it was."""
+    if sight.held[0] == 0 or sight.earlier[at(sight.held[0] - 1)] != key:
+        sight.earlier[at(sight.held[0])] = key
+        sight.held[0] += 1
 
 
 @kernel

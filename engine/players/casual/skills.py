@@ -33,6 +33,8 @@ _LIKINGS: dict[Cue, tuple[float, ...]] = {
     Cue.GIVING_UP: (-6, -9, -10, -10, -10),
     Cue.FILLING_TO_DEAL: (5, 5),
     Cue.SETTLING_DOWN: (10, 10),
+    Cue.TURNING_STOCK: (1, 3, 3, 3, 3),
+    Cue.WASTE_CARDS: (2, 2),
 }
 
 

@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.position import unpacked
-from pauchok.engine.game.rules import DEAL, Rules, apply_move, legal_moves, move_at, new_moves
+from pauchok.engine.game.rules import (
+    DEAL,
+    Rules,
+    apply_move,
+    deal_reveals,
+    legal_moves,
+    move_at,
+    new_moves,
+)
 from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words, entry, kernel, routine
@@ -100,7 +108,8 @@ def _replay(
         if move == RESIGN:
             break
         keep_or_drop_plan(casual, move)
-        shows = apply_move(rules, work.table, move) > 0 or move == DEAL
+        deals_new_cards = move == DEAL and deal_reveals(rules, work.table)
+        shows = apply_move(rules, work.table, move) > 0 or deals_new_cards
         lost_track = step["chosen"] == NOT_A_CHOICE
         if shows or lost_track or not can_remember_more(casual.planner.evaluator):
             start_afresh(casual)
