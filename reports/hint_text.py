@@ -5,6 +5,7 @@ import textwrap
 from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Position, game_of, table_of
 from pauchok.engine.running.frames import records
+from pauchok.engine.search.stock_moves import is_look_free
 from pauchok.engine.studies.hint.advice import Advice, Outlook
 from pauchok.reports.language import deferred, gettext, ngettext
 from pauchok.reports.move_words import move_phrase, numbered_line, stretch_instruction, stretches
@@ -24,6 +25,9 @@ def _recommendation(board: Position, line: list[Move]) -> str:
     play = gettext(
         "Play {move}. {instruction}", move=first.notation, instruction=stretch_instruction(first)
     )
+    if line[0].is_deal and is_look_free(board.rules, table_of(board)):
+        why = gettext("You lose nothing by going through the stock first, to see all its cards.")
+        play = f"{play} {why}"
     lines = [numbered_line(each, stretch_instruction(each)) for each in later]
     return "\n".join([play, gettext("Then:"), *lines]) if later else play
 

@@ -3,7 +3,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from pauchok.engine.game.position import numbered_position
+from pauchok.engine.formats.boards import parse_board
+from pauchok.engine.game.position import Position, numbered_position
+from pauchok.engine.game.variants import Game
 from pauchok.engine.studies.hint.advice import Adviser, _pooled_wins
 from pauchok.engine.studies.hint.lost_games import is_proved_lost
 from tests.helpers import MAIN_GAMES, board
@@ -54,3 +56,37 @@ def test_a_game_in_which_no_line_shows_a_card_is_called_lost(cli):
 def test_a_loss_is_proved_only_if_it_holds_for_all_unseen_cards(columns, lost):
     position = board(f"{columns}/foundations: KC KC KC", suits=1)
     assert is_proved_lost(Adviser.of(position, 0).view) == lost
+
+
+def klondike_hint(cli, text, flags=""):
+    return cli(f"hint --board - --variant klondike --samples 3 {flags}", stdin=text)
+
+
+def test_a_hint_is_the_same_whatever_the_unturned_stock_holds(cli):
+    position = Position.deal(3, "klondike", 4)
+    position.push("deal")
+    *columns, stock, waste = str(position).split("\n")
+    reversed_stock = "stock: " + " ".join(stock.split()[:0:-1])
+    boards = ["\n".join([*columns, each, waste]) for each in (stock, reversed_stock, "stock: 23")]
+    assert len({klondike_hint(cli, text, "--format json").out for text in boards}) == 1
+
+
+def test_a_hint_deals_to_a_card_that_it_remembers_and_names_it(cli):
+    text = "KH\n-\n-\n-\n-\n-\n-\nstock: QH JH TH\npass: 2\nfoundations: KC KS 9H KD"
+    advice = klondike_hint(cli, text, "--rule cards_return=false").out
+    assert advice.startswith("This line wins for certain.")
+    assert "Deal 3 times, until the 10♥ is on top of the waste." in advice
+
+
+def test_a_line_ends_at_the_first_card_that_the_board_has_forgotten(cli):
+    text = "KH\n-\n-\n-\n-\n-\n-\nstock: 1\nwaste: ?? TH\npass: 2\nfoundations: KC KS 9H KD"
+    assert len(klondike_hint(cli, text, "--format json").json["line"]) == 1
+    assert "leaves out cards" in klondike_hint(cli, text).out
+
+
+def test_going_round_a_stock_with_nothing_to_play_is_a_lost_game():
+    columns = "<AH> <2H> <3H> <4H> <5H> <6H> <7H> 8H/TH/JH/QH/-/-/-"
+    text = f"{columns}/stock: 9H KH/foundations: KC KS KD".replace("/", "\n")
+    game = Game.of("klondike", 4, "cards_return=false")
+    assert is_proved_lost(parse_board(text + "\npass: 2", game).view())
+    assert not is_proved_lost(parse_board(text, game).view())
