@@ -106,7 +106,7 @@ def test_a_line_from_before_a_deal_never_goes_right_round_the_stock():
 
 
 def test_passing_over_a_card_costs_the_game_only_in_the_last_pass():
-    board = "KS\n-\n-\n-\n-\n-\n-\nstock: JH KH QH\nfoundations: KC QS TH KD\npass: 2"
+    board = "-\n" * 7 + "stock: JH QH KH\nfoundations: KC KS TH KD\npass: 2"
     for passes, lost in (("2", 1), ("unlimited", 0)):
         game = Game.of("klondike", 4, f"passes={passes},cards_return=false")
         start = parse_board(board, game)
