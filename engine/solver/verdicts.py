@@ -12,8 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.cards import KING, make_card
-from pauchok.engine.game.rules import UNLIMITED, has_waste, is_won, new_moves
+from pauchok.engine.game.cards import KING
+from pauchok.engine.game.rules import (
+    UNLIMITED,
+    Rules,
+    empty_foundation,
+    foundation_count,
+    has_waste,
+    is_won,
+    new_moves,
+)
 from pauchok.engine.game.table import Table, new_table, set_foundation_top
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
@@ -119,10 +127,10 @@ class Shortened(NamedTuple):
     budget: int  # the one given, or what had been spent of it when time ran out
 
 
-def _finished() -> Table:
+def _finished(rules: Rules) -> Table:
     table = new_table()
-    for suit in range(4):
-        set_foundation_top(table, suit, make_card(KING, suit))
+    for foundation in range(foundation_count(rules)):
+        set_foundation_top(table, foundation, empty_foundation(rules, foundation) + KING)
     return table
 
 
@@ -193,12 +201,12 @@ class Solver:
         """Compile them, or read them from the cache, so that no deadline pays for it."""
         table = new_table()
         if has_klondike_rules(self._rules):
-            won = KlondikeSearch(self._rules, _finished())
+            won = KlondikeSearch(self._rules, _finished(self._rules))
             won.advance(0)
             won.winning_line()
         self._attempt(table, _FIRST_TURNS[0], 0).advance(0)
         self._exhaustive(table).advance(0)
-        shorten(self._rules, table, new_table(), new_moves(0))
+        shorten(self._rules, _finished(self._rules), new_table(), new_moves(0))
 
     def settle(self, table: Table, deadline: float = math.inf) -> Answer:
         """An unknown answer has used the whole budget, unless time ran out."""
