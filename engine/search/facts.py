@@ -258,6 +258,13 @@ def leaves_parent(rules: Rules, table: Table, move: int) -> bool:
 
 
 @_fact()
+def sideways(rules: Rules, table: Table, move: int) -> bool:
+    """The cards go to a column, though they had a place already: a parent, or a foundation."""
+    had_a_place = leaves_parent(rules, table, move) or from_foundation(rules, table, move)
+    return had_a_place and not goes_up(rules, table, move)
+
+
+@_fact()
 def splits_run(rules: Rules, table: Table, move: int) -> bool:
     return continues_run(uncovered_card(table, move), head_card(table, move))
 

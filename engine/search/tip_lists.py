@@ -32,8 +32,9 @@ _NO_SOURCE_COLUMN = [
 ]
 # What else is so whenever a fact holds, under any rules.
 _IMPLIED = {
-    "from_waste": [*_NO_SOURCE_COLUMN, "not from_foundation"],
-    "from_foundation": [*_NO_SOURCE_COLUMN, *_NOTHING_SHOWN, "not from_waste", "not goes_up"],
+    "from_waste": [*_NO_SOURCE_COLUMN, "not from_foundation", "not sideways"],
+    "from_foundation": [*_NO_SOURCE_COLUMN, *_NOTHING_SHOWN, "not from_waste", "sideways"],
+    "sideways": ["not goes_up", "not turns_up", "not empties_column"],
     "last_playable": ["from_waste"],
     "goes_up": ["builds_suit", "not to_empty", "not in_suit", "not covers_lower", "cards == 1"],
     "to_empty": [

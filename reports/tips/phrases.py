@@ -51,6 +51,10 @@ _LOWEST = deferred(
     "higher than a king."
 )
 _AS_EMPTY = deferred("When you compare columns, a foundation counts as one with no cards.")
+_SIDEWAYS = deferred(
+    "A move is sideways if it takes cards to a column when they already have a place: on a face-up "
+    "card that takes them, or on a foundation."
+)
 _FREED_FROM_WASTE = deferred("The card under the top of the waste counts as uncovered too.")
 _NO_COLUMN = deferred("A card from the waste counts as taken from a column with no cards.")
 _KING = deferred("A king is waiting if it lies on other cards in a column, and could move.")
@@ -154,6 +158,9 @@ FACTS = {
     "leaves_parent": FactPhrases(
         deferred("the cards could be moved straight back onto the card that they leave"),
         deferred("the cards do not already lie on a face-up card that takes them"),
+    ),
+    "sideways": FactPhrases(
+        deferred("the move is sideways"), deferred("the move is not sideways"), notes=(_SIDEWAYS,)
     ),
     "splits_run": FactPhrases(
         deferred("a run is split"), deferred("no run is split"), notes=(_RUN,)

@@ -197,6 +197,7 @@ def words_of(state, game, text, idle_passes=0):
     }
     return words | {
         "blocks_lower": words["covers_lower"] and not words["in_suit"],
+        "sideways": not up and (words["leaves_parent"] or move.from_foundation),
         "builds_suit": words["longer_run"] or up,
         "opens_any": words["opens_move"] or words["opens_place"],
     }

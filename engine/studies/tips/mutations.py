@@ -35,7 +35,7 @@ _OPENINGS = (
     *("turns_up", "empties_column", "longer_run", "not leaves_parent", "not splits_run"),
     *("opens_move", "opens_in_suit", "opens_place", "opens_any", "goes_up", "safe", "to_empty"),
     *("builds_suit", "digs_own_suit", "not covers_lower", "from_waste", "prepares_turn"),
-    *("last_playable", "idle_pass"),
+    *("last_playable", "idle_pass", "not sideways"),
 )
 _OF_BUILDING_IN_SUIT = {"in_suit", "longer_run", "opens_in_suit", "builds_suit", "blocks_lower"}
 
@@ -46,7 +46,7 @@ def idle_words(game: Game) -> set[str]:
     """Those that are the same for every move in this game, or only repeat another."""
     variant, rules = game.variant, game.rules
     idle = set[str]()
-    idle |= set() if variant.one_by_one else {"goes_up", "safe", "builds_suit"}
+    idle |= set() if variant.one_by_one else {"goes_up", "safe", "builds_suit", "sideways"}
     idle |= set() if variant.face_down else {"turns_up", "face_down", "target_face_down"}
     idle |= set() if variant.stock else {"deal", "stock_left"}
     idle |= set() if game.suits > 1 else {"in_suit", "blocks_lower"}
