@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 TEMPLATES = Path(__file__).parent / "templates"
 _WIDTH = 96
+_INDENT = 7 * " "  # of an example
 
 
 def sheet_record(measured: "MeasuredList") -> dict[str, Any]:
@@ -81,9 +82,8 @@ def _picture(example: "TipExample") -> dict[str, Any]:
     """The cards to move are marked, and so is the card that takes them."""
     view, move = example
     picture = stepper.drawing(view)
-    if move.source is not None:
-        for card in picture["columns"][move.source][-move.cards :]:
-            card.append("moved")
+    for card in stepper.cards_to_move(picture, view, move):
+        card.append("moved")
     if move.target is not None and picture["columns"][move.target]:
         picture["columns"][move.target][-1].append("turned")
     return picture | {"caption": instruction(view, move)}
@@ -115,13 +115,28 @@ def _wrapped(text: str, mark: str = "") -> str:
     return textwrap.fill(text, _WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark))
 
 
+def _cells(pile: list[list[str]]) -> list[str]:
+    """With stars by the cards to move."""
+    return [(text or "##") + "*" * ("moved" in styles) for text, *styles in pile]
+
+
+def _off_table_lines(picture: dict[str, Any]) -> list[str]:
+    if "waste" not in picture:
+        return []
+    waste, foundations = (" ".join(_cells(picture[key])) or "-" for key in ("waste", "foundations"))
+    line = gettext(
+        "Waste: {waste}   Foundations: {foundations}", waste=waste, foundations=foundations
+    )
+    return [_INDENT + line]
+
+
 def _board_lines(picture: dict[str, Any]) -> list[str]:
-    """Rows of cards as they lie, with stars by those to move."""
-    columns = picture["columns"]
-    cells = [[(text or "##") + "*" * ("moved" in styles) for text, *styles in c] for c in columns]
+    """Rows of cards as they lie."""
+    cells = list(map(_cells, picture["columns"]))
     rows = [[str(place) for place in range(1, len(cells) + 1)]]
     rows += map(list, itertools.zip_longest(*cells, fillvalue=""))
-    return [("       " + "".join(cell.ljust(5) for cell in row)).rstrip() for row in rows]
+    lines = [(_INDENT + "".join(cell.ljust(5) for cell in row)).rstrip() for row in rows]
+    return _off_table_lines(picture) + lines
 
 
 def sheet_text(measured: "MeasuredList") -> str:
@@ -130,7 +145,7 @@ def sheet_text(measured: "MeasuredList") -> str:
     for place, tip in enumerate(sheet["tips"], 1):
         lines = [_wrapped(tip["sentence"], f"{place:>2}. "), _wrapped(tip["figures"], "    ")]
         if picture := tip["picture"]:
-            lines += ["", *_board_lines(picture), _wrapped(picture["caption"], "       ")]
+            lines += ["", *_board_lines(picture), _wrapped(picture["caption"], _INDENT)]
         blocks.append("\n".join(lines))
     for notes in (sheet["glossary"], sheet["closing"]):
         blocks += ["\n".join(_wrapped(note, "- ") for note in notes)] * bool(notes)

@@ -21,7 +21,8 @@ def win_rate(player, deals=400, **game):
 def test_changing_the_hidden_cards_changes_no_choice_in_random_games():
     rng, same = random.Random(3), 0
     for _ in range(40):
-        game, player = random_game(rng), parse_player(f"casual:skill={rng.uniform(0, 0.8)}")
+        game = random_game(rng, waste=rng.random() < 0.5, returns=True)
+        player = parse_player(f"casual:skill={rng.uniform(0, 0.8)}")
         position = numbered_position(game, rng.randrange(1, 10**6))
         twin = with_hidden_cards_shuffled(position, game, rng, keep=rng.randrange(3))
         same += moves_until_the_tables_differ(player, position, twin)
@@ -38,6 +39,21 @@ def test_no_table_comes_twice_in_random_games():
             position.push(move)
             tables.append(str(position))
         assert len(set(map(naive.read, tables))) == len(tables)
+
+
+def test_it_gives_up_when_stuck_in_random_games_with_a_waste_or_returns():
+    rng = random.Random(5)
+    for _ in range(25):
+        game = random_game(rng, waste=rng.random() < 0.7, returns=True)
+        player = parse_player(f"casual:skill={rng.uniform(0, 0.5)}:likes_giving_up=-30")
+        record = play_position(player, numbered_position(game, rng.randrange(1, 10**6)), 0)
+        assert record.ending != "move limit", game
+
+
+def test_skill_wins_more_with_a_waste():
+    rates = [win_rate(f"casual:skill={s}", 300, variants="klondike") for s in (0, 0.1, 0.7)]
+    assert rates[0] < 0.1
+    assert np.all(np.diff(rates) > 0.05)
 
 
 @pytest.mark.parametrize(
