@@ -5,7 +5,6 @@ what is stored, so no count can drift from the rows.
 """
 
 import functools
-import hashlib
 import re
 import time
 from collections.abc import Iterator
@@ -21,17 +20,13 @@ from pauchok.engine.storage.entries import Entry
 from pauchok.engine.storage.manifest import FORMAT_VERSION
 from pauchok.engine.storage.old_formats import format_1_rows
 from pauchok.engine.storage.tables import DEAL_FIELDS, RowKind
-from pauchok.engine.writing import replacing
+from pauchok.engine.writing import replacing, short_digest
 
 _NAME = re.compile(
     r"(?P<id>[0-9a-f]{12})-(?:(?P<first>[0-9]+)-(?P<last>[0-9]+)|own(?:-[0-9a-f]+)?)"
     r"(?:\.(?P<digest>[0-9a-f]{16}))?\.parquet"
 )
 _FIRST_SECONDS, _LONGEST_SECONDS = 1.0, 30.0
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
 
 
 class Part(NamedTuple):
@@ -55,7 +50,7 @@ class Part(NamedTuple):
         import pyarrow.parquet as pq
 
         data = self._bytes()
-        if self.digest not in (None, _digest(data)):
+        if self.digest not in (None, short_digest(data)):
             return None
         try:
             file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
@@ -125,7 +120,7 @@ def write_part(folder: Path, entry: Entry, rows: pa.Table) -> Path:
     )
     data = buffer.getvalue().to_pybytes()
     span = f"{rows['deal'][0]}-{rows['deal'][-1]}" if rows["label"].null_count else "own"
-    path = folder / entry.series.table / f"{entry.id}-{span}.{_digest(data)}.parquet"
+    path = folder / entry.series.table / f"{entry.id}-{span}.{short_digest(data)}.parquet"
     with replacing(path) as file:
         file.write(data)
     return path
