@@ -30,6 +30,7 @@ _OBSTACLES = {
     Obstacle.OTHER_BUILD: deferred(
         "Another revision made it, or other built-in weights. Verify it with that pauchok."
     ),
+    Obstacle.OTHER_LUCK: deferred("The games match, but another release measured their luck."),
     Obstacle.UNKNOWN: deferred("This pauchok does not know its table, its player or a setting."),
     Obstacle.NO_ROWS: deferred("It has no rows."),
 }

@@ -122,6 +122,11 @@ class Manifest:
         """Formats 1 and 2 recorded none."""
         return self.first_format_version >= 3
 
+    @property
+    def is_of_this_release(self) -> bool:
+        versions = {command.versions.get("pauchok") for command in self.commands}
+        return self.has_every_command and versions <= {__version__}
+
     def add_command(self, command: str) -> None:
         if (recorded := RecordedCommand.here(command)) not in self.commands:
             self.commands = (*self.commands, recorded)

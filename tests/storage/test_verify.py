@@ -116,11 +116,14 @@ def test_another_revision_is_named_and_not_counted_as_matching(cli, monkeypatch)
     assert old["reason"].startswith("Another revision")
 
 
-def test_a_released_folder_matches_but_for_the_games_of_its_person(cli, tmp_path):
+def test_a_released_folder_has_the_same_games_and_names_what_cannot_be_checked(cli, tmp_path):
     shutil.copytree(ROOT / "tests/fixtures/format-2", tmp_path, dirs_exist_ok=True)
-    checks = pauchok.verify("results", "mine.py:Mine").set_index("player")
-    assert set(checks["result"][["greedy", "mine.py:Mine"]]) == {"matches"}
-    assert set(checks["reason"][["Anna"]]) == {"A person's games cannot be played again."}
+    checks = pauchok.verify("results", "mine.py:Mine")
+    games = checks[checks["table"] == "games"].set_index("player")
+    assert games["checked"].to_dict() == {"greedy": 8, "mine.py:Mine": 6, "Anna": 0}
+    assert games["result"]["mine.py:Mine"] == "matches"
+    assert games["reason"]["greedy"] == "The games match, but another release measured their luck."
+    assert games["reason"]["Anna"] == "A person's games cannot be played again."
 
 
 @pytest.mark.parametrize(

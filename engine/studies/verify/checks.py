@@ -23,7 +23,7 @@ from pauchok.engine.storage.entries import Entry
 from pauchok.engine.storage.manifest import Manifest
 from pauchok.engine.storage.merging import spread_sample
 from pauchok.engine.storage.reader import Stored
-from pauchok.engine.storage.tables import DEAL_FIELDS, VERDICTS, Series
+from pauchok.engine.storage.tables import DEAL_FIELDS, GAMES, VERDICTS, Series
 from pauchok.engine.studies.verify.tasks import (
     ROW_KINDS,
     CannotRepeat,
@@ -127,6 +127,14 @@ def _differing_columns(series: Series, then: Row, now: Row) -> list[str]:
     return [name for name in names if not _is_same(then[name], expected[name])]
 
 
+def _without_luck(check: SeriesCheck, rows: list[Row]) -> list[Row]:
+    """Another release may have drawn other samples for it. The games can still be checked."""
+    if check.series.table != GAMES.name or all(row["luck"] is None for row in rows):
+        return rows
+    check.obstacle = Obstacle.OTHER_LUCK
+    return [{**row, "luck": None} for row in rows]
+
+
 def _sample_of(stored: Stored, entry: Entry, check: SeriesCheck, size: int) -> list[Row]:
     if (kind := ROW_KINDS.get(entry.series.table)) is None:
         raise CannotRepeat(Obstacle.UNKNOWN)
@@ -138,7 +146,8 @@ def _sample_of(stored: Stored, entry: Entry, check: SeriesCheck, size: int) -> l
 
     if not (sample := spread_sample(counted(), kind, size)):
         raise CannotRepeat(Obstacle.NO_ROWS)
-    return list(sample.to_pylist())
+    rows: list[Row] = sample.to_pylist()
+    return rows if stored.manifest.is_of_this_release else _without_luck(check, rows)
 
 
 class _Repeat(NamedTuple):

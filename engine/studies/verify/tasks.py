@@ -43,6 +43,7 @@ class Obstacle(enum.Enum):
     NEEDS_FILE = enum.auto()
     OTHER_FILE = enum.auto()  # the one that the user gave is not the one that played
     OTHER_BUILD = enum.auto()
+    OTHER_LUCK = enum.auto()  # a game's row does not say which revision measured its luck
     UNKNOWN = enum.auto()  # a table, a player or a setting that this pauchok lacks
     NO_ROWS = enum.auto()
 
