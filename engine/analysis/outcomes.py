@@ -15,13 +15,18 @@ from pauchok.engine.game.openings import lay_out
 from pauchok.engine.game.rules import DEAL, Rules, apply_move, deal_size, move_at
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.table import (
+    MAX_COLUMNS,
+    MAX_FOUNDATIONS,
     STOCK,
     Table,
     copy_table,
+    foundation_top,
     height,
     new_packed,
     new_table,
     pack,
+    pile_cards,
+    removed_count,
     set_card,
     stock_size,
     top_card,
@@ -181,10 +186,18 @@ def guess_last_cards(
     return named, guesses[named]
 
 
+def _seed_of(view: Table) -> bytes:
+    """Spelt out at fixed widths, so that stored luck does not hang on how a table is held."""
+    piles = [pile_cards(view, pile) for pile in (*range(MAX_COLUMNS), STOCK)]
+    tops = [foundation_top(view, foundation) for foundation in range(MAX_FOUNDATIONS)]
+    header = bytes([*map(len, piles), removed_count(view), *tops]).ljust(48, b"\0")
+    return header + b"".join(bytes([0, *pile]).ljust(128, b"\0") for pile in piles) + bytes(16)
+
+
 def other_openings(game: Game, view: Table, samples: int) -> Outcomes:
     """Fair openings to set one against. Each view gets its own, so their errors average out."""
     (deck,) = shuffled_decks(game, [1])
-    keys = _stream_for(view.tobytes()).random_raw((samples, len(deck)))
+    keys = _stream_for(_seed_of(view)).random_raw((samples, len(deck)))
     views = lay_out(game, deck[np.argsort(keys, axis=1)])
     _hide_all(tuple(game.rules), views, new_table(), new_table())
     return _equally_likely(views)

@@ -6,7 +6,7 @@ import pytest
 from pauchok.engine.analysis.chances import QUICK, Judge
 from pauchok.engine.analysis.losses import losses_in
 from pauchok.engine.analysis.luck import luck_in
-from pauchok.engine.analysis.outcomes import outcomes_of
+from pauchok.engine.analysis.outcomes import other_openings, outcomes_of
 from pauchok.engine.analysis.seen import opposite, watch
 from pauchok.engine.game.cards import FACE_DOWN, face_of
 from pauchok.engine.game.notation import Move, decode_move, encode_move
@@ -130,3 +130,9 @@ def test_every_game_gets_chances_and_legal_better_lines(name):
         for code in better:
             trial.push(decode_move(code))
         position.push(decode_move(move))
+
+
+def test_an_opening_is_set_against_the_openings_that_stored_luck_was_measured_by():
+    view = watch(TWO_SUITS, table_of(numbered_position(TWO_SUITS, 1)), []).view(0)
+    first = Position(TWO_SUITS, unpacked(other_openings(TWO_SUITS, view, 16).views[0]))
+    assert " ".join(str(cards[0]) for cards in first.face_up) == "7H TC 5H 4H 3C 7H JH"
