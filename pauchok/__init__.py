@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pauchok.api.imitating import imitate
     from pauchok.api.one_game import hint, play
     from pauchok.api.papers import comparison_table, power, rates_table, verify
+    from pauchok.api.recording import record
     from pauchok.api.reporting import report
     from pauchok.api.reviews import review
     from pauchok.api.runs import compare, load, run, solve
@@ -54,6 +55,7 @@ __all__ = [
     "plot_head_to_head",
     "power",
     "rates_table",
+    "record",
     "report",
     "review",
     "run",
@@ -81,6 +83,7 @@ _HOMES = {
     "engine.plugins.classes.loading": ("Player",),
     "engine.running.frames": ("summary",),
     "api.advice": ("tips",),
+    "api.recording": ("record",),
     "api.reporting": ("report",),
     "reports.plots.pairs": ("plot_differences", "plot_head_to_head"),
     "reports.plots.rates": ("plot",),

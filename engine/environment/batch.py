@@ -22,12 +22,10 @@ from pauchok.engine.game.arrays import (
     observation_shape,
     write_observation,
 )
-from pauchok.engine.game.cards import is_face_down
 from pauchok.engine.game.position import Position, View, view_of
 from pauchok.engine.game.rules import (
     Rules,
     Ruling,
-    is_joined,
     legal_moves,
     move_at,
     new_moves,
@@ -36,15 +34,12 @@ from pauchok.engine.game.rules import (
 from pauchok.engine.game.table import (
     TABLE_SIZE,
     Table,
-    card_at,
-    height,
     new_table,
-    removed_count,
     unpack,
 )
 from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import hide
-from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, at, entry, kernel
+from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, at, entry
 from pauchok.engine.players.referee import (
     MOVE_LIMIT,
     RESULT,
@@ -58,7 +53,6 @@ Masks = NDArray[np.bool_]
 
 GIVE_UP = -1
 STAY = -2  # no move: the table is only shown
-CARD_WORTH = 2  # in `progress`, a card removed or turned up against a link
 
 _ALL_LEGAL = -1
 
@@ -69,25 +63,12 @@ class Shown(NamedTuple):
     observations: Cells
     masks: Masks
     endings: NDArray[np.int8]
-    progress: Longs
 
 
 class _Games(NamedTuple):
     tables: Bytes
     results: Results
     histories: Histories
-
-
-@kernel
-def _progress(rules: Rules, view: Table) -> int:
-    """Cards removed and links between cards that move together, less the cards still face down."""
-    progress = CARD_WORTH * removed_count(view)
-    for column in range(rules.columns):
-        for level in range(1, height(view, column) + 1):
-            card = card_at(view, column, level)
-            progress += is_joined(rules, card_at(view, column, level - 1), card)
-            progress -= CARD_WORTH * is_face_down(card)
-    return progress
 
 
 @entry
@@ -128,7 +109,6 @@ def _step(
             remember_table(rules, view, history)
 
         write_observation(rules, view, shown.observations[index])
-        shown.progress[index] = _progress(rules, view)
         legal = legal_moves(rules, view, moves)
         for each in range(legal):
             shown.masks[index, at(numbers.actions[at(move_at(moves, each))])] = True
@@ -193,7 +173,6 @@ class Batch:
             np.zeros((count, *self._shape), np.int8),
             np.zeros((count, len(self.numbering.codes)), np.bool_),
             np.empty(count, np.int8),
-            np.empty(count, np.int64),
         )
         if self._helpers is None:
             self._step_part(rows, actions, *shown)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.environment.batch import CARD_WORTH, STAY, Batch, Masks, Shown
+from pauchok.engine.environment.batch import STAY, Batch, Masks, Shown
+from pauchok.engine.environment.rewards import REWARDS, Flags, Rewards
 from pauchok.engine.errors import IllegalMoveError, unknown_name
 from pauchok.engine.game.arrays import Cells
 from pauchok.engine.game.openings import lay_out
@@ -15,10 +16,6 @@ from pauchok.engine.game.table import new_packed
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Longs
 from pauchok.engine.players.referee import ENDINGS, Ending
-
-Flags = NDArray[np.bool_]
-
-WIN, PROGRESS = REWARDS = ("win", "progress")
 
 _NAMES = np.array(ENDINGS, object)
 # By ending. A game is truncated when it is cut short with moves left.
@@ -64,7 +61,7 @@ class Transition(NamedTuple):
     """What Gymnasium's `step` returns, with an item for each table."""
 
     observations: Cells
-    rewards: NDArray[np.float64]
+    rewards: Rewards
     terminated: Flags
     truncated: Flags
     info: dict[str, NDArray[Any]]
@@ -77,14 +74,13 @@ class Episodes:
         if reward not in REWARDS:
             raise unknown_name("reward", reward, REWARDS)
         self.batch = batch
-        self._reward = reward
+        self._reward = REWARDS[reward](batch)
         size = len(batch.rows)
         self.is_started = np.zeros(size, np.bool_)
         self.is_over = np.zeros(size, np.bool_)  # and a step has said so
+        # The latest masks, written over at every step.
         self.masks: Masks = np.zeros((size, len(batch.numbering.codes)), np.bool_)
         self._is_new = np.zeros(size, np.bool_)  # not yet shown
-        self._progress = np.zeros(size, np.int64)
-        self._progress_to_win = np.ones(size, np.int64)  # from the opening
 
     def start(self, rows: Longs, openings: Bytes) -> None:
         """The next step, or `show`, gives these tables' openings."""
@@ -108,23 +104,14 @@ class Episodes:
                 'Choose one that info["action_mask"] marks.'
             )
 
-    def _rewards(self, shown: Shown, won: Flags) -> NDArray[np.float64]:
-        if self._reward == WIN:
-            return (won & ~self._is_new).astype(np.float64)
-        new, full = self._is_new, CARD_WORTH * self.batch.game.rules.cards
-        self._progress[new] = shown.progress[new]
-        self._progress_to_win[new] = np.maximum(1, full - shown.progress[new])
-        gains, self._progress = shown.progress - self._progress, shown.progress
-        return gains / self._progress_to_win
-
     def _transition(self, shown: Shown) -> Transition:
-        won, self.masks = shown.endings == Ending.WON.value, shown.masks
-        rewards = self._rewards(shown, won)
-        terminated = _TERMINATES[shown.endings] & ~self._is_new
-        info = {"action_mask": shown.masks.view(np.int8).copy(), "won": won}
-        info["ending"] = _NAMES[shown.endings]
+        np.copyto(self.masks, shown.masks)
+        won, rewards = shown.endings == Ending.WON.value, self._reward.since_last(self._is_new)
+        terminated = _TERMINATES.take(shown.endings) & ~self._is_new
+        truncated, endings = _TRUNCATES.take(shown.endings), _NAMES.take(shown.endings)
+        info = {"action_mask": shown.masks.view(np.int8), "won": won, "ending": endings}
         self._is_new[:] = False
-        return Transition(shown.observations, rewards, terminated, _TRUNCATES[shown.endings], info)
+        return Transition(shown.observations, rewards, terminated, truncated, info)
 
     def show(self) -> Transition:
         return self._transition(self.batch.show(self.batch.rows))

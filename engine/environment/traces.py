@@ -1,11 +1,14 @@
 """Games with their moves, and with what their player thought of the alternatives."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.kernels.jit import Longs, Shorts
+from pauchok.engine.environment.batch import Batch, Shown
+from pauchok.engine.game.variants import Game
+from pauchok.engine.kernels.jit import Bytes, Longs, Shorts
 from pauchok.engine.players.referee import Results
 
 Scored = NDArray[Any]
@@ -26,6 +29,20 @@ def joined(parts: list[Traces]) -> Traces:
         [moves for part in parts for moves in part.moves],
         [scores for part in parts for scores in part.scores],
     )
+
+
+def in_lockstep(
+    game: Game, openings: Bytes, moves: list[Shorts]
+) -> Iterator[tuple[int, Batch, Longs, Shown]]:
+    """Replay games side by side. Before each step, yields the rows of those that make it."""
+    batch, lengths = Batch(game, len(openings)), np.array(list(map(len, moves)))
+    actions = batch.numbering.actions[np.concatenate(moves)].astype(np.int64)
+    starts = lengths.cumsum() - lengths
+    batch.start(batch.rows, openings)
+    for step in range(lengths.max()):
+        rows = np.flatnonzero(lengths > step)
+        shown = batch.step(rows, actions[starts[rows] + step - 1]) if step else batch.show(rows)
+        yield step, batch, rows, shown
 
 
 class GameLog:

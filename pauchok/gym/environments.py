@@ -11,7 +11,6 @@ from gymnasium.vector.utils import batch_space
 
 from pauchok.engine.environment.batch import Batch, Masks
 from pauchok.engine.environment.episodes import (
-    WIN,
     Dealer,
     Episodes,
     Transition,
@@ -54,18 +53,17 @@ class PatienceEnv(gymnasium.Env[Cells, np.int64]):
         variant: str | Path | None = None,
         suits: int | None = None,
         rules: str | list[str] | None = None,
-        reward: str = WIN,
+        reward: str = "win",
         render_mode: str | None = None,
     ) -> None:
         game = GameChoice(variant, suits, rules).one_game()
         self.render_mode = arguments.checked_render_mode(render_mode)
         self.all_moves = all_moves(game.rules)
         self.observation_space = observation_space(game.rules)
-        self.action_space = self._actions = TableActions(len(self.all_moves))
         self._episodes = Episodes(Batch(game, 1), reward)
+        self.action_space = self._actions = TableActions(self._episodes.masks)
 
     def _unbatched(self, transition: Transition) -> tuple[Cells, float, bool, bool, Info]:
-        self._actions.legal = self._episodes.masks[0]
         observations, rewards, terminated, truncated, infos = transition
         info = {name: values[0] for name, values in infos.items()} | {"won": infos["won"].item()}
         return observations[0], rewards.item(), terminated.item(), truncated.item(), info
@@ -114,7 +112,7 @@ class PatienceVectorEnv(VectorEnv[Cells, Any, Any]):
         variant: str | Path | None = None,
         suits: int | None = None,
         rules: str | list[str] | None = None,
-        reward: str = WIN,
+        reward: str = "win",
         render_mode: str | None = None,
         max_episode_steps: int = MOVE_LIMIT,
         jobs: int = 1,
@@ -126,15 +124,14 @@ class PatienceVectorEnv(VectorEnv[Cells, Any, Any]):
         self.single_observation_space = observation_space(game.rules)
         self.single_action_space = gymnasium.spaces.Discrete(len(self.all_moves))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = self._actions = BatchActions([len(self.all_moves)] * self.num_envs)
         move_limit = whole_number("max_episode_steps", max_episode_steps, 1, MOVE_LIMIT)
         threads = whole_number("jobs", jobs, 1, MOST_THREADS)
         self._episodes = Episodes(Batch(game, self.num_envs, move_limit, threads), reward)
+        self.action_space = BatchActions(self._episodes.masks)
         self._dealer = Dealer(game, self.num_envs)
 
     def _with_flags(self, transition: Transition) -> Transition:
         """Beside each key of an info, Gymnasium has `_key`, which marks the tables that have it."""
-        self._actions.legal = self._episodes.masks
         flags = {f"_{name}": np.ones(self.num_envs, np.bool_) for name in transition.info}
         return transition._replace(info=transition.info | flags)
 

@@ -16,23 +16,29 @@ def observation_space(rules: Rules) -> spaces.Box:
 
 
 class TableActions(spaces.Discrete[np.int64]):
-    legal: Masks | None = None
-    drawn: np.int64 | None = None  # the very object that `sample()` last gave
+    """`masks` is a batch of one, which the environment keeps up to date."""
+
+    def __init__(self, masks: Masks) -> None:
+        super().__init__(masks.shape[1])
+        self._masks = masks
+        self.drawn: np.int64 | None = None  # the very object that `sample()` last gave
 
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
         if mask is not None or probability is not None:
             return super().sample(mask, probability)
-        self.drawn = super().sample(None if self.legal is None else self.legal.view(np.int8))
+        self.drawn = super().sample(self._masks[0].view(np.int8))
         return self.drawn
 
 
 class BatchActions(spaces.MultiDiscrete):
-    legal: Masks | None = None
+    def __init__(self, masks: Masks) -> None:
+        super().__init__([masks.shape[1]] * len(masks))
+        self._masks = masks
 
     def sample(self, mask: Any = None, probability: Any = None) -> NDArray[Any]:
-        if mask is not None or probability is not None or self.legal is None:
+        if mask is not None or probability is not None:
             return super().sample(mask, probability)
-        tables, actions = np.divmod(np.flatnonzero(self.legal), self.legal.shape[1])
-        counts = np.bincount(tables, minlength=len(self.legal))
+        tables, actions = np.divmod(np.flatnonzero(self._masks), self._masks.shape[1])
+        counts = np.bincount(tables, minlength=len(self._masks))
         picks = counts.cumsum() - counts + self.np_random.integers(np.maximum(counts, 1))
         return np.where(counts, np.append(actions, 0)[picks], 0)

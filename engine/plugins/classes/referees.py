@@ -81,7 +81,8 @@ class Referee(ABC):
             on_step(rows[0], step + 1)
             actions, offered = self._ask(rows, shown)
             if scored and offered is not None:
-                scores.add_scores(rows, step, self._read_scores(offered, rows))
+                moving = actions != GIVE_UP
+                scores.add_scores(rows[moving], step, self._read_scores(offered, rows)[moving])
             moves.add(rows, actions)
             rows, shown = self._still_playing(rows, batch.step(rows, actions))
             step += 1
