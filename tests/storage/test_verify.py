@@ -9,11 +9,12 @@ import pytest
 
 import pauchok
 from pauchok.engine.game.deals import deal_range
+from pauchok.engine.game.notation import encode_move
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.registry import KINDS
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.runner import Runner
-from pauchok.engine.running.tasks import Play, Request
+from pauchok.engine.running.tasks import Play, Request, answer_row
 from pauchok.engine.solver import verdicts
 from pauchok.engine.storage.parts import PartList, write_part
 from pauchok.engine.storage.reader import Stored
@@ -116,14 +117,14 @@ def test_another_revision_is_named_and_not_counted_as_matching(cli, monkeypatch)
     assert old["reason"].startswith("Another revision")
 
 
-def test_a_released_folder_has_the_same_games_and_names_what_cannot_be_checked(cli, tmp_path):
+def test_a_released_folder_matches_but_for_the_games_of_its_person(cli, tmp_path):
     shutil.copytree(ROOT / "tests/fixtures/format-2", tmp_path, dirs_exist_ok=True)
-    checks = pauchok.verify("results", "mine.py:Mine")
-    games = checks[checks["table"] == "games"].set_index("player")
-    assert games["checked"].to_dict() == {"greedy": 8, "mine.py:Mine": 6, "Anna": 0}
-    assert games["result"]["mine.py:Mine"] == "matches"
-    assert games["reason"]["greedy"] == "The games match, but another release measured their luck."
-    assert games["reason"]["Anna"] == "A person's games cannot be played again."
+    checks = pauchok.verify("results", "mine.py:Mine").set_index("player")
+    assert set(checks["result"][["greedy", "mine.py:Mine"]]) == {"matches"}
+    assert set(checks["reason"][["Anna"]]) == {"A person's games cannot be played again."}
+    forge(lambda row: {"luck": 0.5} if "lucks" not in row else {})
+    greedy = verify(cli, "--sample 1")[1][0]
+    assert (greedy["result"], "their luck" in greedy["reason"]) == ("not checked", True)
 
 
 @pytest.mark.parametrize(
@@ -195,3 +196,9 @@ def test_a_game_with_a_waste_is_stored_resumed_and_verified(cli, played):
     solutions = [row["moves"] for row in cli("export results --table verdicts --format json").json]
     assert any(move.startswith("w>") for moves in solutions for move in moves)
     assert outcome(cli) == (0, ["matches", "matches"])
+
+
+@pytest.mark.parametrize("text", ["w>5", "w>f", "f7H>5"])
+def test_a_stored_move_from_the_waste_or_a_foundation_reads_back(text):
+    move = pauchok.Move.parse(text)
+    assert answer_row(verdicts.Answer(True, 1, [encode_move(move)]))["moves"] == [text]

@@ -127,14 +127,6 @@ def _differing_columns(series: Series, then: Row, now: Row) -> list[str]:
     return [name for name in names if not _is_same(then[name], expected[name])]
 
 
-def _without_luck(check: SeriesCheck, rows: list[Row]) -> list[Row]:
-    """Another release may have drawn other samples for it. The games can still be checked."""
-    if check.series.table != GAMES.name or all(row["luck"] is None for row in rows):
-        return rows
-    check.obstacle = Obstacle.OTHER_LUCK
-    return [{**row, "luck": None} for row in rows]
-
-
 def _sample_of(stored: Stored, entry: Entry, check: SeriesCheck, size: int) -> list[Row]:
     if (kind := ROW_KINDS.get(entry.series.table)) is None:
         raise CannotRepeat(Obstacle.UNKNOWN)
@@ -146,8 +138,7 @@ def _sample_of(stored: Stored, entry: Entry, check: SeriesCheck, size: int) -> l
 
     if not (sample := spread_sample(counted(), kind, size)):
         raise CannotRepeat(Obstacle.NO_ROWS)
-    rows: list[Row] = sample.to_pylist()
-    return rows if stored.manifest.is_of_this_release else _without_luck(check, rows)
+    return list(sample.to_pylist())
 
 
 class _Repeat(NamedTuple):
@@ -203,7 +194,11 @@ def verify_folder(stored: Stored, plan: Plan, sample: object, runner: Runner) ->
     def compare(index: int, made: pa.Table) -> None:
         check = repeats[index].check
         for now, then in zip(made.to_pylist(), waiting[index], strict=False):
-            check.count(then, _differing_columns(check.series, then, now))
+            differing = _differing_columns(check.series, then, now)
+            only_luck = check.series.table == GAMES.name and differing == ["luck"]
+            if only_luck and not stored.manifest.is_of_this_release:
+                check.obstacle, differing = Obstacle.OTHER_LUCK, []
+            check.count(then, differing)
 
     requests = [Request(task, _deals_of(check.series.game, rows)) for check, task, rows in repeats]
     with runner:
