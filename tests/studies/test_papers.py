@@ -54,6 +54,15 @@ def test_a_folder_and_its_frame_remember_the_baseline(cli, length):
     assert [(pair["first"], pair["second"]) for pair in others] == [("greedy", NOISY[0])]
 
 
+def test_a_player_added_later_joins_the_others_in_one_adjustment(cli):
+    cli(AGAINST, "--deals 100 --out results --no-plot")
+    cli(f"run {GAME} --player random --deals 100 --out results --no-plot")
+    pairs = pauchok.compare("results", against="greedy")
+    adjusted = multipletests(raw_p_values(pairs), method="holm")[1]
+    assert len(pairs) == 4
+    assert pairs["p_value"].tolist() == pytest.approx(adjusted, rel=1e-9, abs=0)
+
+
 def test_a_sequential_test_does_not_wait_for_pairs_without_the_baseline():
     players = {"floor": "random", "one": "greedy", "twin": "greedy"}
     pairs = pauchok.compare(

@@ -198,7 +198,10 @@ def _compare(
     families.append((pairs_in(chosen, others, done), others))
     if not any(len(pairs) for pairs, _ in families):
         raise nothing_to_pair(chosen)
-    return [Comparison(pairs, legend, design) for pairs, design in families if len(pairs)]
+    found = [Comparison(pairs, legend, design) for pairs, design in families if len(pairs)]
+    if baseline and len(found) > 1:  # no one record has them all, so they are a new family
+        return [Comparison(pairs_in(chosen, others), legend, others)]
+    return found
 
 
 def _games_in(stored: Stored) -> pd.DataFrame:
