@@ -138,7 +138,8 @@ def invoke(arguments: list[str] | None = None) -> int:
         return _complain(str(error))
     except (click.Abort, KeyboardInterrupt):
         click.echo(
-            "Stopped. A run with --out goes on from here when it is started again.", err=True
+            "Stopped. A run with an --out folder goes on from here when it is started again.",
+            err=True,
         )
         return INTERRUPTED
     except OSError as error:

@@ -15,7 +15,7 @@ def observation_space(rules: Rules) -> spaces.Box:
     return spaces.Box(HIDDEN, HIGHEST_CARD, observation_shape(rules), np.int8)
 
 
-class TableActions(spaces.Discrete[np.int64]):
+class TableActions(spaces.Discrete):  # type: ignore[type-arg]  # not generic in Gymnasium 1.1
     """`masks` is a batch of one, which the environment keeps up to date."""
 
     def __init__(self, masks: Masks) -> None:
