@@ -462,6 +462,21 @@ def _add_moves_by_rank(
 
 
 @routine
+def _add_moves_by_rank_and_suit(
+    rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
+) -> int:
+    """Where groups descend, two ranks tell the only group that may fit on a column."""
+    exposed = rank_of(top_card(table, source))
+    for target in range(rules.columns):
+        landing = top_card(table, target)
+        count = rank_of(landing) - exposed
+        if 1 <= count <= movable:
+            moves[at(found)] = move = make_move(source, target, count)
+            found += builds_on(rules, landing, card_at(table, source, head_level(table, move)))
+    return found
+
+
+@routine
 def _add_moves_by_trial(
     rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
 ) -> int:
@@ -481,10 +496,13 @@ def _add_moves_from(
     rules: Rules, table: Table, source: int, exposed_ranks: int, moves: Shorts, found: int
 ) -> int:
     movable, exposed = movable_count(rules, table, source), top_card(table, source)
-    if rules.any_cards or rules.build_match != ANY_SUIT:
+    if rules.any_cards:
         found = _add_moves_by_trial(rules, table, source, movable, moves, found)
     elif _holds_any(exposed_ranks, rank_of(exposed) + 1, movable):
-        found = _add_moves_by_rank(rules, table, source, movable, moves, found)
+        if rules.build_match == ANY_SUIT:
+            found = _add_moves_by_rank(rules, table, source, movable, moves, found)
+        else:
+            found = _add_moves_by_rank_and_suit(rules, table, source, movable, moves, found)
     if _holds_any(exposed_ranks, FLOOR, 1):
         found = _add_moves_to_empty(rules, table, source, movable, moves, found)
     moves[at(found)] = make_move(source, FOUNDATION, 1)
@@ -503,10 +521,14 @@ def add_waste_moves(rules: Rules, table: Table, moves: Shorts, found: int) -> in
 
 
 @routine
-def _add_returns(rules: Rules, table: Table, moves: Shorts, found: int) -> int:
+def _add_returns(rules: Rules, table: Table, exposed_ranks: int, moves: Shorts, found: int) -> int:
     for foundation in range(foundation_count(rules)):
         card = foundation_top(table, foundation)
-        for target in range(rules.columns if may_return(rules, table, foundation) else 0):
+        to_empty = _holds_any(exposed_ranks, FLOOR, 1) and empty_column_takes(rules, card)
+        may_fit = to_empty or _holds_any(exposed_ranks, rank_of(card) + 1, 1)
+        if not (may_fit and may_return(rules, table, foundation)):
+            continue
+        for target in range(rules.columns):
             moves[at(found)] = return_move(card, target)
             found += lands_on(rules, top_card(table, target), card)
     return found
@@ -522,7 +544,7 @@ def table_moves(rules: Rules, table: Table, moves: Shorts) -> int:
     if waste_size(table) > 0:
         found = add_waste_moves(rules, table, moves, found)
     if rules.cards_return and not is_won(rules, table):
-        found = _add_returns(rules, table, moves, found)
+        found = _add_returns(rules, table, exposed_ranks, moves, found)
     return found
 
 

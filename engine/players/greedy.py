@@ -138,8 +138,7 @@ def _opens_a_way(rules: Rules, view: Table, move: int) -> bool:
         top = top_card(view, column)
         if column == source or column == target_of(move):
             continue
-        # With a waste, columns stay empty for long, and cards would visit them after every deal.
-        if (top == FLOOR and not has_waste(rules)) or builds_on(rules, top, head):
+        if top == FLOOR or builds_on(rules, top, head):
             return True
     return foundation_takes(rules, view, uncovered)
 
@@ -151,11 +150,9 @@ def _with_moves_left(state: Greedy, rules: Rules, view: Table, move: int, gain: 
     copy_table(view, after, rules.columns)
     apply_step(rules, after, move)
     state.work[0] += rules.columns
-    if scores.moves_in_hand:
-        gain += scores.moves_in_hand * count_one_way_moves(rules, after, state.next_moves)
-    if not has_waste(rules):
-        return gain
-    return paced_gain(gain + outlook_score(scores, state.unseen, rules, after), move, False)
+    if has_waste(rules):
+        return paced_gain(gain + outlook_score(scores, state.unseen, rules, after), move, False)
+    return gain + scores.moves_in_hand * count_one_way_moves(rules, after, state.next_moves)
 
 
 @kernel
@@ -212,6 +209,8 @@ def _climb(state: Greedy, rules: Rules, view: Table, stream: Words, line: Shorts
     if is_look_free(rules, view):
         return _look_through_stock(rules, view, line)
     length, sideways_left, aim = 0, _SIDEWAYS, Aim(False, NOWHERE)
+    if has_waste(rules) and deal_reveals(rules, view):
+        sideways_left = 0  # the columns stay as they are, so it would try the same at every deal
     prepare_features(state.own, rules, view)
     note_unseen(state.unseen, rules, view)
     while length < _LONGEST_LINE:

@@ -2,18 +2,22 @@
 
 from pauchok.engine.game.cards import (
     ACE,
+    ALTERNATE_COLOURS,
     EVERY_SUIT,
     KING,
+    SAME_COLOUR,
+    SAME_SUIT,
     SUIT_STEP,
-    make_card,
     ranks_in_suit,
 )
-from pauchok.engine.game.rules import Rules, builds_on, foundation_count
+from pauchok.engine.game.rules import Rules, foundation_count
 from pauchok.engine.game.table import Table, foundation_top, top_card
 from pauchok.engine.kernels.jit import kernel
 
 ALL_CARDS = sum(EVERY_SUIT << rank for rank in range(ACE, KING + 1))
 KINGS = EVERY_SUIT << KING
+_BLACK_SUITS = 1 | 1 << SUIT_STEP
+_RED_SUITS = EVERY_SUIT - _BLACK_SUITS
 
 
 @kernel
@@ -25,12 +29,13 @@ def set_of(card: int) -> int:
 @kernel
 def _in_matching_suits(rules: Rules, cards: int) -> int:
     """The cards of the same ranks, in every suit that may be built with theirs."""
-    matching = 0
-    for suit in range(4):
-        for other in range(4):
-            if builds_on(rules, make_card(ACE + 1, suit), make_card(ACE, other)):
-                matching |= ranks_in_suit(cards, suit) << other * SUIT_STEP
-    return matching
+    black = ranks_in_suit(cards, 0) | ranks_in_suit(cards, 1)
+    red = ranks_in_suit(cards, 2) | ranks_in_suit(cards, 3)
+    if rules.build_match == ALTERNATE_COLOURS:
+        return black * _RED_SUITS | red * _BLACK_SUITS
+    if rules.build_match == SAME_COLOUR:
+        return black * _BLACK_SUITS | red * _RED_SUITS
+    return cards if rules.build_match == SAME_SUIT else (black | red) * EVERY_SUIT
 
 
 @kernel

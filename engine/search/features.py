@@ -65,13 +65,13 @@ TABLE_FEATURES = {
 OUTLOOK_FEATURES = {
     "stock_move_in_hand": "A card of the waste or the stock is within reach and has a place.",
     "more_stock_moves": "Each further one.",
-    "stock_to_shift": "Each card behind the first of those: playing it brings up others.",
+    "stock_to_shift": "Each 16 cards behind the first of those, where several are turned at once.",
     "turn_in_hand": "Each face-down card that one move would turn up.",
     "turn_by_stock": "Each other that one card from the stock would let turn up.",
     "turn_in_prospect": "Each other whose cover has a parent in the waste or the stock.",
-    "room_for_unseen": "The share of the unseen cards that would have a place.",
-    "room_by_stock": "The share of others that one card from the stock would give a place.",
-    "room_in_prospect": "The share of others that have a parent in the waste or the stock.",
+    "room_for_unseen": "Each quarter of the unseen cards that would have a place.",
+    "room_by_stock": "The same, for others that one card from the stock would give a place.",
+    "room_in_prospect": "The same, for others that have a parent in the waste or the stock.",
     "room_for_stock": "Each card of the waste or the stock that has a place, but is out of reach.",
 }
 

@@ -5,7 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.game.cards import FACES
-from pauchok.engine.game.rules import FOUNDATION, Rules, has_waste, source_of, target_of
+from pauchok.engine.game.rules import (
+    FOUNDATION,
+    Rules,
+    deal_reveals,
+    has_waste,
+    source_of,
+    target_of,
+)
 from pauchok.engine.game.table import WASTE, Table, card_at, empty_count, face_down_in, height
 from pauchok.engine.game.view import count_unseen, is_all_known
 from pauchok.engine.kernels.jit import Bytes, Longs, kernel, routine
@@ -22,6 +29,7 @@ from pauchok.engine.search.features import OUTLOOK_FEATURES
 from pauchok.engine.search.scores import UNIT, Scores
 from pauchok.engine.search.stock_moves import (
     card_in_place,
+    deals_are_free,
     deals_in,
     deals_in_reach,
     place_after,
@@ -97,14 +105,16 @@ def _covers(rules: Rules, table: Table) -> tuple[int, int]:
 
 @kernel
 def _playable_stock(rules: Rules, table: Table, wanted: int) -> tuple[int, int]:
-    """The wanted cards within reach, and how many cards lie behind the first of them."""
+    """The wanted cards within reach, and how many cards playing the first of them would shift."""
+    if not wanted or (rules.draw == 1 and deals_are_free(rules) and not deal_reveals(rules, table)):
+        return wanted, 0
     playable, first = 0, row_size(table)
     for deals in range(deals_in_reach(rules, table) + 1):
         place = place_after(rules.draw, table, deals)
         card = set_of(card_in_place(table, place)) & wanted
         playable |= card
         first = min(first, place) if card else first
-    return playable, row_size(table) - first
+    return playable, row_size(table) - first if rules.draw > 1 else 0
 
 
 @kernel
@@ -123,7 +133,7 @@ def outlook_score(scores: Scores, unseen: Unseen, rules: Rules, table: Table) ->
         next_to_go_up(rules, table),
         _known_stock(table),
     )
-    playable, behind = _playable_stock(rules, table, room | up)
+    playable, behind = _playable_stock(rules, table, stock & (room | up))
     score = _points(scores, _STOCK_MOVE_IN_HAND, playable != 0)
     score += _points(scores, _MORE_STOCK_MOVES, max(bit_count(playable) - 1, 0))
     score += _points(scores, _STOCK_TO_SHIFT, behind) // _SHIFTED_TO_A_WEIGHT

@@ -56,6 +56,7 @@ def fit_from(kind: str, game: Game, start: Weights | None, sizes: Sizes, seed: i
         evolution = Evolution(guess, seed, scale=typical_size(guess) * game.variant.has_waste)
     else:
         start = warm_start(game, start)
+        start = {name: value for name, value in start.items() if name in features_for(game)}
         evolution = Evolution(start, seed, scale=typical_size(start))
     batches = training_batches(seed, sizes.deals)
     for numbers in itertools.islice(batches, sizes.generations):

@@ -5,12 +5,14 @@ import random
 import pytest
 
 from pauchok.engine.formats.boards import parse_board
+from pauchok.engine.game.cards import CARD_CODES, MATCHES
 from pauchok.engine.game.notation import encode_move
 from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.rules import (
     DEAL,
     FOUNDATION,
     apply_move,
+    builds_on,
     can_deal,
     new_moves,
     source_of,
@@ -20,6 +22,7 @@ from pauchok.engine.game.table import WASTE, empty_count, height, removed_count,
 from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import hidden
 from pauchok.engine.kernels.jit import entry
+from pauchok.engine.search.card_sets import children_of, set_of
 from pauchok.engine.search.features import FEATURES
 from pauchok.engine.search.keys import key_after, new_keys, position_key
 from pauchok.engine.search.pruning import first_empty, is_idle_return
@@ -132,6 +135,14 @@ def test_a_plain_key_tells_apart_every_table_of_a_limited_number_of_passes():
         apply_move(game.rules, table, DEAL)
         seen.append(position_key(keys, game.rules, table, True))
     assert len(set(seen)) == len(seen) == 3 * 24 + 2
+
+
+@pytest.mark.parametrize("build", MATCHES)
+def test_a_cards_children_are_those_that_build_on_it(build):
+    rules, cards = KLONDIKE.with_keys({"build": build}).rules, CARD_CODES.values()
+    for card in cards:
+        children = sum(set_of(each) for each in cards if builds_on(rules, card, each))
+        assert children_of(rules, set_of(card)) == children
 
 
 @pytest.mark.parametrize(("waiting", "is_idle"), [("6H", False), ("5S", False), ("5H", True)])
