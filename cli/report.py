@@ -45,7 +45,7 @@ def _command(flags: options.Flags) -> str:
 @options.games
 @options.players
 @options.deals
-@click.option("--budget", metavar="N", help="The solver's positions for each deal. [300,000]")
+@click.option("--budget", metavar="N", help="The solver's positions for each deal.")
 @lang
 @options.workers
 def report(folder: str | None, **flags: Any) -> None:

@@ -19,6 +19,7 @@ from pauchok.reports.page.names import (
     player_name,
     population_name,
     score_name,
+    score_notes,
 )
 from pauchok.reports.page.pieces import (
     Picture,
@@ -63,7 +64,7 @@ def bars_by_key(standings: list[Standing]) -> dict[KeyEntry, dict[Game, float]]:
         own = {e.game: s for e in standings for s in e.ladder if s.honest and s.role == role}
         scores = list(own.values())
         label = with_count(score_name(scores[0]), [score.wins.total for score in scores])
-        bars[KeyEntry(label, Look(colour))] = {g: s.wins.estimate.value for g, s in own.items()}
+        bars[KeyEntry(label, Look(colour))] = {g: s.rate.value for g, s in own.items()}
     if solved := {each.game: each.solved for each in standings if each.solved}:
         label = with_count(_winnable_label(), [counts.deals for counts in solved.values()])
         entry = KeyEntry(label, Look(style.ALL_KNOWN, "///"))
@@ -72,7 +73,7 @@ def bars_by_key(standings: list[Standing]) -> dict[KeyEntry, dict[Game, float]]:
 
 
 def _ranking(found: ShortAnswer) -> Iterator[str]:
-    scores = {each.game: each.best.wins.estimate.value for each in found.standings if each.best}
+    scores = {each.game: each.best.rate.value for each in found.standings if each.best}
     top, bottom = found.easiest[0], found.hardest[0]
     if bottom in found.easiest:
         yield gettext("On these deals we cannot say which game is the hardest.")
@@ -113,6 +114,14 @@ def _score_sentence(game: Game, best: PlayerScore) -> str:
             "In {game}, the {player} played {count} deal and did not win.",
             "In {game}, the {player} played {count} deals and won none.",
             best.wins.total,
+            **names,
+        )
+    if best.adjusted:
+        return ngettext(
+            "In {game}, the {player} can expect to win {share}, judging by {count} deal.",
+            "In {game}, the {player} can expect to win {share}, judging by {count} deals.",
+            best.wins.total,
+            share=whole_percent(best.rate.value),
             **names,
         )
     return ngettext(
@@ -200,7 +209,7 @@ def casual_sentences(standings: list[Standing]) -> Iterator[str]:
     scores = [score for each in standings for score in each.ladder if score.is_the_casual]
     if not scores:
         return
-    rates = [score.wins.estimate.value for score in scores]
+    rates = [score.rate.value for score in scores]
     low, high = whole_percent(min(rates)), whole_percent(max(rates))
     if low == high:
         yield gettext("A casual player can expect to win about {share}.", share=low)
@@ -212,6 +221,20 @@ def casual_sentences(standings: list[Standing]) -> Iterator[str]:
         )
 
 
+def _for_comparison(beside: list[Standing]) -> Iterator[str]:
+    shares = [
+        gettext(
+            "{share} in {game}",
+            share=whole_percent(each.best.rate.value),
+            game=game_in_prose(each.game),
+        )
+        for each in beside
+        if each.best
+    ]
+    if shares:
+        yield gettext("For comparison, our players win up to {shares}.", shares=listed(shares))
+
+
 def _sentences(study: Difficulty) -> Iterator[str]:
     found = study.answer
     if found.easiest and sum(each.best is not None for each in found.standings) > 1:
@@ -221,11 +244,17 @@ def _sentences(study: Difficulty) -> Iterator[str]:
             yield from game_sentences(each)
     if found.most_losses_were_winnable:
         yield gettext("Most of the lost games could have been won by someone who knew every card.")
+    yield from _for_comparison(found.beside)
     yield population_sentence(study.population)
 
 
 def _rows(standing: Standing) -> list[list[str]]:
-    rows = [share_row(score_name(score), score.wins) for score in standing.ladder]
+    rows = []
+    for score in standing.ladder:
+        rows.append(share_row(score_name(score), score.wins))
+        if score.adjusted:
+            label = gettext("{player}, with the luck taken out", player=score_name(score))
+            rows.append([label, share_text(score.adjusted), number(score.wins.total)])
     if solved := standing.solved:
         rows.append([_winnable_label(), share_text(solved.estimate), number(solved.deals)])
     return rows
@@ -252,22 +281,24 @@ def _unsettled(standings: list[Standing]) -> Iterator[str]:
 
 
 def answer(study: Difficulty) -> Section:
-    standings = study.answer.standings
-    players, note = introductions(study.answer.scores), model_note(study.answer.scores)
+    standings, scores = study.answer.shown, study.answer.scores
+    players = introductions(scores)
     section = Section("answer", gettext("The short answer"))
     section.details = {
         "sentences": list(map(capitalised, _sentences(study))),
         "players": [players[role] for role in _drawn_colours(standings) if role in players],
-        "casual": [*casual_sentences(standings), note],
+        "casual": [*casual_sentences(study.answer.standings), model_note(scores)],
+        "luck_taken_out": any(score.adjusted for score in scores),
         "unsettled": list(_unsettled(standings)),
     }
     if bars := bars_by_key(standings):
         games = [
             (game_heading(game), {entry: own[game] for entry, own in bars.items() if game in own})
-            for game in study.games
+            for game, *_ in standings
         ]
         caption = gettext("How often each player wins each game")
-        section.pictures["overview"] = Picture(plot_overview(list(bars), games), caption, note)
+        figure = plot_overview(list(bars), games)
+        section.pictures["overview"] = Picture(figure, caption, score_notes(scores))
     section.tables["ladder"] = _table(standings)
     if study.on_other_deals:
         section.tables["other_deals"] = _table(study.on_other_deals)

@@ -18,7 +18,7 @@ from pauchok.reports.page.good_play import good_play
 from pauchok.reports.page.hardness import hardness
 from pauchok.reports.page.luck import luck
 from pauchok.reports.page.method import method
-from pauchok.reports.page.names import figure_note, model_note, variant_in_prose
+from pauchok.reports.page.names import figure_note, score_notes, variant_in_prose
 from pauchok.reports.page.tips import tips
 from pauchok.reports.plots.rates import plot_ladder
 from pauchok.reports.plots.style import figure_files
@@ -63,13 +63,19 @@ def _write_tables(study: Difficulty, folder: Path) -> None:
             write_text(folder / f"{name}.csv", csv_text(frame))
 
 
+def _ladder_figure(study: Difficulty) -> Figure:
+    """With the same estimates as the first figure."""
+    rates = ladder_frame(study.answer.shown)
+    if len(rates):
+        rates[["win_rate", "ci_low", "ci_high"]] = [score.rate for score in study.answer.scores]
+    return plot_ladder(rates, ceiling_frame(study.answer.shown), study.legend)
+
+
 def write_report(study: Difficulty, folder: Path) -> Path:
     """In the current language. Returns the page's path."""
     _write_tables(study, folder / "tables")
-    standings = study.answer.standings
-    ladder = plot_ladder(ladder_frame(standings), ceiling_frame(standings), study.legend)
-    note = figure_note(study.population, model_note(study.answer.scores))
-    _save_figure(ladder, folder / "figures" / "ladder", note)
+    note = figure_note(study.population, score_notes(study.answer.scores))
+    _save_figure(_ladder_figure(study), folder / "figures" / "ladder", note)
     write_cards(study, folder / "cards")
     sections = [section for make in SECTIONS if (section := make(study))]
     images = {

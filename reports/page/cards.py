@@ -21,8 +21,8 @@ from pauchok.reports.page.answer import (
     game_sentences,
     population_sentence,
 )
-from pauchok.reports.page.data_tables import interval_columns
-from pauchok.reports.page.names import capitalised, figure_note, model_note
+from pauchok.reports.page.data_tables import adjusted_columns, interval_columns
+from pauchok.reports.page.names import capitalised, figure_note, model_note, score_notes
 from pauchok.reports.page.pieces import best_sentence
 from pauchok.reports.page.tips import tip_in_prose
 from pauchok.reports.plots.overview import plot_card
@@ -57,6 +57,7 @@ def _figures(standing: Standing) -> dict[str, Any]:
         {"player": score.player.name, "mode": score.player.mode, "model": score.is_model}
         | {"games": score.wins.total, "wins": score.wins.part}
         | interval_columns("win_rate", score.wins.estimate)
+        | adjusted_columns(score)
         for score in standing.ladder
     ]
     winnable = None
@@ -79,7 +80,7 @@ def _write_card(study: Difficulty, standing: Standing, folder: Path) -> None:
     bars = {entry: own[standing.game] for entry, own in bars_by_key([standing]).items()}
     path = in_language(folder / f"{stem}.svg")
     save_figure(
-        plot_card(title, bars), path, figure_note(standing.population, model_note(standing.ladder))
+        plot_card(title, bars), path, figure_note(standing.population, score_notes(standing.ladder))
     )
 
 

@@ -29,6 +29,9 @@ _SUBJECTS = {
     Measure.MORE_WINS: deferred("Deals won in {game} and in {rival}"),
     Measure.MORE_GROUP_MOVES: deferred("Moves that carry a group in {game} and in {rival}"),
     Measure.LONGER_WINS: deferred("Moves in a won game in {game} and in {rival}"),
+    Measure.MORE_NEED_SKILL: deferred(
+        "Deals that the hasty player lost and the expert won, in {game} and in {rival}"
+    ),
     Measure.MIXED_RUNS_AGAINST_CHANGE: deferred(
         "Wins in a hundred deals that mixed runs add, beyond what {change} adds"
     ),
@@ -82,6 +85,8 @@ def in_full(part: ClaimPart) -> str:
         "result": _result(part.measure, part.estimate),
         "player": introduction(part.player).name if part.player else gettext("The solver"),
     }
+    if part.luck_taken_out:
+        values["player"] = gettext("{player}, with the luck taken out", player=values["player"])
     if part.sides:
         first, second = (_side(part.measure, side) for side in part.sides)
         return gettext(
@@ -121,6 +126,16 @@ def _two_games(part: ClaimPart, gap: Estimate) -> str:
         "The same player wins about {count} more deals in a hundred in {game} than in {rival}.",
         in_a_hundred(gap),
         **names,
+    )
+
+
+def _needing_skill(part: ClaimPart, _: Estimate) -> str:
+    own, other = (whole_percent(side.estimate.value) for side in part.sides or ())
+    return gettext(
+        "Skill turns a loss into a win in {own} of deals in {game}, against {other} in {rival}.",
+        own=own,
+        other=other,
+        **_names(part),
     )
 
 
@@ -196,6 +211,7 @@ _DECIDED = {
     Measure.MORE_WINS: _two_games,
     Measure.MORE_GROUP_MOVES: _two_games,
     Measure.LONGER_WINS: _two_games,
+    Measure.MORE_NEED_SKILL: _needing_skill,
     Measure.MIXED_RUNS_AGAINST_CHANGE: _mixed_runs,
     Measure.MOVES_A_FACE_UP_CARD: _mobility,
     Measure.GAIN_OF_DEALING_LAST: _dealing_last,
@@ -206,6 +222,14 @@ _DECIDED = {
 def _share_sentence(part: ClaimPart, share: Estimate) -> str:
     if part.player is None:
         sentence = winnable_sentence(share, part.deals)
+    elif part.luck_taken_out:
+        sentence = ngettext(
+            "The {player} can expect to win {share}, judging by {count} deal.",
+            "The {player} can expect to win {share}, judging by {count} deals.",
+            part.deals,
+            player=player_name(part.player),
+            share=whole_percent(share.value),
+        )
     else:
         sentence = ngettext(
             "The {player} won {share} of {count} deal.",

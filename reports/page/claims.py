@@ -34,9 +34,18 @@ SAYINGS = {
     Saying.ONE_RULE_CHANGES_ALL: deferred(
         "In Spidike, changing one rule of movement makes quite another game."
     ),
+    Saying.MORE_INTERESTING_THAN_KLONDIKE: deferred(
+        "Spidike is more interesting than Klondike, turning one card."
+    ),
+    Saying.MORE_INTERESTING_THAN_BY_THREES: deferred(
+        "Spidike is more interesting than Klondike, turning three."
+    ),
 }
 _NEARLY_ALL = deferred("at least 90%")
 _ABOUT_HALF = deferred("40–60%")
+_MORE_NEED_SKILL = deferred(
+    "a larger share of its deals is lost by the hasty player and won by the expert"
+)
 CRITERIA = {
     Saying.ONE_SUIT_IS_WINNABLE: _NEARLY_ALL,
     Saying.ONE_SUIT_IS_WON: _NEARLY_ALL,
@@ -62,6 +71,8 @@ CRITERIA = {
         "some single change in how cards build or move together adds or costs at least 15 wins "
         "in a hundred deals"
     ),
+    Saying.MORE_INTERESTING_THAN_KLONDIKE: _MORE_NEED_SKILL,
+    Saying.MORE_INTERESTING_THAN_BY_THREES: _MORE_NEED_SKILL,
 }
 VERDICTS = {
     ClaimVerdict.HOLDS: deferred("holds"),

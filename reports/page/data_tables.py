@@ -5,13 +5,21 @@ from typing import Any
 
 import pandas as pd
 
-from pauchok.engine.running.frames import CEILING_COLUMNS, SUMMARY_COLUMNS, ceiling_row, summary_row
+from pauchok.engine.game.variants import Game
+from pauchok.engine.running.frames import (
+    ADJUSTED_COLUMNS,
+    CEILING_COLUMNS,
+    SUMMARY_COLUMNS,
+    ceiling_row,
+    summary_row,
+)
 from pauchok.engine.statistics.intervals import Estimate
 from pauchok.engine.storage.populations import FAIR, POPULATION
 from pauchok.engine.studies.difficulty.answer import Standing
 from pauchok.engine.studies.difficulty.changes import HOUSE_RULES, changed_games
 from pauchok.engine.studies.difficulty.contrasts import ClaimVerdict, Effect
 from pauchok.engine.studies.difficulty.effects import RuleEffects
+from pauchok.engine.studies.difficulty.evidence import PlayerScore
 from pauchok.engine.studies.difficulty.good_play import GOOD, WEAK
 from pauchok.engine.studies.difficulty.hardness import BURIED_FEATURES, Feature
 from pauchok.engine.studies.difficulty.luck import DealKind
@@ -56,13 +64,19 @@ def _effect_columns(effect: Effect) -> dict[str, float]:
     return {"games": effect.deals} | interval_columns("difference", effect.gain)
 
 
+def adjusted_columns(score: PlayerScore) -> dict[str, float]:
+    return dict(zip(ADJUSTED_COLUMNS, score.adjusted, strict=True)) if score.adjusted else {}
+
+
+def _ladder_row(game: Game, score: PlayerScore) -> dict[str, Any]:
+    series = game.identity | {"player": score.player.name, "mode": score.player.mode}
+    values = summary_row(series, score.wins.total, score.wins.part)
+    return dict(zip(SUMMARY_COLUMNS, values, strict=True)) | adjusted_columns(score)
+
+
 def ladder_frame(standings: list[Standing]) -> pd.DataFrame:
-    rows = [
-        summary_row(each.game.identity | {"player": player.name, "mode": player.mode}, games, wins)
-        for each in standings
-        for _, player, (wins, games) in each.ladder
-    ]
-    return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+    rows = [_ladder_row(each.game, score) for each in standings for score in each.ladder]
+    return pd.DataFrame(rows) if rows else pd.DataFrame(columns=SUMMARY_COLUMNS)
 
 
 def ceiling_frame(standings: list[Standing]) -> pd.DataFrame:
@@ -209,7 +223,7 @@ _RULE_TABLES = {
 
 def data_tables(study: Difficulty) -> dict[str, pd.DataFrame | None]:
     """None for one that has no rows. Unless all deals are fair, a column says which they are."""
-    standings = [*study.answer.standings, *study.on_other_deals]
+    standings = [*study.answer.shown, *study.on_other_deals]
     rates, shares = ladder_frame(standings), ceiling_frame(standings)
     with speaking(ENGLISH):
         frames = {name: pd.DataFrame(list(rows(study))) for name, rows in _TABLES.items()}

@@ -16,7 +16,7 @@ from pauchok.reports.wording import listed, variant_title
 
 
 def _rules(study: Difficulty) -> list[Finding]:
-    by_variant = {(game.variant, game.labels): game for game in study.games}
+    by_variant = {(game.variant, game.labels): game for game, *_ in study.answer.shown}
     findings = []
     for game in by_variant.values():
         title = variant_title(game.variant)

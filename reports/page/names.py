@@ -1,6 +1,6 @@
 """What the page calls games, deals, players and changes of rule."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game, Variant
@@ -10,7 +10,7 @@ from pauchok.engine.studies.difficulty.evidence import PEOPLE, PlayerScore
 from pauchok.reports.language import deferred, gettext, ngettext, pgettext
 from pauchok.reports.plots.overview import Heading
 from pauchok.reports.text import population_title
-from pauchok.reports.wording import player_label, variant_title
+from pauchok.reports.wording import listed, player_label, variant_title
 
 
 class PlayerDescription(NamedTuple):
@@ -57,6 +57,7 @@ _SUITS_IN_PROSE = {
 _CHANGES = {
     Change.BUILD_ANY_SUIT: deferred("A card goes on any suit"),
     Change.BUILD_SAME_SUIT: deferred("A card goes only on its own suit"),
+    Change.BUILD_SAME_COLOUR: deferred("A card goes only on its own colour"),
     Change.BUILD_ALTERNATE: deferred("A card goes only on the other colour"),
     Change.GROUPS_SAME_SUIT: deferred("Only runs of one suit move"),
     Change.GROUPS_SAME_COLOUR: deferred("Runs of one colour move"),
@@ -75,6 +76,13 @@ _CHANGES = {
     Change.COLUMN_FEWER: deferred("One column fewer"),
     Change.ONE_DECK: deferred("One deck, with the same columns"),
     Change.TWO_DECKS: deferred("Two decks, with the same columns"),
+    Change.DRAW_ONE: deferred("Cards are turned one at a time"),
+    Change.DRAW_THREE: deferred("Cards are turned three at a time"),
+    Change.ONE_PASS: deferred("One pass through the stock"),
+    Change.THREE_PASSES: deferred("Three passes through the stock"),
+    Change.UNLIMITED_PASSES: deferred("Any number of passes through the stock"),
+    Change.CARDS_RETURN: deferred("A card may come back from a foundation"),
+    Change.NO_CARDS_RETURN: deferred("No card comes back from a foundation"),
 }
 
 
@@ -136,6 +144,20 @@ def model_note(scores: Iterable[PlayerScore]) -> str:
             "The casual player is a model, and has not been checked against real people."
         )
     return ""
+
+
+def luck_note(scores: Iterable[PlayerScore]) -> str:
+    """Who has the luck taken out of their figures, if anyone."""
+    roles = dict.fromkeys(score.role for score in scores if score.adjusted)
+    if not roles:
+        return ""
+    players = listed([gettext("the {player}", player=player_name(role)) for role in roles])
+    return gettext("For {players}, the luck of the cards is taken out.", players=players)
+
+
+def score_notes(scores: Collection[PlayerScore]) -> str:
+    """All that must stand under a figure of these scores."""
+    return " ".join(filter(None, [model_note(scores), luck_note(scores)]))
 
 
 def change_name(change: Change) -> str:

@@ -13,7 +13,7 @@ from pauchok.engine.studies.difficulty.design import (
     TIP_PLAYERS,
     CommonTip,
 )
-from pauchok.engine.studies.difficulty.evidence import Share
+from pauchok.engine.studies.difficulty.evidence import PlayerScore
 from pauchok.engine.studies.difficulty.study import Difficulty
 from pauchok.reports.language import deferred, gettext, ngettext
 from pauchok.reports.page.names import game_heading
@@ -87,13 +87,13 @@ def _sheets(game: Game, found: ShippedAdvice) -> dict[str, Any]:
     return {"title": game_title(game), "summary": _summary(found), "best": best, "folk": folk}
 
 
-def _rivals(study: Difficulty) -> dict[str, dict[Game, Share]]:
+def _rivals(study: Difficulty) -> dict[str, dict[Game, PlayerScore]]:
     """By role."""
     scores = [(each.game, score) for each in study.answer.standings for score in each.ladder]
     return {
         role: own
         for role in _RIVALS
-        if (own := {game: score.wins for game, score in scores if score.role == role})
+        if (own := {game: score for game, score in scores if score.role == role})
     }
 
 
@@ -101,13 +101,16 @@ def _lengths_picture(study: Difficulty) -> Picture:
     deals = [len(found.best.deals) for found in study.advice.values()]
     best = Trace(with_count(gettext("Our tips"), deals), style.INK, "o-")
     usual = Trace(with_count(gettext("The usual advice"), deals), style.OWN_PLAYER, "D")
-    rivals = {player_trace(role, own.values()): own for role, own in _rivals(study).items()}
+    rivals = {
+        player_trace(role, (score.wins for score in own.values())): own
+        for role, own in _rivals(study).items()
+    }
     panels = []
     for game, found in study.advice.items():
         curves = {best: {length: wins.estimate for length, wins in found.wins.items()}}
         if found.folk:
             curves[usual] = {len(found.folk.tips): found.folk.win_rate}
-        levels = {trace: own[game].estimate.value for trace, own in rivals.items() if game in own}
+        levels = {trace: own[game].rate.value for trace, own in rivals.items() if game in own}
         panels.append(Panel(game_heading(game), curves, levels))
     title, across = gettext("Deals won, out of a hundred"), gettext("Number of tips")
     caption = gettext(

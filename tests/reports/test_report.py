@@ -12,7 +12,7 @@ import pauchok
 from pauchok.cli.main import invoke
 from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.tips.shipped import shipped_tips
-from pauchok.engine.running.frames import SUMMARY_COLUMNS
+from pauchok.engine.running.frames import ADJUSTED_COLUMNS, SUMMARY_COLUMNS
 from pauchok.engine.running.tasks import Play, Solve
 from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.mobility import CountMobility
@@ -77,7 +77,8 @@ def test_every_figure_and_table_is_saved_beside_the_page(report):
         assert (report / f"figures/{name}.png").exists()
         assert "Spiderette" in svg_text(report / f"figures/{name}.svg")
     ladder = pd.read_csv(report / "tables/ladder.csv")
-    assert list(ladder) == SUMMARY_COLUMNS
+    assert list(ladder) == [*SUMMARY_COLUMNS, *ADJUSTED_COLUMNS]
+    assert set(ladder.dropna()["player"]) == {"expert"}
     assert set(ladder["player"]) == {*design.LADDER, ODD_NAME}
     assert len(pd.read_csv(report / "tables/tips.csv")) == 12
     assert pd.read_csv(report / "tables/changes.csv")["fitted"].all()
@@ -118,6 +119,20 @@ def test_a_report_without_rule_changes_plays_no_other_rules(cli, tmp_path):
     assert "Change one rule" not in page
     assert "--no-rule-changes" in page
     assert "is a model" not in page
+
+
+def test_klondike_is_shown_beside_spidike_and_in_no_other_section(cli, tmp_path, request):
+    cli("report --variant spidike --deals 3 --budget 5000 --no-rule-changes --out spidike")
+    folder = tmp_path / "spidike"
+    page = (folder / "index.html").read_text()
+    assert "Klondike by Threes" in svg_text(folder / "figures/overview.svg")
+    assert "How hard is Spidike?" in page
+    assert [path.name for path in (folder / "cards").glob("*.json")] == ["spidike-4.json"]
+    claims = pd.read_csv(folder / "tables/claims.csv", index_col="claim")
+    assert claims.loc[["12a", "12b"], "measured"].all()
+    request.getfixturevalue("no_play")
+    assert pauchok.report(folder).read_text() == page
+    assert "How hard is Klondike?" in pauchok.report(folder, variants="klondike").read_text()
 
 
 def test_a_second_report_reuses_what_is_stored(report, arguments, no_play):

@@ -172,8 +172,35 @@ def test_games_are_not_ranked_by_the_scores_of_different_players():
     assert answer(folder.played(TWO, "expert", first(400), "expert").evidence).easiest == []
 
 
+@pytest.mark.parametrize(
+    ("expert_wins", "verdict"), [(400, "HOLDS"), (790, "OPEN"), (950, "FAILS")]
+)
+def test_claim_12_counts_the_deals_that_greedy_lost_and_the_expert_won(expert_wins, verdict):
+    results = MadeUpResults(SPIDIKE)
+    for game, wins in ((SPIDIKE, 800), (design.KLONDIKES[3], expert_wins)):
+        results.played(game, "greedy", first(200)).played(game, "expert", first(wins))
+    assert results.verdicts["12b"] is ClaimVerdict[verdict]
+    assert results.verdicts["12a"] is ClaimVerdict.NOT_MEASURED
+
+
+def test_klondike_stands_beside_spidike_and_is_not_ranked():
+    results = MadeUpResults(TWO, SPIDIKE)
+    for game, wins in ((TWO, 450), (SPIDIKE, 800), (design.KLONDIKES[3], 100)):
+        results.played(game, "expert", first(wins))
+    found = answer(results.evidence)
+    assert ([each.game for each in found.beside], found.hardest) == ([design.KLONDIKES[3]], [TWO])
+
+
+def test_taking_the_luck_out_settles_a_claim_that_the_count_leaves_open():
+    won = first(76, 200)
+    lucky = MadeUpResults(TWO).played(TWO, "expert", won, luck=won - 0.5)
+    assert MadeUpResults(TWO).played(TWO, "expert", won).verdicts["2b"] is ClaimVerdict.OPEN
+    assert lucky.verdicts["2b"] is ClaimVerdict.HOLDS
+    assert replace(lucky.evidence, population="pack").ladder(TWO)[0].adjusted is None
+
+
 def test_claims_appear_only_for_the_games_that_they_are_about():
-    assert list(MadeUpResults(SPIDIKE).verdicts) == ["5", "7", "8", "10", "11"]
+    assert list(MadeUpResults(SPIDIKE).verdicts) == ["5", "7", "8", "10", "11", "12a", "12b"]
     assert list(MadeUpResults(ONE).verdicts) == ["1a", "1b", "4", "6a", "6b", "9", "10"]
     assert MadeUpResults(Game.of("scorpion", 4), Game.of("spidike", 4, "mixed-runs")).verdicts == {}
 

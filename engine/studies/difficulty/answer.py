@@ -22,13 +22,18 @@ class Standing(NamedTuple):
 
 class ShortAnswer(NamedTuple):
     standings: list[Standing]
+    beside: list[Standing]  # for comparison only: they are not ranked
     easiest: list[Game]  # the highest score's game, then those not clearly below it
     hardest: list[Game]  # both are empty where the games cannot be set against each other
     most_losses_were_winnable: bool  # in every game
 
     @property
+    def shown(self) -> list[Standing]:
+        return [*self.standings, *self.beside]
+
+    @property
     def scores(self) -> list[PlayerScore]:
-        return [score for each in self.standings for score in each.ladder]
+        return [score for each in self.shown for score in each.ladder]
 
 
 def standing(evidence: Evidence, game: Game) -> Standing:
@@ -46,7 +51,7 @@ def _comparable_scores(evidence: Evidence, standings: list[Standing]) -> dict[Ga
     """Each game's best, unless one comes from a player who did not play all the games."""
     best = {each.game: each.best for each in standings if each.best}
     if all(len(evidence.played(game, score.role)) for game in best for score in best.values()):
-        return {game: score.wins.estimate for game, score in best.items()}
+        return {game: score.rate for game, score in best.items()}
     return {}
 
 
@@ -70,6 +75,7 @@ def answer(evidence: Evidence) -> ShortAnswer:
 
     rising = sorted(scores, key=lambda game: scores[game].value)
     avoidable = all(_most_losses_were_winnable(evidence, each) for each in standings)
+    beside = [standing(evidence, game) for game in evidence.games_beside]
     return ShortAnswer(
-        standings, level_with_first(rising[::-1]), level_with_first(rising), avoidable
+        standings, beside, level_with_first(rising[::-1]), level_with_first(rising), avoidable
     )

@@ -14,6 +14,7 @@ class Change(Enum):
 
     BUILD_ANY_SUIT = ("build", "any-suit")
     BUILD_SAME_SUIT = ("build", "same-suit")
+    BUILD_SAME_COLOUR = ("build", "same-colour")
     BUILD_ALTERNATE = ("build", "alternate-colours")
     GROUPS_SAME_SUIT = ("groups", "same-suit")
     GROUPS_SAME_COLOUR = ("groups", "same-colour")
@@ -32,6 +33,13 @@ class Change(Enum):
     COLUMN_FEWER = ("columns", -1)
     ONE_DECK = ("decks", 1)
     TWO_DECKS = ("decks", 2)
+    DRAW_ONE = ("draw", 1)
+    DRAW_THREE = ("draw", 3)
+    ONE_PASS = ("passes", 1)
+    THREE_PASSES = ("passes", 3)
+    UNLIMITED_PASSES = ("passes", "unlimited")
+    CARDS_RETURN = ("cards_return", True)
+    NO_CARDS_RETURN = ("cards_return", False)
 
     @property
     def key(self) -> str:
@@ -67,7 +75,7 @@ def _plays_alike(game: Game, change: Change) -> bool:
     if change.key == "deal_on_empty":
         return variant.stock == 0
     if change.key == "build":
-        return game.suits == 1
+        return game.suits == 1 or (game.suits == 2 and change is Change.BUILD_SAME_COLOUR)
     if change.key != "groups" or change is Change.GROUPS_ANY_CARDS:
         return False
     if game.suits == 1:
@@ -77,6 +85,8 @@ def _plays_alike(game: Game, change: Change) -> bool:
 
 def _changed(game: Game) -> Iterator[tuple[Change, Game]]:
     for change in Change:
+        if change is Change.CARDS_RETURN and not game.variant.has_waste:
+            continue  # nobody plays the Spider games so
         key, value = change.value
         keys = _other_columns(game.variant, value) if key == "columns" else {key: value}
         try:

@@ -60,6 +60,8 @@ class Saying(Enum):
     FACE_UP_MEANS_MOVES = "9"
     MOVE_BEATS_DEAL = "10"
     ONE_RULE_CHANGES_ALL = "11"
+    MORE_INTERESTING_THAN_KLONDIKE = "12a"
+    MORE_INTERESTING_THAN_BY_THREES = "12b"
 
 
 class Measure(Enum):
@@ -67,9 +69,10 @@ class Measure(Enum):
     WINS = auto()
     WINS_WITH_UNDO = auto()
     UNWINNABLE = auto()
-    MORE_WINS = auto()  # these three set `game` against `rival`
+    MORE_WINS = auto()  # these four set `game` against `rival`
     MORE_GROUP_MOVES = auto()
     LONGER_WINS = auto()
+    MORE_NEED_SKILL = auto()
     MIXED_RUNS_AGAINST_CHANGE = auto()
     MOVES_A_FACE_UP_CARD = auto()
     GAIN_OF_DEALING_LAST = auto()
@@ -96,6 +99,7 @@ class ClaimPart(NamedTuple):
     sides: tuple[Side, Side] | None = None  # in `game` and in `rival`
     change: Change | None = None
     example: str | None = None  # a deal
+    luck_taken_out: bool = False
 
 
 class TestedClaim(NamedTuple):
@@ -194,8 +198,9 @@ def _comes_out(
     """Such a claim may mean that a deal can be won, or that a good player wins it."""
 
     def wins(measure: Measure, score: PlayerScore) -> ClaimPart:
-        rate = score.wins.estimate
-        return ClaimPart(measure, game, within(rate, low, high), rate, score.wins.total, score.role)
+        verdict, deals = within(score.rate, low, high), score.wins.total
+        part = ClaimPart(measure, game, verdict, score.rate, deals, score.role)
+        return part._replace(luck_taken_out=score.adjusted is not None)
 
     winnable = ClaimPart(Measure.WINNABLE, game)
     if (solved := VerdictCounts.of(evidence.solved(game))).deals:
@@ -295,6 +300,23 @@ def _one_rule_changes_all(evidence: Evidence) -> TestedClaim:
     return TestedClaim(Saying.ONE_RULE_CHANGES_ALL, verdict, parts)
 
 
+def _needing_skill(evidence: Evidence, game: Game) -> Side | None:
+    """The share of deals that `greedy` lost and `expert` won."""
+    gains = Trial(evidence.played(game, design.EXPERT), evidence.played(game, design.GREEDY)).gains
+    share = Share(int((gains > 0).sum()), len(gains))
+    return Side(share.estimate, share.total) if share.total else None
+
+
+def _more_interesting(evidence: Evidence, saying: Saying, klondike: Game) -> TestedClaim:
+    part = ClaimPart(Measure.MORE_NEED_SKILL, SPIDIKE, rival=klondike)
+    own, other = _needing_skill(evidence, SPIDIKE), _needing_skill(evidence, klondike)
+    if own and other:
+        gap = independent_difference(own.estimate, other.estimate)
+        part = part._replace(verdict=is_positive(gap), estimate=gap, sides=(own, other))
+        part = part._replace(deals=min(own.games, other.games), player=design.EXPERT)
+    return _of_all(saying, [part])
+
+
 def _of_spidike(evidence: Evidence) -> Iterator[TestedClaim]:
     if SPIDIKE not in evidence.games:
         return
@@ -303,6 +325,8 @@ def _of_spidike(evidence: Evidence) -> Iterator[TestedClaim]:
     yield _of_all(Saying.SPIDIKE_IS_EASIER, [four], [part for part in others if part.estimate])
     yield _mixed_runs_gain_most(evidence)
     yield _one_rule_changes_all(evidence)
+    yield _more_interesting(evidence, Saying.MORE_INTERESTING_THAN_KLONDIKE, design.KLONDIKES[1])
+    yield _more_interesting(evidence, Saying.MORE_INTERESTING_THAN_BY_THREES, design.KLONDIKES[3])
 
 
 def _of_both(evidence: Evidence) -> Iterator[TestedClaim]:

@@ -31,6 +31,8 @@ SPIDERETTES = {suits: Game.of("spiderette", suits) for suits in SUIT_COUNTS}
 SPIDERS = {suits: Game.of("spider", suits) for suits in SUIT_COUNTS}
 SPIDIKE = Game.of("spidike", 4)
 MAIN_GAMES = (*SPIDERETTES.values(), SPIDIKE)
+# Spidike's other parent, by the cards that it turns. It is shown beside Spidike.
+KLONDIKES = {1: Game.of("klondike", 4), 3: Game.of("klondike-by-threes", 4)}
 
 _LONGEST_STEM = 80
 

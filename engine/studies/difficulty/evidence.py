@@ -17,9 +17,10 @@ from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.records import CASUAL, PlayerRecord, is_model
 from pauchok.engine.running.frames import by_game_id, deal_keys, game_id_of, to_frame
 from pauchok.engine.statistics.intervals import Estimate, wilson, winnable_share
+from pauchok.engine.statistics.luck import adjusted_rate
 from pauchok.engine.storage.populations import FAIR
 from pauchok.engine.storage.tables import GAMES, VERDICTS, Legend, RowKind, Series
-from pauchok.engine.studies.difficulty.design import LADDER, MEASURING_ONLY
+from pauchok.engine.studies.difficulty.design import KLONDIKES, LADDER, MEASURING_ONLY, SPIDIKE
 from pauchok.engine.studies.grade.panel import PANEL, PLAYS_EACH
 
 BySeries = dict[tuple[Game, str], pd.DataFrame]
@@ -67,6 +68,12 @@ class PlayerScore(NamedTuple):
     role: str  # one of the design's, or else the player's name
     player: PlayerRecord
     wins: Share
+    adjusted: Estimate | None = None  # the win rate with the luck of the cards taken out
+
+    @property
+    def rate(self) -> Estimate:
+        """The best estimate of the player's win rate."""
+        return self.adjusted or self.wins.estimate
 
     @property
     def honest(self) -> bool:
@@ -214,15 +221,24 @@ class Evidence:
         others = [name for name in self.players_of(game) if name not in hidden]
         return list(dict.fromkeys(roles + others))
 
+    def _score(self, role: str, rows: pd.DataFrame) -> PlayerScore:
+        """Luck averages zero only over fair shuffles."""
+        has_luck = self.population == FAIR and "luck" in rows and rows["luck"].notna().all()
+        adjusted = adjusted_rate(rows["won"], rows["luck"]) if has_luck else None
+        return PlayerScore(role, self.record_of(rows), Share.won_in(rows), adjusted)
+
     def ladder(self, game: Game) -> list[PlayerScore]:
         """Honest players first, the weakest first. Failing any, the grading panel's strengths."""
         roles = self.roles_on_ladder(game) or PANEL[::PLAYS_EACH]
-        scores = [
-            PlayerScore(role, self.record_of(rows), Share.won_in(rows))
-            for role in roles
-            if len(rows := self.played(game, role))
-        ]
-        return sorted(scores, key=lambda score: (not score.honest, score.wins.estimate.value))
+        scores = [self._score(role, rows) for role in roles if len(rows := self.played(game, role))]
+        return sorted(scores, key=lambda score: (not score.honest, score.rate.value))
+
+    @property
+    def games_beside(self) -> list[Game]:
+        """Those that are not the report's subject, but are shown for comparison."""
+        if SPIDIKE not in self.games or self.population != FAIR:
+            return []
+        return [game for game in KLONDIKES.values() if game not in self.games and self.ladder(game)]
 
     def people(self, game: Game) -> list[PlayerScore]:
         """Those who were asked for by name, each apart, and the others as one in each mode."""

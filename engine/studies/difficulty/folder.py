@@ -11,7 +11,7 @@ import pyarrow as pa
 from pauchok.engine.errors import InputError
 from pauchok.engine.game.deals import Deals
 from pauchok.engine.game.terms import PERSON
-from pauchok.engine.game.variants import Game, GameId
+from pauchok.engine.game.variants import Game, GameChoice, GameId
 from pauchok.engine.running.frames import to_frame
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
@@ -23,6 +23,7 @@ from pauchok.engine.storage.tables import GAMES, VERDICTS, RowKind
 from pauchok.engine.studies.compare.stored import select_stored
 from pauchok.engine.studies.difficulty.advice import LEFT_OUT
 from pauchok.engine.studies.difficulty.changes import changed_games
+from pauchok.engine.studies.difficulty.design import KLONDIKES, SPIDIKE, TEST_PLAYER
 from pauchok.engine.studies.difficulty.evidence import Evidence
 from pauchok.engine.studies.difficulty.mobility import MOBILITY
 from pauchok.engine.studies.review.tasks import HABITS, REVIEWS
@@ -89,13 +90,25 @@ def asked_evidence(folder: Path, games: Sequence[Game], asked: Mapping[GameId, D
     return replace(_evidence(stored, frames, population), games=games)
 
 
-def _subjects(evidence: Evidence) -> list[Game]:
-    """The games that a folder is about, without those that only served a measurement."""
+def _only_compared(evidence: Evidence) -> list[Game]:
+    """A report has its test player play every game that it is about, and not those beside."""
+    if not len(evidence.played(SPIDIKE, TEST_PLAYER)):
+        return []
+    return [game for game in KLONDIKES.values() if not len(evidence.played(game, TEST_PLAYER))]
+
+
+def _subjects(evidence: Evidence, choice: GameChoice) -> list[Game]:
+    """The chosen games that a folder is about, without those that only served a measurement."""
     held = list(evidence.legend.games.values())
     played = [game for game in held if evidence.ladder(game) or evidence.people(game)]
     changed = {other for game in played for other in changed_games(game).values()}
     solved = [game for game in held if game not in changed and len(evidence.solved(game))]
-    return [game for game in held if game in played or game in solved]
+    aside = [] if choice.variants else _only_compared(evidence)
+    return [
+        game
+        for game in held
+        if game in (*played, *solved) and game not in aside and choice.allows(game)
+    ]
 
 
 def _of_population(stored: Stored, population: str, named: Collection[str]) -> Evidence:
@@ -133,7 +146,7 @@ def stored_evidence(folder: Path, plan: Plan) -> list[Evidence]:
     found = []
     for population in stored.populations:
         evidence = _of_population(stored, population, named)
-        if games := [game for game in _subjects(evidence) if plan.games.allows(game)]:
+        if games := _subjects(evidence, plan.games):
             found.append(replace(evidence, games=games))
     if not found:
         raise InputError(f"{folder} holds no such results. Run some with --out first.")

@@ -13,6 +13,7 @@ from pauchok.engine.players.expert.assembly import was_trained_on
 from pauchok.engine.players.records import CASUAL
 from pauchok.engine.plugins.specs import AnyPlayer, PlayerSpec, distinct, parse_player
 from pauchok.engine.running.plans import Plan, solver_budget
+from pauchok.engine.running.play_with_luck import PlayWithLuck
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve
 from pauchok.engine.studies.difficulty import design, good_play
@@ -27,21 +28,29 @@ from pauchok.engine.studies.review.tasks import CountHabits, Review
 Item = TypeVar("Item")
 
 
+class Solving(NamedTuple):
+    deals: int
+    budget: int
+
+
 class SampleSizes(NamedTuple):
-    """Deals for each kind of measurement, and the solver's budget."""
+    """Deals for each kind of measurement."""
 
     fast: int
     slow: int
     test_player: int
-    solved: int
-    solver_budget: int
+    solving: Solving
+    solving_main_games: Solving  # few of their deals use up a budget, so a large one is cheap
     solved_under_rules: int
 
 
-QUICK = SampleSizes(2000, 200, 3000, 200, 300_000, 0)
-THOROUGH = SampleSizes(20_000, 2000, 50_000, 2000, 2_000_000, 300)
+QUICK = SampleSizes(2000, 200, 3000, Solving(200, 300_000), Solving(400, 1_000_000), 0)
+THOROUGH = SampleSizes(
+    20_000, 2000, 50_000, Solving(2000, 2_000_000), Solving(2000, 2_000_000), 300
+)
 _MOST_BUDGET_UNDER_RULES = 300_000  # kings-only deals use up a large one, and double the wait
 _SLOW_BUDGET = 5000
+_PLAYERS_BESIDE = (CASUAL, design.GREEDY, design.PLANNER, design.EXPERT)
 
 
 def _is_slow(player: AnyPlayer) -> bool:
@@ -70,8 +79,8 @@ class Scope(NamedTuple):
 
 class ReportPlan:
     def __init__(self, plan: Plan, scope: Scope, folder: Path) -> None:
-        sizes = THOROUGH if scope.thorough else QUICK
-        self._sizes = sizes._replace(solver_budget=solver_budget(scope.budget, sizes.solver_budget))
+        sizes = self._sizes = THOROUGH if scope.thorough else QUICK
+        self._budget = solver_budget(scope.budget, 0)  # 0 if none is given
         self._rule_changes = scope.rule_changes
         self._seed = plan.seed
         self._deals = plan.deals_by_game(max(sizes.fast, sizes.test_player))
@@ -97,14 +106,34 @@ class ReportPlan:
     def _plays_of(self, game: Game, roles: Iterable[str], deals: Deals) -> list[Request[Play]]:
         return [Request(self._play(game, role), deals) for role in roles]
 
-    def _ladder(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
+    def _rung(self, game: Game, player: AnyPlayer, deals: Deals) -> Request[Play]:
+        """The expert can play only few deals, so their luck is measured, to be taken out."""
         slow = self._sizes.slow // game.variant.decks**2
+        counts = {design.ROUND_UNDOER: 3 * slow, design.RESTARTER: slow // 2}
+        count = counts.get(player.name, slow if _is_slow(player) else self._sizes.fast)
+        fair = isinstance(deals, NumberedDeals)
+        if player.name == design.EXPERT and fair and was_trained_on(game):
+            return Request(PlayWithLuck(game, player, self._seed), deals[:count])
+        return Request(self._play(game, player), deals[:count])
+
+    def _ladder(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
         for player in self._players:
-            if player.name != design.ROUND_UNDOER:
-                count = slow if _is_slow(player) else self._sizes.fast
-                yield Request(self._play(game, player), deals[:count])
-            elif game.variant.stock:
-                yield Request(self._play(game, player), deals[: 3 * slow])
+            if player.name != design.ROUND_UNDOER or game.variant.stock:
+                yield self._rung(game, player, deals)
+
+    def _games_beside(self) -> dict[Game, Deals]:
+        """Klondike gets the deals of Spidike, if the claims about that are tested."""
+        if design.SPIDIKE not in self._claimed:
+            return {}
+        others = [game for game in design.KLONDIKES.values() if game not in self._deals]
+        return dict.fromkeys(others, self._deals[design.SPIDIKE])
+
+    def _plays_beside(self) -> Iterator[Request[Play]]:
+        built_in = [player for player in self._players if player.name not in self._named]
+        for game, deals in self._games_beside().items():
+            for player in built_in:
+                if player.name in _PLAYERS_BESIDE:
+                    yield self._rung(game, player, deals[: self._sizes.fast // 2])
 
     def _experiments(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
         sizes = self._sizes
@@ -119,7 +148,7 @@ class ReportPlan:
             yield Request(play, many if change in HOUSE_RULES else fewer)
         yield from self._plays_of(game, design.BUDGETS.values(), deals[: sizes.fast // 2])
         yield from self._plays_of(game, design.BEST_LISTS, deals[: sizes.fast])
-        yield from self._plays_of(game, PANEL, deals[: sizes.solved])
+        yield from self._plays_of(game, PANEL, deals[: sizes.slow])
 
     def _spider_games(self) -> Iterator[Request[Play]]:
         """Some claims set the main games beside Spider. Its two decks need their own deals."""
@@ -142,10 +171,15 @@ class ReportPlan:
             task = Review(play, QUICK_REVIEW) if was_trained_on(game) else CountHabits(play)
             yield Request(task, deals[: sizes.slow // 2 // game.variant.decks**2])
 
+    def _solve(self, game: Game, deals: Deals) -> Request[Solve]:
+        is_main = game in (*design.MAIN_GAMES, *design.KLONDIKES.values())
+        solving = self._sizes.solving_main_games if is_main else self._sizes.solving
+        return Request(Solve(game, self._budget or solving.budget), deals[: solving.deals])
+
     def _solves(self, game: Game, deals: Deals) -> Iterator[AnyRequest]:
-        sizes = self._sizes
-        yield Request(Solve(game, sizes.solver_budget), deals[: sizes.solved])
-        budget = min(sizes.solver_budget, _MOST_BUDGET_UNDER_RULES)
+        sizes, usual = self._sizes, self._solve(game, deals)
+        yield usual
+        budget = min(usual.task.budget, _MOST_BUDGET_UNDER_RULES)
         for change, other in self._changes(game).items():
             if sizes.solved_under_rules and change in HOUSE_RULES and other not in self._deals:
                 yield Request(Solve(other, budget), deals[: sizes.solved_under_rules])
@@ -156,10 +190,11 @@ class ReportPlan:
     def gather(self, runner: Runner, command: str) -> Evidence:
         """The runner stores into the report's folder, and the evidence is read back from there."""
         plays = self._in_each_game(self._ladder) + self._in_each_game(self._experiments)
+        solves_beside = [self._solve(*each) for each in self._games_beside().items()]
         stages: dict[str, Sequence[AnyRequest]] = {
-            "playing": _longest([*plays, *self._spider_games()]),
+            "playing": _longest([*plays, *self._spider_games(), *self._plays_beside()]),
             "reviewing": self._in_each_game(self._counts),
-            "solving": self._in_each_game(self._solves),
+            "solving": [*self._in_each_game(self._solves), *solves_beside],
         }
         requests = [request for stage in stages.values() for request in stage]
         runner.admit(requests)
