@@ -1,6 +1,5 @@
 """`pauchok report`"""
 
-import shlex
 from typing import Any
 
 import click
@@ -8,33 +7,7 @@ import click
 from pauchok.cli import options
 from pauchok.cli.language import lang
 
-_SWITCHES = {"thorough": "--thorough", "no_rule_changes": "--no-rule-changes"}
-_SHAPING = {
-    "variants": "--variant",
-    "suits": "--suits",
-    "rules": "--rule",
-    "players": "--player",
-    "undos": "--undos",
-    "deals": "--deals",
-    "first_deal": "--first-deal",
-    "deals_from": "--deals-from",
-    "encoding": "--encoding",
-    "seed": "--seed",
-    "budget": "--budget",
-    "out": "--out",
-}
-
-
-def _command(flags: options.Flags) -> str:
-    """The command again, without the flags that change only how fast it runs."""
-    from pauchok.api.reporting import without_folders
-
-    words = ["pauchok", "report", *(flag for name, flag in _SWITCHES.items() if flags[name])]
-    for name, flag in _SHAPING.items():
-        values = flags[name] if isinstance(flags[name], tuple) else [flags[name]]
-        for value in filter(None, values):
-            words += [flag, without_folders(value)]
-    return shlex.join(words)
+_NOT_SHAPING = ("jobs", "scheduler", "quiet", "lang")  # the page is the same without these
 
 
 @click.command(short_help="Write the difficulty report.")
@@ -65,7 +38,7 @@ def report(folder: str | None, **flags: Any) -> None:
     from pauchok.cli import output
     from pauchok.engine.studies.difficulty.plan import Scope
 
-    command = _command(flags)
+    command = options.typed_command(leaving_out=_NOT_SHAPING)
     flags["out"] = flags["out"] or folder
     plan, runner = options.plan_from(flags), options.runner_from(flags)
     scope = Scope(flags["thorough"], flags["budget"], not flags["no_rule_changes"])

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from pauchok.api.arguments import (
     Names,
@@ -10,6 +10,7 @@ from pauchok.api.arguments import (
     Players,
     Playing,
     Suits,
+    Workers,
     plan_of,
     runner_of,
     spelt_out,
@@ -17,21 +18,12 @@ from pauchok.api.arguments import (
 from pauchok.engine.errors import InputError
 from pauchok.engine.running.plans import Plan
 from pauchok.engine.running.runner import Runner
+from pauchok.engine.storage.provenance import published_call
 from pauchok.engine.studies.difficulty.folder import stored_evidence, with_unwon_games_solved
 from pauchok.engine.studies.difficulty.plan import ReportPlan, Scope
 from pauchok.engine.studies.difficulty.study import study
 from pauchok.reports.language import ENGLISH, speaking
 from pauchok.reports.page.building import write_report
-
-
-def without_folders(value: Any) -> Any:
-    """An argument as a published page may show it: a full path is cut to its last part."""
-    if isinstance(value, list | tuple):
-        return [without_folders(each) for each in value]
-    if not isinstance(value, str | Path):
-        return value
-    parts = str(value).split(",")
-    return ",".join(Path(part).name if Path(part).is_absolute() else part for part in parts)
 
 
 def make_report(runner: Runner, results: Place, plan: Plan, scope: Scope, command: str) -> Path:
@@ -76,13 +68,10 @@ def report(
     choices = {"variants": variants, "suits": suits, "players": players}
     plan = plan_of(shared, **choices)
     given = {**choices, **shared, "budget": budget, "thorough": thorough}
-    arguments = [
-        f"{key}={without_folders(value)!r}"
-        for key, value in given.items()
-        if value and key not in ("jobs", "scheduler", "progress")
-    ]
-    arguments += [] if rule_changes else ["rule_changes=False"]
-    command = f"pauchok.report({', '.join(arguments)})"
+    shaping = {
+        key: value for key, value in given.items() if value and key not in Workers.__annotations__
+    }
+    command = published_call("report", shaping | ({} if rule_changes else {"rule_changes": False}))
     runner = runner_of(shared, out=shared.get("out") or results)
     with speaking(lang):
         return make_report(runner, results, plan, Scope(thorough, budget, rule_changes), command)

@@ -81,6 +81,7 @@ def _picture(
     caption: str,
     found: Mapping[Game, Mapping[Key, Difference]],
     labels: Mapping[Key, str],
+    note: str,
 ) -> Picture:
     key = [
         KeyEntry(capitalised(player_name(role)), Look(style.PLAYER_COLOURS[role]))
@@ -90,7 +91,7 @@ def _picture(
         (game_heading(game), {labels[k]: (d.weak.value, d.good.value) for k, d in own.items()})
         for game, own in found.items()
     ]
-    return Picture(plot_pairs(title, key, list(labels.values()), games), caption)
+    return Picture(plot_pairs(title, key, list(labels.values()), games), caption, note)
 
 
 def _wins_text(lost: Estimate) -> str:
@@ -111,6 +112,7 @@ def good_play(study: Difficulty) -> Section:
     if not study.good_play:
         return section
     section.findings = [_finding(game, found) for game, found in study.good_play.items()]
+    note = style.deal_count([found.deals for found in study.good_play.values()])
     if habits := {game: each.habits for game, each in study.good_play.items() if each.habits}:
         section.pictures["habits"] = _picture(
             gettext("Habits: how often, in a hundred chances"),
@@ -120,6 +122,7 @@ def good_play(study: Difficulty) -> Section:
             ),
             habits,
             {habit: _habit_name(habit) for habit in Habit},
+            note,
         )
     if mistakes := {game: each.mistakes for game, each in study.good_play.items() if each.mistakes}:
         section.pictures["mistakes"] = _picture(
@@ -130,6 +133,7 @@ def good_play(study: Difficulty) -> Section:
             ),
             mistakes,
             {mistake: _mistake_name(mistake) for mistake in Mistake},
+            note,
         )
     groups = []
     for game, found in study.good_play.items():

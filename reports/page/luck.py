@@ -17,6 +17,7 @@ from pauchok.reports.page.pieces import (
     player_trace,
     share_row,
     share_text,
+    with_count,
 )
 from pauchok.reports.plots import style
 from pauchok.reports.plots.overview import KeyEntry, plot_kinds
@@ -69,7 +70,10 @@ def _add_kinds(section: Section, found: dict[Game, Kinds]) -> None:
     if any(kinds.by_greedy for kinds in found.values()):
         caption += " " + gettext("Where it was not tried, it means that the hasty player won.")
     section.findings = [_kinds_finding(game, kinds) for game, kinds in found.items()]
-    section.pictures["luck-and-skill"] = Picture(plot_kinds(list(key.values()), bars), caption)
+    note = style.deal_count([kinds.share().total for kinds in found.values()])
+    section.pictures["luck-and-skill"] = Picture(
+        plot_kinds(list(key.values()), bars), caption, note
+    )
     columns = [gettext("Kind of deal"), gettext("Share"), gettext("Deals")]
     section.tables["kinds"] = Table(columns, groups)
 
@@ -95,7 +99,8 @@ def _add_lost_games(section: Section, found: dict[Game, LostGames]) -> None:
         [(game_heading(game), lost.progress) for game, lost in found.items()],
     )
     caption = gettext("The further right a bar stands, the nearer those games came to a win.")
-    section.pictures["lost-games"] = Picture(figure, caption)
+    note = style.deal_count([len(lost.progress) for lost in found.values()])
+    section.pictures["lost-games"] = Picture(figure, caption, note)
     cards = gettext("Cards turned up"), gettext("Cards removed")
     section.tables["lost"] = Table([gettext("Player"), *cards, gettext("Lost games")], groups)
 
@@ -116,7 +121,10 @@ def _add_thinking(section: Section, found: dict[Game, Thinking]) -> None:
     section.details["thinking"] = [
         Finding(game_title(game), _thinking_sentences(each)) for game, each in found.items()
     ]
-    careful = Trace(capitalised(player_name(PLANNER)), style.PLAYER_COLOURS[PLANNER], "o-")
+    label = with_count(
+        capitalised(player_name(PLANNER)), [each.greedy.total for each in found.values()]
+    )
+    careful = Trace(label, style.PLAYER_COLOURS[PLANNER], "o-")
     hasty = player_trace(GREEDY, [each.greedy for each in found.values()])
     panels, groups = [], []
     for game, (wins, greedy, _) in found.items():

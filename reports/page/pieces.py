@@ -144,7 +144,8 @@ def gains_picture(
         "Blue with a plus is more wins, and orange with a minus is fewer. A figure in brackets "
         "may be no more than chance. A blank means that it does not apply or was not measured."
     )
-    return Picture(plot_gains(title, list(map(name, options)), games), caption)
+    note = style.deal_count([each.deals for own in effects.values() for each in own.values()])
+    return Picture(plot_gains(title, list(map(name, options)), games), caption, note)
 
 
 def gain_rows(effects: Mapping[Option, Effect], name: Callable[[Option], str]) -> list[list[str]]:
