@@ -9,7 +9,7 @@ from pauchok.engine.game.deals import Deals, NumberedDeals, deal_range
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
-from pauchok.engine.players.expert.assembly import was_trained_on
+from pauchok.engine.players.expert.shipped import was_trained_on
 from pauchok.engine.players.records import CASUAL
 from pauchok.engine.plugins.specs import AnyPlayer, PlayerSpec, distinct, parse_player
 from pauchok.engine.running.plans import Plan, solver_budget
