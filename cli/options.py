@@ -3,7 +3,7 @@
 import logging
 import os
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -149,7 +149,7 @@ def plan_from(flags: Flags, experiment: str | None = None) -> "Plan":
     return Plan.of(**given) if experiment is None else read_plan(experiment, given)
 
 
-def _typed_command() -> str:
+def typed_command(leaving_out: Container[str] = ()) -> str:
     """The running command, as a folder that is published may show it."""
     from pauchok.engine.storage.provenance import published_text
 
@@ -157,7 +157,8 @@ def _typed_command() -> str:
     words = context.command_path.split()
     for parameter in context.command.params:
         name = str(parameter.name)
-        if context.get_parameter_source(name) is not click.core.ParameterSource.COMMANDLINE:
+        is_typed = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
+        if not is_typed or name in leaving_out:
             continue
         flag = parameter.opts[:1] if isinstance(parameter, click.Option) else []
         given = context.params[name]
@@ -170,4 +171,4 @@ def runner_from(flags: Flags) -> "Runner":
     from pauchok.engine.running.runner import Runner
 
     work = flags["jobs"], flags["scheduler"], flags.get("out")
-    return Runner(*work, progress=not flags["quiet"], command=_typed_command())
+    return Runner(*work, progress=not flags["quiet"], command=typed_command())

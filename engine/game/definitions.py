@@ -38,15 +38,15 @@ _DEFAULTS = {
     "cards_return": False,
 }
 # These mean something only beside another key's value.
-_NEEDS = {
+NEEDS = {
     "draw": ("stock", "waste"),
     "passes": ("stock", "waste"),
     "cards_return": ("leave", "one-by-one"),
 }
 # Stored series are named after a variant's keys, and those of older releases lack these.
-_LEFT_OUT_AT_DEFAULT = ("deal_when", "stock", *_NEEDS)
+_LEFT_OUT_AT_DEFAULT = ("deal_when", "stock", *NEEDS)
 # These decide how a game is dealt and played. The others only say what to call it and offer.
-PLAY_KEYS = ("decks", "columns", "face_down", "rounds", *CHOICES, "deal_on_empty", *_NEEDS)
+PLAY_KEYS = ("decks", "columns", "face_down", "rounds", *CHOICES, "deal_on_empty", *NEEDS)
 _OTHER_KEYS = ("name", "title", "aliases", "suits")
 
 
@@ -216,7 +216,7 @@ def _inherited(base: Variant, own: Keys) -> Keys:
 def _merged(own: Keys, base: Variant | None) -> dict[str, Any]:
     """Every key. One of the base's that has lost its meaning goes back to its default."""
     keys = {**_DEFAULTS, **(_inherited(base, own) if base else {}), **own}
-    for key, (other, needed) in _NEEDS.items():
+    for key, (other, needed) in NEEDS.items():
         if keys[other] == needed:
             continue
         if own.get(key, _DEFAULTS[key]) != _DEFAULTS[key]:
