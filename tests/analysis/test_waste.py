@@ -17,6 +17,7 @@ from pauchok.engine.game.position import Position, game_of, table_of, unpacked
 from pauchok.engine.game.rules import DEAL
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.games import new_stop_flag
+from pauchok.engine.studies.review.measures import Habit, habit_counts
 from tests.formats.test_waste import wander
 
 ENDING = """
@@ -114,3 +115,24 @@ def test_passing_over_a_card_costs_the_game_only_in_the_last_pass():
         judge = Judge(game, QUICK, new_stop_flag())
         assert sum(losses_in(judge, seen).losses) == lost
         assert not luck_in(judge, seen).moves.any()
+
+
+@pytest.mark.parametrize(("variant", "hasty"), [("klondike", 0), ("casino-klondike", 30)])
+def test_dealing_past_a_move_is_a_habit_only_where_it_gives_something_up(variant, hasty):
+    start = Position.deal(1, variant, 4)
+    counts = habit_counts(seen_in(start, parse_moves("deal x30", start).moves))
+    assert counts[Habit.EARLY_DEAL] == hasty
+
+
+def test_the_order_of_the_stock_changes_no_figure_until_it_is_turned():
+    start = Position.deal(4, "vegas-klondike", 4)
+    *columns, stock = str(start).split("\n")
+    cards = stock.split()[1:]
+    other = "\n".join([*columns, "stock: " + " ".join(cards[:5] + cards[:4:-1])])
+    found = []
+    for position in (start, parse_board(other, game_of(start))):
+        seen = seen_in(position, parse_moves("deal x5", position).moves)
+        judge = Judge(game_of(start), QUICK, new_stop_flag())
+        found.append((luck_in(judge, seen).moves.tolist(), losses_in(judge, seen)))
+    assert found[0] == found[1]
+    assert any(found[0][0])

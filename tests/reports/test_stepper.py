@@ -74,6 +74,17 @@ def test_the_arrow_keys_step_through_a_game(cli, visit, command):
     assert not page.evaluate(clipped)
 
 
+def test_the_page_shows_the_waste_of_each_step_and_lists_deals_in_a_row_as_one(cli, visit):
+    command = "replay 1 --variant klondike-by-threes --moves - --format html"
+    page = visit(cli(command, stdin="6>f deal x4 deal x5").out)
+    page.click("summary")
+    assert page.locator("#stepper li").count() == 2
+    page.click("text=deal x9")
+    assert (page.inner_text(".stock"), page.inner_text(".waste")) == ("24", "")
+    page.keyboard.press("ArrowLeft")
+    assert page.inner_text(".waste").split() == ["9♣", "2♥", "6♥"]
+
+
 def test_a_click_on_a_reviews_curve_goes_to_that_move(cli, visit, tmp_path):
     name = "</script><b>x"
     moves = cli("play 7 --player greedy --format json").json["moves"]

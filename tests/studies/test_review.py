@@ -8,6 +8,7 @@ from pauchok.engine.analysis.chances import QUICK
 from pauchok.engine.game.deals import OwnDeals, deal_range
 from pauchok.engine.game.position import numbered_position, table_of
 from pauchok.engine.game.variants import Game
+from pauchok.engine.players.expert.shipped import network_path
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.runner import Runner
@@ -244,3 +245,19 @@ def test_a_chunk_of_a_log_travels_with_only_its_own_moves():
 )
 def test_flags_that_do_not_go_together_are_refused(cli, arguments, cause):
     assert cause in cli.error(f"review {arguments}")
+
+
+def test_a_given_network_judges_in_place_of_the_shipped_one(cli):
+    def start(*flags):
+        command = f"review 7 --moves - --format json {SMALL}"
+        return cli(command, list(flags), stdin="deal").json[0]["start"]
+
+    other = str(network_path("spiderette-1"))
+    assert start("--network", other) != start()
+    assert "leave out --out" in cli.error(f"review 7 --player greedy --out x --network {other}")
+
+
+def test_a_review_with_a_waste_gives_deals_in_a_row_one_line(cli):
+    text = cli(f"review 1 --variant klondike --moves - {SMALL}", stdin="deal x60").out
+    assert len(text.splitlines()) < 40
+    assert "times" in text.partition("Each chance")[0]

@@ -14,7 +14,7 @@ class Habit(StrEnum):
     """Each is a column, beside one that counts its occasions."""
 
     OFF_SUIT = "off_suit_builds"  # of the moves onto a card
-    EARLY_DEAL = "early_deals"  # of the deals: those made with a move in hand
+    EARLY_DEAL = "early_deals"  # of the deals that give something up: those with a move in hand
     SPENT_COLUMN = "columns_spent"  # of the moves with a column empty: those that fill it for good
 
     @property
@@ -46,9 +46,10 @@ def habit_counts(seen: SeenGame) -> dict[str, int]:
     facts, kinds = seen.facts, seen.facts["kind"]
     builds = np.isin(kinds, (MoveKind.IN_SUIT, MoveKind.OFF_SUIT))
     fills = (kinds == MoveKind.TO_EMPTY_COLUMN) & ~facts["reversible"]
+    deals = (kinds == MoveKind.DEAL) & ~facts["reversible"] & ~facts["is_look_free"]
     marked = {
         Habit.OFF_SUIT: (kinds == MoveKind.OFF_SUIT, builds),
-        Habit.EARLY_DEAL: (facts["has_move_in_hand"], kinds == MoveKind.DEAL),
+        Habit.EARLY_DEAL: (facts["has_move_in_hand"], deals),
         Habit.SPENT_COLUMN: (fills, facts["has_empty_column"] & ~facts["reversible"]),
     }
     counts = {}
