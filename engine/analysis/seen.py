@@ -50,7 +50,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import hide, is_all_known, unseen_stock
 from pauchok.engine.kernels.jit import Bytes, Shorts, entry, kernel
 from pauchok.engine.search.scores import is_one_way
-from pauchok.engine.search.stock_moves import is_look_free
+from pauchok.engine.search.stock_moves import deals_are_free, is_look_free
 
 
 class MoveKind(IntEnum):
@@ -72,7 +72,7 @@ _FACTS = np.dtype(
         ("all_known", "?"),
         ("has_empty_column", "?"),
         ("has_move_in_hand", "?"),  # found only before a deal
-        ("is_look_free", "?"),  # a deal would show cards, and put none out of reach
+        ("is_free_deal", "?"),  # it puts no card out of reach
     ]
 )
 
@@ -157,6 +157,8 @@ def _describe_deal(rules: Rules, table: Table, spare: Table, facts: Any) -> None
     round_trip = _deals_to_come_round(rules, table, spare)
     facts["shows"] = deal_reveals(rules, table)
     facts["reversible"] = round_trip > 0
+    turns_over_freely = deals_are_free(rules) and stock_size(table) == 0
+    facts["is_free_deal"] = round_trip > 0 or turns_over_freely or is_look_free(rules, table)
     facts["way_back"], facts["times_back"] = DEAL, round_trip - 1
     apply_move(rules, table, DEAL)
 
@@ -175,7 +177,6 @@ def _describe_table_move(rules: Rules, table: Table, move: int, facts: Any) -> N
 def _describe_position(rules: Rules, table: Table, move: int, scratch: Shorts, facts: Any) -> None:
     facts["kind"] = _kind_of(table, move).value
     facts["unseen_stock"] = unseen_stock(table)
-    facts["is_look_free"] = is_look_free(rules, table)
     facts["all_known"] = is_all_known(rules, table)
     facts["has_empty_column"] = empty_count(table, rules.columns) > 0
     facts["has_move_in_hand"] = move == DEAL and _has_move_in_hand(rules, table, scratch)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from pauchok.engine.errors import unknown_name
 from pauchok.engine.game.changes import key_label
-from pauchok.engine.game.definitions import PLAY_KEYS
+from pauchok.engine.game.definitions import NEEDS, PLAY_KEYS, checked_keys
 from pauchok.engine.game.variants import GameChoice, split_names, split_variants
 from pauchok.engine.search.features import FEATURES
 
@@ -38,8 +38,15 @@ def player_settings(sweep: Sweep) -> list[dict[str, object]]:
     return _combinations(swept)
 
 
+def _has_meaning(key: str, settings: Mapping[str, object]) -> bool:
+    """A swept `draw` has none beside a swept `stock` that goes to the columns."""
+    other, needed = NEEDS.get(key, ("", ""))
+    return other not in settings or checked_keys({other: settings[other]})[other] == needed
+
+
 def _with_settings(choice: GameChoice, settings: Mapping[str, object]) -> GameChoice:
-    labels = [key_label(key, value) for key, value in settings.items() if key in PLAY_KEYS]
+    keys = [key for key in settings if key in PLAY_KEYS and _has_meaning(key, settings)]
+    labels = [key_label(key, settings[key]) for key in keys]
     return GameChoice(
         split_variants(settings.get("variants", choice.variants)),
         split_names(settings.get("suits", choice.suits)),

@@ -216,3 +216,14 @@ def test_a_sweep_without_a_win_has_no_length(cli):
     write('players = ["random"]\nvariants = ["spiderette"]\ndeals = 2\n[sweep]\nsuits = [4]')
     assert cli("run idea.toml --format json").json[0]["moves"] is None
     assert cli("run idea.toml").out.rstrip().endswith("%")
+
+
+def test_a_sweep_of_the_stock_spans_each_way_to_turn_it_once():
+    space = space_of(
+        "klondike",
+        stock=["waste", "columns"],
+        draw=[1, 3],
+        passes=[1, "unlimited"],
+        cards_return=[True, False],
+    )
+    assert (len(space.candidates), space.repeated, space.impossible) == (10, 6, [])

@@ -46,7 +46,7 @@ def habit_counts(seen: SeenGame) -> dict[str, int]:
     facts, kinds = seen.facts, seen.facts["kind"]
     builds = np.isin(kinds, (MoveKind.IN_SUIT, MoveKind.OFF_SUIT))
     fills = (kinds == MoveKind.TO_EMPTY_COLUMN) & ~facts["reversible"]
-    deals = (kinds == MoveKind.DEAL) & ~facts["reversible"] & ~facts["is_look_free"]
+    deals = (kinds == MoveKind.DEAL) & ~facts["is_free_deal"]
     marked = {
         Habit.OFF_SUIT: (kinds == MoveKind.OFF_SUIT, builds),
         Habit.EARLY_DEAL: (facts["has_move_in_hand"], deals),
