@@ -1,5 +1,6 @@
 """The batched step: one compiled call moves on many tables, and shows each as a player sees it."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -177,7 +178,8 @@ class Batch:
         if self._helpers is None:
             self._step_part(rows, actions, *shown)
             return shown
-        size, whole = -(-count // self._jobs), (rows, actions, *shown)
+        whole: list[Any] = [rows, actions, *shown]
+        size = math.ceil(count / self._jobs)
         own, *others = ([each[n : n + size] for each in whole] for n in range(0, count, size))
         running = [self._helpers.submit(self._step_part, *part) for part in others]
         self._step_part(*own)

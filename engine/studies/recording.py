@@ -56,7 +56,7 @@ class PlayWithTraces(Play):
     def work(self, deals: Deals, stop: Bytes) -> Columns:
         parts = (deals[n : n + GAMES_IN_FLIGHT] for n in range(0, len(deals), GAMES_IN_FLIGHT))
         results, moves, scores = joined([self._traces(part, stop) for part in parts])
-        arrays = {"opening": deals.openings(self.game), "moves": moves, "scores": scores}
+        arrays = {"opening": list(deals.openings(self.game)), "moves": moves, "scores": scores}
         packed = {name: [each.tobytes() for each in values] for name, values in arrays.items()}
         return result_columns(results) | packed
 

@@ -40,7 +40,7 @@ def _boards(episodes: Episodes, render_mode: str | None) -> tuple[str, ...]:
     if render_mode is None:
         raise InputError('to render, make the environment with render_mode="ansi".')
     _check_started(episodes)
-    return tuple(str(episodes.batch.view(row)) for row in episodes.batch.rows)
+    return tuple(str(episodes.batch.view(row)) for row in episodes.batch.rows.tolist())
 
 
 class PatienceEnv(gymnasium.Env[Cells, np.int64]):

@@ -11,11 +11,11 @@ from pauchok.engine.game.arrays import HIDDEN, HIGHEST_CARD, observation_shape
 from pauchok.engine.game.rules import Rules
 
 
-def observation_space(rules: Rules) -> spaces.Box:
+def observation_space(rules: Rules) -> spaces.Space[Any]:
     return spaces.Box(HIDDEN, HIGHEST_CARD, observation_shape(rules), np.int8)
 
 
-class TableActions(spaces.Discrete):  # type: ignore[type-arg]  # not generic in Gymnasium 1.1
+class TableActions(spaces.Discrete):
     """`masks` is a batch of one, which the environment keeps up to date."""
 
     def __init__(self, masks: Masks) -> None:

@@ -14,6 +14,9 @@ from pauchok.engine.plugins.classes.answers import PlayerFault
 from pauchok.engine.plugins.classes.host import Host
 from pauchok.engine.plugins.classes.loading import Code
 from pauchok.engine.plugins.classes.pool import open_heartbeat
+from pauchok.engine.plugins.specs import parse_player
+from pauchok.engine.running.resuming import check_replay
+from pauchok.engine.running.tasks import Play
 
 
 @pytest.fixture
@@ -145,6 +148,19 @@ def test_a_player_that_counts_or_tosses_a_coin_may_find_its_way_out_of_a_circle(
     assert endings(patient) == endings(dreamy) == ["gave up"] * 3
     assert len(patient.moves[0]) == 400
     assert max(map(len, dreamy.moves)) > len(stuck.moves[0]) == 49 + 2 * 52
+
+
+def test_a_stored_game_that_circled_to_the_move_limit_still_matches(tmp_path):
+    (tmp_path / "my.py").write_text(
+        "class First:\n  def choose(self, _, moves, rng): return moves[0]"
+    )
+    task = Play(Game.of("spiderette", 1), parse_player("my.py:First", folder=tmp_path), 0)
+    counts = {"move_count": 5000, "group_moves": None, "turned_up": 6, "removed": 0}
+    stored = {"deal": 4, "label": None, "won": False, "ending": "move limit", **counts}
+    check_replay(task, stored, "results", "")
+    for change in ({"turned_up": 5}, {"ending": "gave up"}):
+        with pytest.raises(pauchok.InputError, match="now plays deal 4"):
+            check_replay(task, stored | change, "results", "")
 
 
 DEALER = """
