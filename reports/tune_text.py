@@ -27,7 +27,7 @@ def tuning_text(result: TuningResult) -> str:
             **values,
         )
         return f"{verdict}\n{advice}"
-    return gettext(
+    gain = gettext(
         "{game}, deals 1–{last}, none of them trained on: {before} before tuning and {after} "
         "after.\nThe gain is {gain} points (95% interval {low} to {high}).",
         after=percent(pair["first_win_rate"]),
@@ -36,3 +36,10 @@ def tuning_text(result: TuningResult) -> str:
         high=points(pair["ci_high"]),
         **values,
     )
+    if result.values or pair["ci_low"] > 0:
+        return gain
+    advice = gettext(
+        "That does not show the new network to be better. With a longer --time-limit, the same "
+        "command trains it further."
+    )
+    return f"{gain}\n{advice}"

@@ -1,30 +1,21 @@
 """The networks learned from a quick player's games, so they understate the expert's chances."""
 
 import functools
-import tomllib
+from collections.abc import Sequence
 from typing import Any
 
 from pauchok.engine.game.rules import deals_left
-from pauchok.engine.game.table import Table
+from pauchok.engine.game.table import Table, is_stock_seen
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.expert.network_files import NetworkFile
-from pauchok.engine.search.families import FAMILIES
-from pauchok.engine.search.weights import DATA
-
-ODDS_FILE = DATA / "judge-odds.toml"
-ROUNDS = 5  # there is a factor for 0 to 4 deals to come
+from pauchok.engine.players.expert.network_files import ODDS_ROUNDS, NetworkFile
+from pauchok.engine.players.expert.shipped import model_in, network_of, shipped_network
+from pauchok.engine.search.families import fingerprint
 
 
-@functools.cache
-def odds_factors() -> dict[str, list[float]]:
-    """What the odds of a win are multiplied by, in each family's own game."""
-    return dict(tomllib.loads(ODDS_FILE.read_text("utf-8"))["factors"])
-
-
-def _factors_for(game: Game, network: NetworkFile | None) -> list[float] | None:
-    if network:
-        return None
-    return next((own for name, own in odds_factors().items() if FAMILIES[name] == game), None)
+@functools.lru_cache(64)
+def _factors_for(game: Game, network: NetworkFile | None) -> Sequence[float] | None:
+    """What the odds of a win are multiplied by in each round. A network's file holds them."""
+    return model_in(network or shipped_network(network_of(game))).odds.get(fingerprint(game))
 
 
 def is_calibrated(game: Game, network: NetworkFile | None = None) -> bool:
@@ -32,7 +23,8 @@ def is_calibrated(game: Game, network: NetworkFile | None = None) -> bool:
 
 
 def odds_round(game: Game, view: Table) -> int:
-    return min(deals_left(game.rules, view), ROUNDS - 1)  # a board may hold more
+    """The deals that will show new cards, up to the last number that has a factor."""
+    return 0 if is_stock_seen(view) else min(deals_left(game.rules, view), ODDS_ROUNDS - 1)
 
 
 def with_odds_times(factor: Any, chance: Any) -> Any:

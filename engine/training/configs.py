@@ -1,46 +1,61 @@
-"""How each shipped network is trained."""
+"""The settings of self-play, and how each shipped network is trained."""
 
 from typing import NamedTuple
 
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.expert.assembly import games_of_networks, network_of, own_game
+from pauchok.engine.players.expert.inputs import has_spider_moves
+from pauchok.engine.players.expert.shipped import games_of_networks, network_of, own_game
 
-BATCHES = 8  # in a generation. The last is of a relative or a house rule.
+BATCHES = 8  # in a generation
 
 
 class TrainingConfig(NamedTuple):
-    generations: int
-    games: int  # in a batch
-    parent: str | None = None  # the family whose network it starts from; none, to start at random
-    budget: int = 400
-    rollout_budget: int = 40
-    rollouts: int = 4  # for each rival that turns a card up, in an even game
+    games: tuple[Game, ...]  # the batches take them in turn
+    seed: int = 0
+    batch_size: int = 20  # in games
+    budget: int = 300
+    rollout_budget: int = 30
+    rollouts: int = 3  # for each rival that turns a card up, in an even game
     bootstrap: float = 0.4  # the weight of the network's own chance in a target: 1 − λ
-    banks: int = 1
-    rate: float = 4e-4  # it falls evenly to nothing
-    window: int = 40  # the newest generations, which are learned from
-    reuse: int = 3  # how often each sample is learned from, on average
+    learning_rate: float = 4e-4
+    prior: float = 0.0  # the weight of the planner's preferences in the loss
+    annealing: int = 50_000  # those two fall as the root of 1 + the games played / this
+    window: int = 60  # the newest generations, which make the replay buffer
+    reuse: int = 3  # how often a sample is learned from, on average
 
-    def scaled(self, scale: float) -> "TrainingConfig":
-        return self._replace(generations=max(2, round(scale * self.generations)))
+    @classmethod
+    def of(cls, games: tuple[Game, ...], seed: int) -> "TrainingConfig":
+        """Games without Spider's moves have no long-trained network to start from.
+
+        They learn in larger steps, and need the prior: a young network deals far too early.
+        """
+        usual = cls(games, seed)
+        if has_spider_moves(games[0].rules):
+            return usual
+        return usual._replace(
+            budget=250, rollout_budget=16, rollouts=2, learning_rate=2e-3, prior=1.0, annealing=3000
+        )
+
+
+class NetworkRecipe(NamedTuple):
+    parent: str | None  # the family whose network it starts from; none, to start from the planner
+    generations: int
 
 
 # Parents come first.
-CONFIGS = {
-    "spiderette-2": TrainingConfig(600, 100, rate=8e-4),
-    "spiderette-1": TrainingConfig(250, 100, "spiderette-2", budget=300),
-    "spiderette-4": TrainingConfig(350, 120, "spiderette-2", budget=500),
-    "spidike": TrainingConfig(
-        300, 250, budget=300, rollout_budget=50, rollouts=1, rate=8e-4, reuse=4
-    ),
-    "spider-2": TrainingConfig(150, 30, "spiderette-2", rollout_budget=60),
-    "spider-4": TrainingConfig(250, 30, "spider-2", rollout_budget=60),
+NETWORK_RECIPES = {
+    "spiderette-2": NetworkRecipe(None, 3000),
+    "spiderette-1": NetworkRecipe("spiderette-2", 1250),
+    "spiderette-4": NetworkRecipe("spiderette-2", 2100),
+    "spidike": NetworkRecipe(None, 3750),
+    "spider-2": NetworkRecipe("spiderette-2", 225),
+    "spider-4": NetworkRecipe("spider-2", 375),
 }
 
 
-def games_in(family: str, generation: int) -> list[Game]:
-    """The game of each batch. A network also plays the games that have none of their own."""
+def games_for(family: str) -> tuple[Game, ...]:
+    """The last batch of each generation goes to one of the other games that the network plays."""
     own = own_game(family)
     others = [game for game in games_of_networks() if network_of(game) == family and game != own]
-    others = [game for game in others if game.variant.stock]
-    return [*[own] * (BATCHES - 1), others[generation % len(others)]]
+    others = [game for game in others if game.variant.stock] or [own]
+    return tuple(game for other in others for game in (*[own] * (BATCHES - 1), other))

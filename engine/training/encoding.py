@@ -5,47 +5,44 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table, new_table, unpack
-from pauchok.engine.kernels.jit import Bytes, Shorts, entry
-from pauchok.engine.players.expert.inputs import MAX_INPUTS
-from pauchok.engine.players.expert.network_files import ValueModel
+from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
+from pauchok.engine.players.expert.encoder import Encoder, new_encoder
+from pauchok.engine.players.expert.inputs import INPUT_ROWS, MAX_INPUTS
 from pauchok.engine.players.expert.table_inputs import (
-    Encoder,
     list_all_inputs,
-    new_encoder,
     stage_of,
 )
-from pauchok.engine.search.scores import Scores, build_scores, score_table
 from pauchok.engine.training.samples import LABEL, Samples
 
-# `base` is the linear score, in logits. A sample's inputs are `count` rows from `start`.
-_LABEL = np.dtype(
-    [
-        *LABEL.descr,
-        ("deals", "i1"),
-        ("hidden", "i1"),
-        ("base", "f4"),
-        ("count", "i4"),
-        ("start", "i8"),
-    ]
-)
+# A sample's inputs are `count` rows from `start`.
+_LABEL = np.dtype(LABEL.descr + [(name, "i8") for name in ("deals", "hidden", "count", "start")])
+
+
+def _ranges(starts: Longs, lengths: Longs) -> Longs:
+    """The numbers of several ranges, one after another."""
+    return np.repeat(starts - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
 
 
 class EncodedSamples(NamedTuple):
     rows: Shorts
     labels: NDArray[Any]
 
+    def groups(self, firsts: Longs) -> tuple[csr_array, NDArray[Any]]:
+        """The inputs and labels of the groups of rivals that start at these samples."""
+        labels = self.labels[_ranges(firsts, self.labels["rivals"][firsts])]
+        rows = self.rows[_ranges(labels["start"], labels["count"])]
+        offsets = np.append(0, labels["count"].cumsum())
+        shape = len(labels), INPUT_ROWS
+        return csr_array((np.ones(len(rows), np.int8), rows, offsets), shape), labels
+
 
 @entry
 def _list_inputs(
-    encoder: Encoder,
-    scores: Scores,
-    rules: Rules,
-    positions: Bytes,
-    table: Table,
-    into: EncodedSamples,
+    encoder: Encoder, rules: Rules, positions: Bytes, table: Table, into: EncodedSamples
 ) -> int:
     start = 0
     for index in range(len(positions)):
@@ -55,18 +52,15 @@ def _list_inputs(
             into.rows[start + place] = encoder.rows[place]
         label["start"], label["count"] = start, count
         label["deals"], label["hidden"] = stage_of(encoder, rules, table)
-        label["base"] = score_table(scores, rules, table)
         start += count
     return start
 
 
-def encode(samples: Samples, rules: Rules, model: ValueModel) -> EncodedSamples:
+def encode(samples: Samples, rules: Rules) -> EncodedSamples:
     labels = np.zeros(len(samples.labels), _LABEL)
     labels[list(LABEL.names or ())] = samples.labels
     roomy = EncodedSamples(np.empty(len(labels) * MAX_INPUTS, np.int16), labels)
-    encoder, scores = new_encoder(rules), build_scores(model.points)
-    used = _list_inputs(encoder, scores, rules, samples.positions, new_table(), roomy)
-    labels["base"] /= model.points_per_logit
+    used = _list_inputs(new_encoder(rules), rules, samples.positions, new_table(), roomy)
     return EncodedSamples(roomy.rows[:used].copy(), labels)
 
 

@@ -1,217 +1,151 @@
-"""Gradient descent on the network: cross-entropy, back-propagation and Adam."""
+"""The value network in PyTorch, its loss and its optimiser. No other module imports PyTorch."""
 
-import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.optim.swa_utils import AveragedModel
 
-from pauchok.engine.kernels.jit import Floats, Longs, at, entry, kernel, routine, vectorised_entry
-from pauchok.engine.kernels.vectors import (
-    WIDTH,
-    Lanes,
-    load_row,
-    lowest_bit,
-    positive_lanes,
-    spread,
-    store_row,
-    total,
-    where_positive,
-)
-from pauchok.engine.players.expert.network import (
-    CARD_LEVELS,
-    DEAL_LEVEL_SCALE,
-    DEAL_LEVELS,
-    OUTPUT_BIAS,
-    OUTPUTS,
-    SECOND_BIAS,
-    add_rows,
-    bank_count,
-    bank_start,
-    copy_of,
-    feed_bank,
-    level,
-    new_matrix,
-    new_weights,
-    output,
-    unit_row,
-    widened,
-    win_chance,
-)
+from pauchok.engine.players.expert.network import DEAL_LEVEL_SCALE, DEALING, bank_count, new_weights
+from pauchok.engine.players.expert.network_files import MOST_POINTS_PER_LOGIT, ValueModel, layers_of
 from pauchok.engine.training.encoding import EncodedSamples
-from pauchok.engine.training.samples import RIVALS
 
-_BATCH = 1024
-_MOST_DEALS = 5  # in the games that have a network
-_MOMENTUM, _MEMORY = np.float32(0.1), np.float32(0.005)
-_DECAY = 0.03
-# Rows that few samples use move slowly, or they would learn noise.
-_SMALL_GRADIENT = np.float32(0.2)
-_AGAINST_DENORMALS = np.float32(1e-18)
-
-
-class Learner(NamedTuple):
-    weights: Floats
-    mean: Floats  # of the gradient
-    square: Floats
-    gradient: Floats
-    units: Floats  # the first layer's sums, by rival and bank
-    seconds: Floats  # the second layer's, by rival
-    errors: Floats  # by rival
-    unit_gradient: Floats  # of one bank's sums
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+_GROUPS_IN_A_MINIBATCH = 400
+# The loss is a sum, so with this epsilon an input that few samples have moves slowly. Otherwise it
+# would learn their noise.
+_ADAM = {"betas": (0.9, 0.995), "eps": 0.2, "weight_decay": 0.006, "fused": True}
+_AVERAGED_SHARE = 1 / 6  # of the epochs so far, roughly
+_LEAST_VARIANCE = 0.02
+_PRIOR_POINTS = 1500  # of the linear score, for each logit of preference
 
 
-class Errors(NamedTuple):
-    """Mean squares, for a group of rivals."""
+class Minibatch(NamedTuple):
+    """Whole groups of rivals. All but `inputs` has a value for each sample."""
 
-    level: float
-    choice: float  # in the differences between them
-
-
-def new_learner(weights: Floats) -> Learner:
-    banks = bank_count(weights)
-    mean, square, gradient = (new_weights(banks) for _ in range(3))
-    sums, errors = (new_matrix(RIVALS * banks), new_matrix(RIVALS)), np.zeros(RIVALS, np.float32)
-    return Learner(copy_of(weights), mean, square, gradient, *sums, errors, new_matrix(1))
-
-
-def first_weights(seed: int) -> Floats:
-    """Random hidden layers under outputs of zero: the network starts by correcting nothing."""
-    weights = widened(new_weights(0), 1, seed)
-    generator = np.random.default_rng([seed, 2])
-    weights[unit_row(0, 0) :] = generator.uniform(-0.25, 0.25, (WIDTH, WIDTH))
-    return weights
+    inputs: csr_array  # by sample and input: how often the position has it
+    group: Tensor
+    rivals: Tensor
+    kind: Tensor
+    deals: Tensor
+    hidden: Tensor
+    score: Tensor
+    contrast: Tensor
+    target: Tensor
 
 
-def fit_levels(weights: Floats, encoded: EncodedSamples) -> None:
-    """Start the levels where they cancel the linear score's drift over these samples."""
-    labels = encoded.labels
-    deals = labels["deals"][:, None] == np.arange(_MOST_DEALS + 1)
-    stages = np.column_stack([labels["hidden"], deals]).astype(float)
-    usual = np.clip(labels["target"].mean(), 0.02, 0.98)
-    fitted, *_ = np.linalg.lstsq(stages, math.log(usual / (1 - usual)) - labels["base"])
-    fitted = fitted.round(2)  # the last digits differ between processors
-    weights[CARD_LEVELS] = fitted[0]
-    weights[DEAL_LEVELS, : _MOST_DEALS + 1] = fitted[1:] / DEAL_LEVEL_SCALE
+def minibatches(samples: EncodedSamples, rng: np.random.Generator) -> Iterator[Minibatch]:
+    """One epoch, in a random order."""
+    firsts = rng.permutation(np.flatnonzero(samples.labels["rivals"]))
+    for start in range(0, len(firsts), _GROUPS_IN_A_MINIBATCH):
+        inputs, labels = samples.groups(firsts[start : start + _GROUPS_IN_A_MINIBATCH])
+        columns = {name: labels[name].copy() for name in Minibatch._fields[2:]}
+        columns["group"] = np.cumsum(labels["rivals"] > 0) - 1
+        yield Minibatch(inputs, **{name: _tensor(each) for name, each in columns.items()})
 
 
-@routine
-def _estimate(learner: Learner, encoded: EncodedSamples, label: Any, place: int) -> float:
-    """A sample's chance of a win. The layers' sums are kept, under its place among its rivals."""
-    weights, banks = learner.weights, bank_count(learner.weights)
-    rows, second = encoded.rows[label["start"] :], load_row(weights, SECOND_BIAS)
-    for bank in range(banks):
-        row = place * banks + bank
-        store_row(learner.units, row, add_rows(weights, bank, rows, label["count"], spread(0.0)))
-        second = feed_bank(weights, bank, learner.units, row, second)
-    store_row(learner.seconds, place, second)
-    base = label["base"] + level(weights, label["deals"], label["hidden"])
-    return win_chance(base + output(weights, second, label["kind"]))
+def _tensor(array: Any) -> Tensor:
+    return torch.as_tensor(array, device=DEVICE)
 
 
-@kernel
-def _add_to_row(matrix: Floats, row: int, values: Lanes) -> None:
-    store_row(matrix, row, load_row(matrix, row) + values)
+def _sparse_product(matrix: csr_array, dense: Tensor) -> Tensor:
+    """Every stored value of `matrix` is 1."""
+    indices, offsets = _tensor(matrix.indices), _tensor(matrix.indptr[:-1])
+    return functional.embedding_bag(indices, dense, offsets, mode="sum")
 
 
-@kernel
-def _backpropagate_bank(learner: Learner, bank: int, row: int, second_gradient: Lanes) -> Lanes:
-    """From the gradient of the second layer's sums to that of a bank's, which are in `row`."""
-    store_row(learner.unit_gradient, 0, spread(0.0))
-    active = positive_lanes(load_row(learner.units, row))
-    while active:
-        unit = lowest_bit(active)
-        active ^= 1 << unit
-        strength = spread(learner.units[at(row), at(unit)])
-        _add_to_row(learner.gradient, unit_row(bank, unit), strength * second_gradient)
-        learner.unit_gradient[0, at(unit)] = total(
-            second_gradient * load_row(learner.weights, unit_row(bank, unit))
-        )
-    return load_row(learner.unit_gradient, 0)
+class _SumOfEmbeddings(torch.autograd.Function):
+    """`embedding_bag`, whose own backward pass is ten times slower than this on a processor."""
+
+    @staticmethod
+    def forward(context: Any, inputs: csr_array, embeddings: Tensor) -> Tensor:
+        context.inputs = inputs
+        return _sparse_product(inputs, embeddings.detach())
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[None, Tensor]:
+        return None, _sparse_product(context.inputs.T.tocsr(), gradients[0].contiguous())
 
 
-@routine
-def _add_gradient(
-    learner: Learner, encoded: EncodedSamples, label: Any, place: int, error: float
-) -> None:
-    gradient, kind, banks = learner.gradient, label["kind"], bank_count(learner.weights)
-    gradient[OUTPUT_BIAS, kind] += error
-    gradient[DEAL_LEVELS, label["deals"]] += error
-    for card in range(label["hidden"]):
-        gradient[CARD_LEVELS, card] += error
-    second = load_row(learner.seconds, place)
-    _add_to_row(gradient, OUTPUTS + kind, spread(error) * where_positive(second, second))
-    second_gradient = where_positive(
-        second, spread(error) * load_row(learner.weights, OUTPUTS + kind)
-    )
-    _add_to_row(gradient, SECOND_BIAS, second_gradient)
-    for bank in range(banks):
-        bank_gradient = _backpropagate_bank(learner, bank, place * banks + bank, second_gradient)
-        for index in range(label["start"], label["start"] + label["count"]):
-            _add_to_row(gradient, bank_start(bank) + encoded.rows[at(index)], bank_gradient)
+class ValueNetwork(nn.Module):
+    """What `players/expert/network.py` computes, with the linear score's scale learned too."""
+
+    def __init__(self, model: ValueModel) -> None:
+        super().__init__()
+        self.start = model
+        layers = layers_of(model.weights)
+        self.layers = nn.ParameterDict({name: torch.tensor(each) for name, each in layers.items()})
+        self.log_scale = nn.Parameter(torch.zeros(()))
+
+    def forward(self, batch: Minibatch) -> Tensor:
+        """The log-odds of a win."""
+        layers, second = self.layers, self.layers["second_bias"]
+        for embeddings, weights in zip(layers["first_layer"], layers["second_layer"], strict=True):
+            second = second + _SumOfEmbeddings.apply(batch.inputs, embeddings).relu() @ weights
+        outputs = functional.linear(second.relu(), layers["outputs"], layers["output_bias"])
+        correction = outputs.gather(1, batch.kind[:, None].long())[:, 0]
+        card_levels = functional.pad(layers["card_levels"].cumsum(0), (1, 0))
+        level = card_levels[batch.hidden] + DEAL_LEVEL_SCALE * layers["deal_levels"][batch.deals]
+        logits: Tensor = batch.score / self._points_per_logit() + level + correction
+        return logits
+
+    def _points_per_logit(self) -> Tensor:
+        return (self.start.points_per_logit * self.log_scale.exp()).clamp(1, MOST_POINTS_PER_LOGIT)
+
+    def model(self) -> ValueModel:
+        """A copy that the kernels can play."""
+        weights = new_weights(bank_count(self.start.weights))
+        for name, layer in layers_of(weights).items():
+            layer[...] = self.layers[name].numpy(force=True)
+        return ValueModel.of(weights, self.start.points, round(self._points_per_logit().item()))
 
 
-@kernel
-def _shared_error(learner: Learner, encoded: EncodedSamples, first: int) -> float:
-    """The mean error of a group of rivals. Each one's own is left in `errors`."""
-    rivals, shared = encoded.labels[first]["rivals"], 0.0
-    for place in range(rivals):
-        label = encoded.labels[first + place]
-        learner.errors[place] = _estimate(learner, encoded, label, place) - label["target"]
-        shared += learner.errors[place] / rivals
-    return shared
+def loss_of(logits: Tensor, batch: Minibatch, prior: float) -> Tensor:
+    """Cross-entropy for each chosen end, and squared errors in the differences between rivals.
+
+    A choice depends on those differences alone, so they count `contrast` times as much. `prior`
+    leans them toward the planner's preferences, and away from dealing.
+    """
+    sizes = torch.bincount(batch.group)[batch.group]
+
+    def group_mean(values: Tensor) -> Tensor:
+        return torch.zeros_like(values).index_add(0, batch.group, values)[batch.group] / sizes
+
+    entropy = functional.binary_cross_entropy_with_logits(logits, batch.target, reduction="none")
+    chances = logits.sigmoid()
+    variance = group_mean(chances * (1 - chances)).detach()  # a chance's slope against its logit
+    preference = ((batch.score - group_mean(batch.score)) / _PRIOR_POINTS).clamp(-1, 1)
+    errors = chances - batch.target - prior * variance * (preference - (batch.kind == DEALING) * 1)
+    # Dividing by the variance gives a squared error the gradient that cross-entropy has.
+    differences = (errors - group_mean(errors)).square() / (2 * variance + _LEAST_VARIANCE)
+    return (entropy * (batch.rivals > 0) + batch.contrast * differences).sum()
 
 
-@kernel
-def _step(learner: Learner, rate: float) -> None:
-    pace, kept = np.float32(rate), np.float32(1 - rate * _DECAY)
-    for row in range(len(learner.weights)):
-        for lane in range(WIDTH):
-            gradient = learner.gradient[row, lane] + _AGAINST_DENORMALS
-            mean, square = learner.mean[row, lane], learner.square[row, lane]
-            mean += _MOMENTUM * (gradient - mean)
-            square += _MEMORY * (gradient * gradient - square)
-            change = pace * mean / (np.float32(math.sqrt(square)) + _SMALL_GRADIENT)
-            learner.weights[row, lane] = kept * learner.weights[row, lane] - change
-            learner.mean[row, lane], learner.square[row, lane] = mean, square
-            learner.gradient[row, lane] = 0
+def _running_average(average: Tensor, latest: Tensor, epochs: Tensor | int) -> Tensor:
+    return average.lerp_(latest, 1 / (1 + _AVERAGED_SHARE * epochs))
 
 
-@vectorised_entry
-def _learn(learner: Learner, encoded: EncodedSamples, groups: Longs, rate: float) -> None:
-    batch = 0
-    for first in groups:
-        label, shared = encoded.labels[first], _shared_error(learner, encoded, first)
-        for place in range(label["rivals"]):
-            # A choice depends on differences between rivals, so errors in those count extra.
-            error = shared / label["rivals"] + label["contrast"] * (learner.errors[place] - shared)
-            _add_gradient(learner, encoded, encoded.labels[first + place], place, error)
-        batch += label["rivals"]
-        if batch >= _BATCH or first == groups[-1]:
-            _step(learner, rate)
-            batch = 0
+class Learner:
+    """The network that plays is an average of the latest epochs, so training may stop anywhere."""
 
+    def __init__(self, model: ValueModel) -> None:
+        torch.set_num_threads(1)  # the other cores play, and sums keep one order
+        self._network = ValueNetwork(model).to(DEVICE)
+        self._average = AveragedModel(self._network, avg_fn=_running_average)
+        self._optimiser = torch.optim.Adam(self._network.parameters(), **_ADAM)
 
-@entry
-def _measure(learner: Learner, encoded: EncodedSamples, groups: Longs) -> tuple[float, float]:
-    in_level = in_choice = 0.0
-    for first in groups:
-        shared = _shared_error(learner, encoded, first)
-        in_level += shared**2
-        for place in range(encoded.labels[first]["rivals"]):
-            in_choice += (learner.errors[place] - shared) ** 2
-    return in_level / len(groups), in_choice / len(groups)
-
-
-def _groups_in(encoded: EncodedSamples) -> Longs:
-    return np.flatnonzero(encoded.labels["rivals"])
-
-
-def learn(
-    learner: Learner, encoded: EncodedSamples, rate: float, order: np.random.Generator
-) -> None:
-    """One pass over the samples."""
-    _learn(learner, encoded, order.permutation(_groups_in(encoded)), rate)
-
-
-def errors_on(weights: Floats, encoded: EncodedSamples) -> Errors:
-    return Errors(*_measure(new_learner(weights), encoded, _groups_in(encoded)))
+    def learn(
+        self, samples: EncodedSamples, rate: float, prior: float, rng: np.random.Generator
+    ) -> ValueModel:
+        """One epoch. Returns the network to play with."""
+        self._optimiser.param_groups[0]["lr"] = rate
+        for batch in minibatches(samples, rng):
+            self._optimiser.zero_grad()
+            loss_of(self._network(batch), batch, prior).backward()
+            self._optimiser.step()
+        self._average.update_parameters(self._network)
+        return self._average.module.model()

@@ -1,134 +1,115 @@
 """Trains a network on its own games. It learns from one generation while it plays the next."""
 
 import collections
+import functools
+import itertools
+import math
 import statistics
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.variants import Game
+from pauchok.engine.kernels.vectors import WIDTH
 from pauchok.engine.players.expert.assembly import ExpertBudgets, linear_model, new_expert
-from pauchok.engine.players.expert.network import copy_of, widened
-from pauchok.engine.players.expert.network_files import NetworkFile, ValueModel
+from pauchok.engine.players.expert.network import DEAL_LEVEL_SCALE, new_weights
+from pauchok.engine.players.expert.network_files import ValueModel, layers_of
+from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.games import new_stop_flag, numbered_openings
-from pauchok.engine.search.features import END_FEATURES
 from pauchok.engine.search.scores import to_points
-from pauchok.engine.search.weights import shipped_weights
-from pauchok.engine.training.checkpoint import Checkpoint
-from pauchok.engine.training.configs import BATCHES, TrainingConfig, games_in
+from pauchok.engine.training.configs import BATCHES, TrainingConfig
 from pauchok.engine.training.deals import training_batch
 from pauchok.engine.training.encoding import EncodedSamples, encode, joined
-from pauchok.engine.training.learning import first_weights, fit_levels, learn, new_learner
-from pauchok.engine.training.samples import Samples, new_replay_buffer, play_training_games
+from pauchok.engine.training.samples import Samples, new_recorder, play_training_games
 
-_LINKS_PER_LOGIT = 4
-_LINEAR_SHARE = 0.1  # from random weights, the linear score plays this share of the generations
-_WARM_UP = 3  # generations in which the rate rises, while Adam finds the gradients' sizes
-_CANDIDATES = 7
+_CANDIDATES = 16
+_FIRST_POINTS_PER_LOGIT = 3000
 
 
 class Batch(NamedTuple):
-    samples: Samples
+    samples: EncodedSamples
     win_rate: float
 
 
-def play_batch(
-    game: Game, model: ValueModel, config: TrainingConfig, seed: int, number: int
-) -> Batch:
-    # Two batches in three compare ends that differ much, and the third ends that differ little.
-    size, varied = game.variant.decks**2, bool(number % 3)
+class Generation(NamedTuple):
+    model: ValueModel  # which has learned from its games
+    win_rate: float
+
+
+def play_batch(config: TrainingConfig, model: ValueModel, number: int) -> Batch:
+    game = config.games[number % len(config.games)]
+    size = game.variant.decks**2
     budgets = ExpertBudgets(
-        config.budget, 5000 * size, _CANDIDATES, 0, config.rollout_budget, 600 * size, varied
+        planning=config.budget,
+        endgame_budget=5000 * size,
+        candidates=_CANDIDATES,
+        samples=0,
+        rollout_budget=config.rollout_budget,
+        rollout_endgame_budget=600 * size,
+        varied=bool(number % 3),  # the third batch compares ends that differ little
     )
-    deals = training_batch(seed, config.games, number)
-    buffer = new_replay_buffer(
-        game.rules, len(deals), config.rollouts, config.bootstrap, int(deals[0])
-    )
+    deals = training_batch(config.seed, config.batch_size, number)
+    recorder = new_recorder(game.rules, len(deals), config.rollouts, config.bootstrap, deals[0])
     expert = new_expert(game, model, budgets, 0, new_stop_flag())
-    win_rate = play_training_games(buffer, expert, game.rules, numbered_openings(game, deals))
-    return Batch(Samples(*(part[: buffer.written[0]] for part in buffer.samples)), win_rate)
+    win_rate = play_training_games(recorder, expert, game.rules, numbered_openings(game, deals))
+    samples = Samples(*(part[: recorder.written[0]] for part in recorder.samples))
+    return Batch(encode(samples, game.rules), win_rate)
 
 
-def _untrained_model(family: str, seed: int) -> ValueModel:
-    linear = shipped_weights("planner", family)
-    points = to_points({name: linear[name] for name in linear if name not in END_FEATURES})
-    return ValueModel.of(first_weights(seed), points, _LINKS_PER_LOGIT * points["in_suit"])
+def _fit_levels(model: ValueModel, samples: EncodedSamples) -> None:
+    """Set the levels where they cancel the linear score's drift over these samples."""
+    labels, layers = samples.labels, layers_of(model.weights)
+    stages = np.column_stack([labels["hidden"], np.eye(WIDTH)[labels["deals"]]])
+    usual = np.clip(labels["target"].mean(), 0.02, 0.98)
+    drift = labels["score"] / model.points_per_logit - math.log(usual / (1 - usual))
+    fitted, *_ = np.linalg.lstsq(stages, -drift)
+    layers["card_levels"][:], layers["deal_levels"][:] = fitted[0], fitted[1:] / DEAL_LEVEL_SCALE
 
 
-class Training:
-    """The result depends on neither the number of threads nor on where it was interrupted."""
+def untrained_model(config: TrainingConfig) -> ValueModel:
+    """The planner's score, under random layers that correct nothing yet but its drift."""
+    game, rng, weights = config.games[0], np.random.default_rng(config.seed), new_weights(1)
+    for name, spread in (("first_layer", 0.05), ("second_layer", 0.25)):
+        layer = layers_of(weights)[name]
+        layer[...] = rng.uniform(-spread, spread, layer.shape)
+    linear = Fits().weights("planner", game)
+    model = ValueModel.of(weights, to_points(linear), _FIRST_POINTS_PER_LOGIT)
+    plain = config._replace(batch_size=BATCHES * config.batch_size, rollouts=0, bootstrap=0.0)
+    _fit_levels(model, play_batch(plain, linear_model(linear), 0).samples)
+    return model
 
-    def __init__(
-        self,
-        family: str,
-        config: TrainingConfig,
-        start: NetworkFile | None,
-        seed: int,
-        folder: Path,
-    ) -> None:
-        self._family, self._config, self._seed = family, config, seed
-        self._first = start.model() if start else _untrained_model(family, seed)
-        self._linear_generations = 0 if start else max(2, round(_LINEAR_SHARE * config.generations))
-        self._learner = new_learner(widened(self._first.weights, config.banks, seed))
-        settings = {"family": family, "seed": seed, "start": start and start.digest}
-        self._checkpoint = Checkpoint(folder, settings | config._asdict())
-        self.win_rates = self._checkpoint.resume(self._learner)
-        self._window = collections.deque[EncodedSamples](maxlen=config.window * BATCHES)
 
-    @property
-    def model(self) -> ValueModel:
-        weights = copy_of(self._learner.weights)  # which learning leaves alone
-        return ValueModel.of(weights, self._first.points, self._first.points_per_logit)
+def train(
+    config: TrainingConfig, model: ValueModel, begun: int, jobs: int
+) -> Generator[Generation, None, None]:
+    """Go on for ever, after `begun` generations. The result does not depend on `jobs`."""
+    from pauchok.engine.training.learning import Learner  # PyTorch is optional, and slow to load
 
-    def _load(self, generation: int) -> None:
-        games, batches = games_in(self._family, generation), self._checkpoint.samples(generation)
-        for game, samples in zip(games, batches, strict=True):
-            self._window.append(encode(samples, game.rules, self._first))
+    learner = Learner(model)
+    replay_buffer = collections.deque[EncodedSamples](maxlen=config.window * BATCHES)
 
-    def _learn_from(self, generation: int) -> None:
-        """One pass over its samples, shuffled with some older ones."""
-        self._load(generation)
-        config, batches = self._config, list(self._window)
-        order = np.random.default_rng([self._seed, generation])
-        older = order.permutation(len(batches) - BATCHES)[: (config.reuse - 1) * BATCHES]
-        encoded = joined([*batches[-BATCHES:], *(batches[index] for index in older)])
-        if self._linear_generations and generation == 0:
-            fit_levels(self._learner.weights, encoded)
-        share = min((generation + 1) / _WARM_UP, 1 - generation / config.generations)
-        learn(self._learner, encoded, config.rate * share, order)
+    def learn(fresh: list[EncodedSamples], generation: int) -> ValueModel:
+        rng = np.random.default_rng([config.seed, generation])
+        replay_buffer.extend(fresh)
+        again = rng.permutation(len(replay_buffer))[: (config.reuse - 1) * BATCHES]
+        samples = joined([*fresh, *(replay_buffer[index] for index in again)])
+        age = 1 + generation * BATCHES * config.batch_size / config.annealing
+        rate, prior = config.learning_rate / math.sqrt(age), config.prior / math.sqrt(age)
+        return learner.learn(samples, rate, prior, rng)
 
-    def _play(self, pool: ThreadPoolExecutor, generation: int, model: ValueModel) -> None:
-        config = self._config
-        if generation < self._linear_generations:
-            model = linear_model(shipped_weights("planner", self._family))
-            config = config._replace(rollouts=0, bootstrap=0.0)
-        asked = [
-            pool.submit(play_batch, game, model, config, self._seed, generation * BATCHES + place)
-            for place, game in enumerate(games_in(self._family, generation))
-        ]
-        batches = [future.result() for future in asked]
-        self._checkpoint.save_samples(generation, [batch.samples for batch in batches])
-        self.win_rates.append(statistics.fmean(batch.win_rate for batch in batches[:-1]))
+    def start_playing(generation: int) -> Iterator[Batch]:
+        numbers = range(generation * BATCHES, (generation + 1) * BATCHES)
+        return pool.map(functools.partial(play_batch, config, model), numbers)
 
-    def run(self, jobs: int) -> Iterator[int]:
-        """Yields each generation's number, once it is played and saved."""
-        config, begun = self._config, len(self.win_rates)
-        if begun > config.generations:
-            return
-        for generation in range(max(0, begun - config.window), begun - 1):
-            self._load(generation)
-        with ThreadPoolExecutor(jobs) as pool:
-            # The last generation only measures the network that is nearly finished.
-            for generation in range(begun, config.generations + 1):
-                model = self.model
-                learning = pool.submit(self._learn_from, generation - 1) if generation else None
-                self._play(pool, generation, model)
-                if learning:
-                    learning.result()
-                self._checkpoint.save_progress(self._learner, self.model, self.win_rates)
-                self._checkpoint.keep_samples(range(generation - config.window, generation + 1))
-                yield generation
-        self._checkpoint.keep_samples(range(0))
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        playing = start_playing(begun)
+        for generation in itertools.count(begun):
+            fresh, win_rates = zip(*playing, strict=True)
+            learning = pool.submit(learn, list(fresh), generation)
+            playing = start_playing(generation + 1)
+            model = learning.result()
+            yield Generation(model, statistics.fmean(win_rates))
+    finally:
+        pool.shutdown(cancel_futures=True)

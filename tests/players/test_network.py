@@ -8,12 +8,16 @@ import numpy as np
 import pytest
 
 import pauchok
+from pauchok.engine.analysis.calibration import is_calibrated
+from pauchok.engine.game.cards import SUIT_LETTERS, make_card
 from pauchok.engine.game.position import numbered_position, table_of
-from pauchok.engine.game.table import new_table
+from pauchok.engine.game.table import new_table, put_card, set_foundation_top
+from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import entry
 from pauchok.engine.players.evaluators import corrections, prepare_evaluator
-from pauchok.engine.players.expert.assembly import NETWORKS, shipped_model, shipped_network
+from pauchok.engine.players.expert.encoder import new_encoder
+from pauchok.engine.players.expert.inputs import INPUTS
 from pauchok.engine.players.expert.network import (
     BANK_ROWS,
     FIRST_BANK,
@@ -22,10 +26,11 @@ from pauchok.engine.players.expert.network import (
     SECOND_BIAS,
     STEP,
     level,
-    widened,
+    new_weights,
 )
 from pauchok.engine.players.expert.network_files import NetworkFile, ValueModel, model_bytes
-from pauchok.engine.players.expert.table_inputs import list_all_inputs, new_encoder, stage_of
+from pauchok.engine.players.expert.shipped import NETWORKS, shipped_model, shipped_network
+from pauchok.engine.players.expert.table_inputs import list_all_inputs, stage_of
 from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.search.families import FAMILIES
@@ -56,14 +61,15 @@ def plain_outputs(model, rows, stage):
 
 def wide_model():
     shipped = shipped_model(FAMILY)
-    weights = widened(shipped.weights, 3, 0)
-    weights[-64:] = np.random.default_rng(0).uniform(-0.1, 0.1, (64, 64))
+    weights, first = new_weights(3), len(shipped.weights)
+    weights[:first] = shipped.weights
+    weights[first:] = np.random.default_rng(0).uniform(-0.05, 0.05, weights[first:].shape)
     return ValueModel.of(weights, shipped.points, shipped.points_per_logit)
 
 
 def test_sums_kept_for_columns_give_the_outputs_of_a_plain_network():
     rng, model, checked = random.Random(0), wide_model(), 0
-    for game in (*map(FAMILIES.get, NETWORKS), *(random_game(rng) for _ in range(15))):
+    for game in (*map(FAMILIES.get, NETWORKS), *(random_game(rng, waste=n % 2) for n in range(16))):
         network = model.network(game.rules)
         position = numbered_position(game, 5)
         for move in play_position(parse_player("greedy"), position, 0).moves[:80]:
@@ -95,6 +101,30 @@ def test_a_file_gives_back_its_network_of_any_width_and_may_lack_an_input():
     changed = (blind.weights != shipped_model(FAMILY).weights).any(axis=1)
     assert changed.any()
     assert not blind.weights[changed].any()
+
+
+def test_a_file_of_format_2_opens_whole_and_is_not_calibrated():
+    later = ("run_joined", *list(INPUTS)[list(INPUTS).index("building") :])
+    lacking = dict.fromkeys(("odds", "training", *(f"input_{name}" for name in later)))
+    old = NetworkFile("old", edited(format_version=2, **lacking))
+    assert np.array_equal(old.model().weights, shipped_model(FAMILY).weights)
+    assert is_calibrated(FAMILIES[FAMILY])
+    assert not is_calibrated(FAMILIES[FAMILY], old)
+
+
+@pytest.mark.parametrize(("variant", "same"), [("baby-spiderette", True), ("easthaven", False)])
+def test_the_colour_of_a_parent_is_an_input_only_where_it_counts(variant, same):
+    rules, inputs = Game.of(variant, 4).rules, []
+    for parent in ("8H", "8C"):
+        table, encoder = new_table(), new_encoder(rules)
+        for column, (rank, suit) in enumerate(("7S", parent)):
+            put_card(table, column, make_card(int(rank), SUIT_LETTERS.index(suit)))
+        for foundation in range(4):
+            set_foundation_top(table, foundation, make_card(0, foundation))
+        network = shipped_model(FAMILY).network(rules)
+        _, count, _ = _evaluate(network, encoder, rules, table, new_table())
+        inputs.append(sorted(encoder.rows[:count].tolist()))
+    assert (inputs[0] == inputs[1]) == same
 
 
 def test_a_candidate_plays_in_place_of_the_shipped_network(cli):
@@ -141,6 +171,9 @@ def test_a_renamed_candidate_is_shown_again_from_its_whole_name(cli):
         (lambda: edited(input_deck=np.zeros((1, 4, 2, 64))), "no input_deck of that size"),
         (lambda: edited(second_bias=np.full(64, np.nan)), "out of range"),
         (lambda: edited(points_per_logit=0), "linear score"),
+        (lambda: edited(odds='{"game": [1, 1, 1, 1, -1]}'), "not a network file"),
+        (lambda: edited(odds='{"game": [1]}'), "not a network file"),
+        (lambda: edited(training="["), "not a network file"),
     ],
 )
 def test_a_bad_network_file_is_refused_by_name(cli, data, message):

@@ -13,21 +13,19 @@ from pauchok.engine.game.cards import (
     EVERY_SUIT,
     FLOOR,
     UNSEEN,
-    continues_run,
-    in_sequence,
+    follows,
     is_face_down,
     rank_of,
     ranks_in_suit,
     suit_of,
 )
-from pauchok.engine.game.rules import Rules, deals_left
+from pauchok.engine.game.rules import Rules, builds_on, is_joined
 from pauchok.engine.game.table import (
     MAX_COLUMNS,
     Table,
     card_at,
     height,
     pile_digest,
-    stock_size,
     top_card,
 )
 from pauchok.engine.kernels.jit import INTERPRETED, Longs, Shorts, at, kernel, routine
@@ -39,26 +37,32 @@ from pauchok.engine.players.expert.inputs import (
     RUN_BLOCKING,
     RUN_BURIAL,
     RUN_IN_ROUND,
+    RUN_JOINED,
     RUN_ON_CARD,
     RUN_OVER_HIDDEN,
     RUN_OVER_LOWER,
     RUN_SPAN,
     RUN_SUPPORT,
     RUN_TAIL,
+    column_deals,
+    column_stock,
+    kind_of,
+    parent_faces,
+    parent_kind,
     put,
+    run_match,
 )
 
-ON_FLOOR, ON_FACE_DOWN, ON_PARENT, ON_HIGHER, ON_LOWER = range(
-    5
-)  # a run's support: what it lies on
+# A run's support: what it lies on.
+ON_FLOOR, ON_FACE_DOWN, ON_PARENT, ON_HIGHER, ON_LOWER = range(5)
 RANK_BITS = 4  # a count for each rank is kept in this many bits of one integer
 _SLOTS_PER_COLUMN = 128
 # Compiled code widens a small integer before it works with it, and NumPy does not.
 _BYTE, _SHORT = ("i8", "i8") if INTERPRETED else ("i1", "i2")
 
-# A break is a run that does not lie on a card one rank higher.
+# A break is a run that does not lie on a card that it builds on.
 _RUN = np.dtype(
-    [("beneath", "i8")]  # the set of faces under it
+    [(name, "i8") for name in ("beneath", "faces", "kinds")]  # sets: under it, and in it
     + [(name, _BYTE) for name in ("head", "tail", "lower", "support", "depth", "breaks_above")],
     align=True,
 )
@@ -66,7 +70,7 @@ _SUMMARY = np.dtype(
     [("key", "u8")]
     + [(name, "i8") for name in ("own_parents", "awaited", "in_sight", "in_reach")]  # sets of faces
     + [(name, "i8") for name in ("seekers", "offers")]  # counts by rank
-    + [(name, _SHORT) for name in ("homes", "stepping_stones")]  # sets of ranks
+    + [(name, "i8") for name in ("homes", "stepping_stones", "kinds_in_reach")]  # sets of kinds
     + [(name, _SHORT) for name in ("runs", "hidden", "breaks", "top")],
     align=True,
 )
@@ -104,9 +108,11 @@ def run_of(columns: ColumnCache, column: int, index: int) -> Any:
 
 
 @kernel
-def find_column(columns: ColumnCache, table: Table, column: int, unseen_faces: int) -> bool:
+def find_column(
+    columns: ColumnCache, rules: Rules, table: Table, column: int, unseen_faces: int
+) -> bool:
     """Give a column its slot. Unless that holds it already, `describe_column` must follow."""
-    key = pile_digest(table, column, np.uint64(1 + stock_size(table)) * GOLDEN)
+    key = pile_digest(table, column, np.uint64(1 + column_stock(rules, table)) * GOLDEN)
     place = int(np.int64(key)) & _SLOTS_PER_COLUMN - 1
     columns.slots[at(column)] = column * _SLOTS_PER_COLUMN + place
     summary = summary_of(columns, column)
@@ -116,18 +122,25 @@ def find_column(columns: ColumnCache, table: Table, column: int, unseen_faces: i
 
 
 @kernel
-def _support(lower: int, head: int) -> int:
+def _support(rules: Rules, lower: int, head: int) -> int:
     if lower == FLOOR:
         return ON_FLOOR
     if is_face_down(lower):
         return ON_FACE_DOWN
-    if in_sequence(lower, head):
+    if builds_on(rules, lower, head):
         return ON_PARENT
     return ON_HIGHER if rank_of(lower) > rank_of(head) else ON_LOWER
 
 
 @kernel
-def _find_runs(columns: ColumnCache, table: Table, column: int) -> None:
+def _extend_run(rules: Rules, run: Any, card: int) -> None:
+    run["tail"] = card
+    run["faces"] |= 1 << card
+    run["kinds"] |= 1 << kind_of(rules, card)
+
+
+@kernel
+def _find_runs(columns: ColumnCache, rules: Rules, table: Table, column: int) -> None:
     found = hidden = beneath = 0
     lower = FLOOR
     for level in range(1, height(table, column) + 1):
@@ -135,12 +148,12 @@ def _find_runs(columns: ColumnCache, table: Table, column: int) -> None:
         if rank_of(card) == UNSEEN:
             hidden += is_face_down(card)
         else:
-            if not continues_run(lower, card):
+            if not follows(run_match(rules), lower, card):
                 run = run_of(columns, column, found)
                 run["head"], run["lower"], run["beneath"] = card, lower, beneath
-                run["support"] = _support(lower, card)
+                run["support"], run["faces"], run["kinds"] = _support(rules, lower, card), 0, 0
                 found += 1
-            run_of(columns, column, found - 1)["tail"] = card
+            _extend_run(rules, run_of(columns, column, found - 1), card)
             beneath |= 1 << card
         lower = card
     summary = summary_of(columns, column)
@@ -148,50 +161,52 @@ def _find_runs(columns: ColumnCache, table: Table, column: int) -> None:
 
 
 @kernel
-def _summarise_run(summary: Any, run: Any) -> None:
+def _summarise_run(rules: Rules, summary: Any, run: Any) -> None:
     """Runs come from the top down."""
     head, tail = int(np.int64(run["head"])), int(np.int64(run["tail"]))
-    cards, unburied = (2 << head) - (1 << tail), int(summary["breaks"] == 0)
+    cards, unburied = run["faces"], int(summary["breaks"] == 0)
     is_break = int(run["support"] != ON_PARENT)
     run["breaks_above"] = summary["breaks"]
     summary["breaks"] += is_break
-    summary["own_parents"] |= 2 << head
+    summary["own_parents"] |= parent_faces(run_match(rules), head)
     summary["in_sight"] |= cards
     summary["in_reach"] |= cards * unburied
+    summary["kinds_in_reach"] |= run["kinds"] * unburied
     summary["seekers"] += (unburied & is_break) << RANK_BITS * rank_of(head)
     summary["offers"] += (run["depth"] == 0) << RANK_BITS * rank_of(tail)
     # To be dug out, a break needs a card to stay on, and a run on another suit one to wait on.
-    summary["homes"] |= is_break << rank_of(head) + 1
-    summary["stepping_stones"] |= (1 - is_break) << rank_of(head) + 1
+    summary["homes"] |= is_break << parent_kind(rules, head)
+    summary["stepping_stones"] |= (1 - is_break) << parent_kind(rules, head)
 
 
 @kernel
-def _summarise_runs(columns: ColumnCache, column: int, unseen_faces: int) -> None:
+def _summarise_runs(columns: ColumnCache, rules: Rules, column: int, unseen_faces: int) -> None:
     summary = summary_of(columns, column)
     summary["breaks"] = summary["own_parents"] = summary["in_sight"] = summary["in_reach"] = 0
     summary["seekers"] = summary["offers"] = summary["homes"] = summary["stepping_stones"] = 0
+    summary["kinds_in_reach"] = 0
     for depth in range(summary["runs"]):
         run = run_of(columns, column, summary["runs"] - 1 - depth)
         run["depth"] = depth
-        _summarise_run(summary, run)
+        _summarise_run(rules, summary, run)
     summary["awaited"] = summary["own_parents"] & unseen_faces
 
 
 @kernel
-def _describe_run(summary: Any, run: Any, rows: Shorts, count: int) -> int:
+def _describe_run(rules: Rules, summary: Any, run: Any, rows: Shorts, count: int) -> int:
     head, tail, depth, support = run["head"], run["tail"], run["depth"], run["support"]
     rank, beneath, hidden = rank_of(head), run["beneath"], summary["hidden"]
-    parents, awaits = (
-        bit_count(beneath & EVERY_SUIT << rank + 1),
-        summary["awaited"] >> head + 1 & 1,
-    )
+    parents = bit_count(beneath & parent_faces(rules.build_match, head))
+    awaits = int(summary["awaited"] & parent_faces(run_match(rules), head) != 0)
     count = put(rows, count, RUN_SPAN, rank - 1, rank_of(tail) - 1, depth)
     count = put(rows, count, RUN_SUPPORT, rank - 1, support, depth)
     count = put(rows, count, RUN_OVER_HIDDEN, support, hidden, depth, parents, awaits)
-    pairs = (head - tail + 1) // 2
+    pairs = (rank - rank_of(tail) + 1) // 2
     count = put(rows, count, RUN_BURIAL, support, run["breaks_above"], depth, pairs, hidden)
     if support < ON_PARENT:
         return count
+    if is_joined(rules, run["lower"], head):
+        count = put(rows, count, RUN_JOINED, depth, run["breaks_above"])
     lower = bit_count(beneath & EVERY_SUIT * ((1 << rank) - 1))
     own_lower = bit_count(ranks_in_suit(beneath, suit_of(head)) & (1 << rank) - 1)
     return put(
@@ -227,14 +242,17 @@ def describe_column(
     count: int,
 ) -> int:
     """Fill the column's slot, list its inputs from `count` on, and return the new count."""
-    _find_runs(columns, table, column)
-    _summarise_runs(columns, column, unseen_faces)
+    _find_runs(columns, rules, table, column)
+    _summarise_runs(columns, rules, column, unseen_faces)
     summary = summary_of(columns, column)
-    hidden, breaks, deals = summary["hidden"], summary["breaks"], deals_left(rules, table)
-    dealt_on, showing = int(column < stock_size(table)), int(top_card(table, column) == UNSEEN)
+    hidden, breaks, deals = summary["hidden"], summary["breaks"], column_deals(rules, table)
+    dealt_on, showing = (
+        int(column < column_stock(rules, table)),
+        int(top_card(table, column) == UNSEEN),
+    )
     for index in range(summary["runs"]):
         run = run_of(columns, column, index)
-        count = _describe_run(summary, run, rows, count)
+        count = _describe_run(rules, summary, run, rows, count)
         count = _describe_ranks(summary, run, deals, dealt_on, rows, count)
     count = put(rows, count, COLUMN_SHAPE, hidden, summary["runs"], breaks)
     return put(rows, count, COLUMN_OUTLOOK, deals, dealt_on, showing, hidden, breaks)

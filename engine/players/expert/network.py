@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from pauchok.engine.game.cards import FLOOR, is_face_down, rank_of
+from pauchok.engine.game.cards import FLOOR, is_face_down
 from pauchok.engine.game.rules import (
     FOUNDATION,
     Rules,
@@ -45,15 +45,12 @@ from pauchok.engine.players.expert.column_inputs import (
     slot_count,
     slot_of,
 )
-from pauchok.engine.players.expert.inputs import INPUT_ROWS
+from pauchok.engine.players.expert.encoder import Encoder, exposed_kinds, new_encoder, unseen_faces
+from pauchok.engine.players.expert.inputs import INPUT_ROWS, kind_above
 from pauchok.engine.players.expert.table_inputs import (
-    Encoder,
-    exposed_ranks,
     list_fixed_inputs,
     list_table_inputs,
-    new_encoder,
     stage_of,
-    unseen_faces,
 )
 from pauchok.engine.search.compound_moves import add_compound_moves
 from pauchok.engine.search.tree import ROOT, Tree, visit_depth, visit_move
@@ -98,6 +95,7 @@ class Network(NamedTuple):
     column_sums: Shorts  # by slot and bank
     fixed_sums: Shorts  # by bank, and then a row of zeros
     scratch: Floats
+    build_match: int
     diving: bool = False  # whether it guides a short search
 
 
@@ -112,21 +110,6 @@ def new_weights(banks: int) -> Floats:
     return new_matrix(FIRST_BANK + banks * BANK_ROWS)
 
 
-def copy_of(weights: Floats) -> Floats:
-    copy = new_matrix(len(weights))
-    copy[:] = weights
-    return copy
-
-
-def widened(weights: Floats, banks: int, seed: int) -> Floats:
-    """With further banks of random units, which the second layer ignores as yet."""
-    wider, generator = new_weights(max(banks, bank_count(weights))), np.random.default_rng(seed)
-    wider[: len(weights)] = weights
-    fresh = wider[len(weights) :].reshape(-1, BANK_ROWS, WIDTH)[:, :INPUT_ROWS]
-    fresh[...] = generator.uniform(-0.05, 0.05, fresh.shape)
-    return wider
-
-
 def in_steps(weights: Floats) -> Shorts:
     steps = new_matrix(len(weights), np.int16)
     steps[:] = np.rint(weights / STEP)
@@ -136,8 +119,9 @@ def in_steps(weights: Floats) -> Shorts:
 def new_network(rules: Rules, weights: Floats, steps: Shorts, points_per_logit: int) -> Network:
     banks = bank_count(weights)
     sums = new_matrix(slot_count(rules) * banks, np.int16), new_matrix(banks + 1, np.int16)
+    encoder, scratch = new_encoder(rules), new_matrix(2)
     return Network(
-        weights, steps, banks, points_per_logit, new_encoder(rules), *sums, new_matrix(2)
+        weights, steps, banks, points_per_logit, encoder, *sums, scratch, rules.build_match
     )
 
 
@@ -166,7 +150,7 @@ def win_chance(logit: float) -> float:
 
 
 @kernel
-def add_rows(matrix: Floats | Shorts, bank: int, rows: Shorts, count: int, sums: Lanes) -> Lanes:
+def add_rows(matrix: Shorts, bank: int, rows: Shorts, count: int, sums: Lanes) -> Lanes:
     for index in range(count):
         sums = sums + load_row(matrix, bank_start(bank) + int(rows[at(index)]))
     return sums
@@ -222,7 +206,7 @@ def _put_columns_in_slots(network: Network, rules: Rules, table: Table) -> None:
         unseen_faces(network.encoder),
     )
     for column in range(rules.columns):
-        if not find_column(columns, table, column, faces):
+        if not find_column(columns, rules, table, column, faces):
             count = describe_column(columns, rules, table, column, faces, rows, 0)
             first_row = slot_of(columns, column) * network.banks
             _store_sums(network, count, network.column_sums, first_row)
@@ -271,21 +255,22 @@ def _choose_moves(network: Network, rules: Rules, table: Table, moves: Shorts) -
 
 
 @kernel
-def _diving_urgency(tree: Tree, visit: int, move: int, gain: int, exposed: int) -> int:
+def _diving_urgency(network: Network, tree: Tree, visit: int, move: int, gain: int) -> int:
     uncovered, target = uncovered_card(tree.table, move), target_of(move)
     points = (3 * gain >> 2) + _FOR_EACH_MOVE_MADE * visit_depth(tree, visit)
     points += _TURNS_UP * is_face_down(uncovered)
     points += _SAME_SOURCE * (
         visit != ROOT and source_of(move) == source_of(visit_move(tree, visit))
     )
-    points += _FREES_A_MOVE * (uncovered != FLOOR) * (exposed >> rank_of(uncovered) + 1 & 1)
+    has_parent = exposed_kinds(network.encoder) >> kind_above(network.build_match, uncovered) & 1
+    points += _FREES_A_MOVE * (uncovered != FLOOR) * has_parent
     return points + _FILLS_A_COLUMN * (target != FOUNDATION and height(tree.table, target) == 0)
 
 
 @implements(urgency, Network)
 def _move_urgency(network: Network, tree: Tree, visit: int, move: int, gain: int) -> int:
     if network.diving:
-        return _diving_urgency(tree, visit, move, gain, exposed_ranks(network.encoder))
+        return _diving_urgency(network, tree, visit, move, gain)
     return gain
 
 

@@ -12,6 +12,7 @@ from pauchok.engine.search.weights import DATA
 NETWORKS = ("spiderette-1", "spiderette-2", "spiderette-4", "spidike", "spider-2", "spider-4")
 # The networks learned from these, at each suit count and with each house rule.
 TRAINING_VARIANTS = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
+_TRAITS_OF_MOVES = ("has_waste", "one_by_one", "any_cards", "build")
 
 
 def network_of(game: Game) -> str:
@@ -68,3 +69,10 @@ def model_in(file: NetworkFile) -> ValueModel:
 
 def shipped_model(family: str) -> ValueModel:
     return model_in(shipped_network(family))
+
+
+def network_to_start_from(game: Game) -> NetworkFile | None:
+    """The nearest network, unless its game has other moves. Then training starts afresh."""
+    ours, theirs = traits_of(game), traits_of(FAMILIES[network_of(game)])
+    alike = all(getattr(ours, name) == getattr(theirs, name) for name in _TRAITS_OF_MOVES)
+    return shipped_network(network_of(game)) if alike else None

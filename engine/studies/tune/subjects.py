@@ -192,7 +192,7 @@ def subject_of(player: AnyPlayer, game: Game, only: Sequence[str], budget: int) 
         return _options_of(player, game, only)
     if not KINDS[player.kind].weighted:
         raise InputError(
-            f"{player.name} has no weights to tune. Give planner, greedy or a player of your own."
+            f"{player.name} has no weights to tune. Give planner, greedy, expert or your own."
         )
     if player.mode == UNDO:
         raise InputError("tuning is for honest play. Tune without undos, and add them afterwards.")

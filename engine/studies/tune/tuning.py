@@ -2,10 +2,10 @@
 
 import contextlib
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -44,8 +44,16 @@ class TuningResult(NamedTuple):
     gain: Comparison  # of `player` over the start, on yet other deals
 
 
-def _count(flag: str, value: object, most: int) -> int | None:
+def optional_count(flag: str, value: object, most: int) -> int | None:
     return None if value is None else whole_number(flag, value, 1, most)
+
+
+def compared(
+    runner: Runner, game: Game, players: Sequence[AnyPlayer], deals: range, seed: int
+) -> Comparison:
+    requests = [Request(Play(game, player, seed), NumberedDeals(deals)) for player in players]
+    games = to_frame(GAMES, runner.tables(requests, passing=True))
+    return Comparison(compare_games(games), legend_of(requests))
 
 
 def _progress_file(target: Path) -> Path:
@@ -67,6 +75,8 @@ def _shows_a_gain(comparison: Comparison) -> bool:
 
 @dataclass(frozen=True)
 class Tuning:
+    ending: ClassVar = ".toml"
+
     subject: Subject
     game: Game
     generations: int
@@ -78,28 +88,29 @@ class Tuning:
     def of(
         cls,
         plan: Plan,
+        player: AnyPlayer,
         only: object = None,
         generations: object = None,
         budget: object = None,
         test_deals: object = None,
     ) -> "Tuning":
         """Check values as a user gave them. The plan's deals are those of one generation."""
-        if len(plan.players) != 1:
-            raise InputError("name one player to tune, as in: pauchok tune my.toml")
-        if plan.given:
-            raise InputError("tuning picks its own deals. Give a count.")
-        game, (player,) = plan.games.one_game(), plan.load_players()
-        positions = _count("--budget", budget, LARGEST_BUDGET) or TRAINING_BUDGET
+        game = plan.games.one_game()
+        positions = optional_count("--budget", budget, LARGEST_BUDGET) or TRAINING_BUDGET
         subject = subject_of(player, game, split_names(only), positions)
         usual_test = max(_GENERATIONS_IN_A_TEST * subject.usual_deals, _FEWEST_TEST_DEALS)
         return cls(
             subject,
             game,
-            _count("--generations", generations, 10**5) or GENERATIONS,
-            _count("--deals", plan.deals, 10**6),
-            _count("--test-deals", test_deals, FIRST_TRAINING_DEAL - 1) or usual_test,
+            optional_count("--generations", generations, 10**5) or GENERATIONS,
+            optional_count("--deals", plan.deals, 10**6),
+            optional_count("--test-deals", test_deals, FIRST_TRAINING_DEAL - 1) or usual_test,
             plan.seed,
         )
+
+    @property
+    def player(self) -> AnyPlayer:
+        return self.subject.player
 
     def _setup(self, deals: int) -> dict[str, Any]:
         return self.game.identity | {
@@ -181,16 +192,13 @@ class Tuning:
         self, runner: Runner, weights: Weights, first: int, count: int
     ) -> Comparison:
         """Both play at the player's own budget."""
-        deals = NumberedDeals(range(first, first + count))
-        players = (self.subject.tuned(weights), self.subject.player)
-        requests = [Request(Play(self.game, player, self.seed), deals) for player in players]
-        games = to_frame(GAMES, runner.tables(requests, passing=True))
-        return Comparison(compare_games(games), legend_of(requests))
+        players = self.subject.tuned(weights), self.subject.player
+        return compared(runner, self.game, players, range(first, first + count), self.seed)
 
     def run(self, runner: Runner, target: Path | None) -> TuningResult:
         """With a target, the tuned player is written there, and tuning resumes from beside it."""
         if target:
-            check_output_file(target, (".toml",))
+            check_output_file(target, (self.ending,))
         progress = self._progress(target)
         if target:
             self._check_output(target, progress)
