@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pauchok.engine.game.deals import OwnDeals
+from pauchok.engine.game.listing import legal_moves
+from pauchok.engine.game.moves import move_at, new_moves
 from pauchok.engine.game.notation import decode_move
-from pauchok.engine.game.rules import apply_move, legal_moves, move_at, new_moves
+from pauchok.engine.game.rules import apply_move
 from pauchok.engine.game.table import copy_table, new_table
 from pauchok.engine.kernels.jit import implements
 from pauchok.engine.kernels.streams import draw_below

@@ -13,7 +13,7 @@ import numpy as np
 from pauchok.engine.analysis.chances import Judge
 from pauchok.engine.analysis.searches import RatedLine
 from pauchok.engine.analysis.seen import SeenGame
-from pauchok.engine.game.rules import DEAL
+from pauchok.engine.game.moves import DEAL
 
 
 class Losses(NamedTuple):

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import FACES, UNSEEN
+from pauchok.engine.game.moves import DEAL, move_at
 from pauchok.engine.game.openings import lay_out
-from pauchok.engine.game.rules import DEAL, Rules, apply_move, deal_size, move_at
+from pauchok.engine.game.rules import Rules, apply_move, deal_size
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.table import (
     MAX_COLUMNS,

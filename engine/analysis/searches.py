@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from pauchok.engine.game.rules import Rules, new_moves
+from pauchok.engine.game.moves import new_moves
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import unpack
 from pauchok.engine.kernels.jit import Bytes, Floats, Shorts, Words, entry
 from pauchok.engine.players.expert.lookahead import RolloutSearch, chance_of, opinion_of

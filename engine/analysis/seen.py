@@ -8,26 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import FLOOR, suit_of
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import (
     DEAL,
     FOUNDATION,
+    count_of,
+    head_card,
+    make_move,
+    move_at,
+    new_moves,
+    return_move,
+    source_of,
+    target_of,
+)
+from pauchok.engine.game.rules import (
     UNLIMITED,
     Rules,
     Ruling,
     apply_move,
     can_deal,
-    count_of,
     deal_reveals,
-    head_card,
     is_won,
-    make_move,
-    move_at,
-    new_moves,
-    return_move,
     rule_on,
-    source_of,
-    table_moves,
-    target_of,
 )
 from pauchok.engine.game.table import (
     MAX_COLUMNS,

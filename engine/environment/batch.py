@@ -23,15 +23,10 @@ from pauchok.engine.game.arrays import (
     observation_shape,
     write_observation,
 )
+from pauchok.engine.game.listing import legal_moves
+from pauchok.engine.game.moves import move_at, new_moves
 from pauchok.engine.game.position import Position, View, view_of
-from pauchok.engine.game.rules import (
-    Rules,
-    Ruling,
-    legal_moves,
-    move_at,
-    new_moves,
-    rule_on,
-)
+from pauchok.engine.game.rules import Rules, Ruling, rule_on
 from pauchok.engine.game.table import (
     TABLE_SIZE,
     Table,

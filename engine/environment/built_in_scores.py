@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from pauchok.engine.environment.traces import Scored, ScoreLog, Traces, in_lockstep
 from pauchok.engine.game.arrays import numbering
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import FOUNDATION, move_at, new_moves, source_of
 from pauchok.engine.game.position import packed
-from pauchok.engine.game.rules import FOUNDATION, Rules, move_at, new_moves, source_of, table_moves
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import empty_count, new_table
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game

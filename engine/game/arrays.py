@@ -15,8 +15,9 @@ from pauchok.engine.game.cards import (
     rank_of,
     suit_of,
 )
+from pauchok.engine.game.moves import DEAL
 from pauchok.engine.game.notation import Move, decode_move, encode_move
-from pauchok.engine.game.rules import DEAL, Rules, foundation_count, has_waste
+from pauchok.engine.game.rules import Rules, foundation_count, has_waste
 from pauchok.engine.game.table import STOCK, WASTE, Table, card_at, foundation_top, height, redeals
 from pauchok.engine.kernels.jit import Shorts, at, entry, kernel, routine
 

@@ -7,8 +7,17 @@ from collections.abc import Container, Iterable
 from typing import Any, NamedTuple, Self
 
 from pauchok.engine.errors import InputError, quote
-from pauchok.engine.game import rules
 from pauchok.engine.game.cards import CARD_CODES, card_name
+from pauchok.engine.game.moves import (
+    DEAL,
+    FOUNDATION,
+    count_of,
+    make_move,
+    return_move,
+    returning_card,
+    source_of,
+    target_of,
+)
 from pauchok.engine.game.table import MAX_COLUMNS, WASTE
 
 SUIT_SIGNS = "♣♠♥♦"
@@ -35,16 +44,16 @@ class _MoveFields(NamedTuple):
 def _encoded(source: int | str | None, target: int | None, cards: int) -> int:
     """A number past any table's size becomes one that the rules refuse for that reason."""
     if source is None:
-        return rules.DEAL
+        return DEAL
     if any(isinstance(place, int) and not 0 <= place < MAX_COLUMNS for place in (source, target)):
-        return rules.make_move(0, MAX_COLUMNS, 1)
-    end = rules.FOUNDATION if target is None else target
+        return make_move(0, MAX_COLUMNS, 1)
+    end = FOUNDATION if target is None else target
     if isinstance(source, str) and source in _RETURNING:
         if target is None or cards != 1:
             raise InputError(f"a card comes back alone, and to a column, as in {source}>5.")
-        return rules.return_move(_RETURNING[source], end)
+        return return_move(_RETURNING[source], end)
     count = cards if 1 <= cards <= _LARGEST_COUNT else _LARGEST_COUNT
-    return rules.make_move(source if isinstance(source, int) else WASTE, end, count)
+    return make_move(source if isinstance(source, int) else WASTE, end, count)
 
 
 def _checked_place(place: Any, names: Container[str] = ()) -> Any:
@@ -133,10 +142,10 @@ def encode_move(move: Move) -> int:
 
 @functools.cache
 def decode_move(code: int) -> Move:
-    if code == rules.DEAL:
+    if code == DEAL:
         return Move(None, None, 0)
-    source, target = rules.source_of(code), rules.target_of(code)
-    if source == rules.FOUNDATION:
-        return Move(f"f{card_name(rules.returning_card(code))}", target)
-    column = None if target == rules.FOUNDATION else target
-    return Move(_FROM_WASTE if source == WASTE else source, column, rules.count_of(code))
+    source, target = source_of(code), target_of(code)
+    if source == FOUNDATION:
+        return Move(f"f{card_name(returning_card(code))}", target)
+    column = None if target == FOUNDATION else target
+    return Move(_FROM_WASTE if source == WASTE else source, column, count_of(code))

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.errors import IllegalMoveError, InputError, quote
-from pauchok.engine.game import rules as kernels
 from pauchok.engine.game.arrays import NO_ACTION, Cells, all_moves, numbering, observation_of
 from pauchok.engine.game.cards import (
     FACES,
@@ -25,10 +24,12 @@ from pauchok.engine.game.cards import (
     suit_of,
 )
 from pauchok.engine.game.deal_numbers import parse_deal_number
+from pauchok.engine.game.listing import legal_moves
+from pauchok.engine.game.moves import new_moves
 from pauchok.engine.game.notation import Move, decode_move, encode_move
 from pauchok.engine.game.openings import lay_out
 from pauchok.engine.game.pictures import table_svg
-from pauchok.engine.game.rules import Rules, Ruling, apply_move, legal_moves, rule_on
+from pauchok.engine.game.rules import Rules, Ruling, apply_move, foundation_count, rule_on
 from pauchok.engine.game.shuffles import shuffled_decks
 from pauchok.engine.game.table import (
     STOCK,
@@ -51,7 +52,7 @@ from pauchok.engine.kernels.jit import Bytes, entry
 
 # Searches in Python list and make millions of moves. A `bytearray` and an `array` hold the table
 # and the moves' codes for them, since these are copied and read faster than NumPy's arrays.
-_BLANK_CODES = array.array("h", kernels.new_moves())
+_BLANK_CODES = array.array("h", new_moves())
 _BROKEN_RULES = {
     Ruling.STOCK_IS_OUT: "the stock is out, and there is no redeal",
     Ruling.COLUMN_IS_EMPTY: "no deal is allowed while a column is empty",
@@ -135,7 +136,7 @@ def card_of(code: int) -> Card:
 
 
 def _foundation_tops(game: Game, table: Table) -> list[int]:
-    tops = [foundation_top(table, index) for index in range(kernels.foundation_count(game.rules))]
+    tops = [foundation_top(table, index) for index in range(foundation_count(game.rules))]
     return sorted(top for top in tops if rank_of(top))
 
 

@@ -3,16 +3,12 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
-
 from pauchok.engine.game.cards import (
     ACE,
-    ANY_SUIT,
     FLOOR,
     KING,
     MATCHES,
     RANKS,
-    UNSEEN,
     continues_run,
     counted_suit,
     face_of,
@@ -22,6 +18,19 @@ from pauchok.engine.game.cards import (
     make_card,
     rank_of,
     suit_of,
+)
+from pauchok.engine.game.moves import (
+    DEAL,
+    FOUNDATION,
+    count_of,
+    from_column,
+    head_card,
+    head_level,
+    make_move,
+    returning_card,
+    source_of,
+    target_of,
+    uncovered_card,
 )
 from pauchok.engine.game.table import (
     STOCK,
@@ -46,12 +55,9 @@ from pauchok.engine.game.table import (
     top_card,
     waste_size,
 )
-from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
+from pauchok.engine.kernels.jit import kernel, routine
 
-DEAL = 0
-FOUNDATION = 15  # stands in for a move's target or source
 NOWHERE = -1
-MAX_MOVES = 1536  # at worst, each of 104 cards may lead a group to each of 14 empty columns
 UNLIMITED = 0  # passes
 ANY_CARDS = "any-cards"
 
@@ -108,72 +114,6 @@ class Ruling(IntEnum):
     NO_RETURN = 19
     NOT_ON_FOUNDATION = 20
     GAME_IS_WON = 21
-
-
-def new_moves(count: int = MAX_MOVES) -> Shorts:
-    return np.zeros(count, np.int16)
-
-
-@kernel
-def make_move(source: int, target: int, count: int) -> int:
-    return count << 8 | target << 4 | source
-
-
-@kernel
-def return_move(card: int, target: int) -> int:
-    """A card's move back from a foundation. The card stands where other moves have their count."""
-    return make_move(FOUNDATION, target, card)
-
-
-@kernel
-def source_of(move: int) -> int:
-    return move & 15
-
-
-@kernel
-def target_of(move: int) -> int:
-    return move >> 4 & 15
-
-
-@kernel
-def from_column(move: int) -> bool:
-    return source_of(move) < WASTE
-
-
-@kernel
-def returning_card(move: int) -> int:
-    return move >> 8
-
-
-@kernel
-def count_of(move: int) -> int:
-    return 1 if source_of(move) == FOUNDATION else move >> 8
-
-
-@kernel
-def move_at(moves: Shorts, index: int) -> int:
-    return int(np.int64(moves[at(index)]))
-
-
-@kernel
-def head_level(table: Table, move: int) -> int:
-    """The level of the deepest card that a move carries from a column or the waste."""
-    return height(table, source_of(move)) - count_of(move) + 1
-
-
-@kernel
-def head_card(table: Table, move: int) -> int:
-    if source_of(move) == FOUNDATION:
-        return returning_card(move)
-    return card_at(table, source_of(move), head_level(table, move))
-
-
-@kernel
-def uncovered_card(table: Table, move: int) -> int:
-    """What the head lies on in its column. Elsewhere it lies on nothing that it could fit."""
-    if not from_column(move):
-        return UNSEEN
-    return card_at(table, source_of(move), head_level(table, move) - 1)
 
 
 @kernel
@@ -416,143 +356,6 @@ def rule_on(rules: Rules, table: Table, move: int) -> Ruling:
     if target == FOUNDATION:
         return _rule_on_foundation(rules, table, move)
     return _rule_on_landing(rules, table, move)
-
-
-@kernel
-def _add_moves_to_empty(
-    rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
-) -> int:
-    for target in range(rules.columns):
-        if height(table, target) > 0:
-            continue
-        for count in range(1, movable + 1):
-            move = make_move(source, target, count)
-            moves[at(found)] = move
-            found += empty_column_takes(rules, head_card(table, move))
-    return found
-
-
-@kernel
-def _exposed_ranks(rules: Rules, table: Table) -> int:
-    """A set, with a bit for each rank. An empty column shows the rank of FLOOR."""
-    ranks = 0
-    for column in range(rules.columns):
-        ranks |= 1 << rank_of(top_card(table, column))
-    return ranks
-
-
-@kernel
-def _holds_any(ranks: int, lowest: int, count: int) -> bool:
-    """Is any of `count` ranks, from `lowest` up, in the set?"""
-    return (ranks >> lowest) & ((1 << count) - 1) != 0
-
-
-@kernel
-def _add_moves_by_rank(
-    rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
-) -> int:
-    """Where groups descend and any suit builds, two ranks tell which group fits on a column."""
-    # Each candidate is written, then kept by counting it: branches here would be unpredictable.
-    exposed = rank_of(top_card(table, source))
-    for target in range(rules.columns):
-        count = rank_of(top_card(table, target)) - exposed
-        moves[at(found)] = make_move(source, target, count)
-        found += (count >= 1) & (count <= movable)
-    return found
-
-
-@routine
-def _add_moves_by_rank_and_suit(
-    rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
-) -> int:
-    """Where groups descend, two ranks tell the only group that may fit on a column."""
-    exposed = rank_of(top_card(table, source))
-    for target in range(rules.columns):
-        landing = top_card(table, target)
-        count = rank_of(landing) - exposed
-        if 1 <= count <= movable:
-            moves[at(found)] = move = make_move(source, target, count)
-            found += builds_on(rules, landing, card_at(table, source, head_level(table, move)))
-    return found
-
-
-@routine
-def _add_moves_by_trial(
-    rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
-) -> int:
-    """Under any rules: try the head of every group on every other column."""
-    for target in range(rules.columns):
-        landing = top_card(table, target)
-        for count in range(1, movable + 1 if target != source else 0):
-            head = card_at(table, source, height(table, source) - count + 1)
-            if builds_on(rules, landing, head):
-                moves[at(found)] = make_move(source, target, count)
-                found += 1
-    return found
-
-
-@kernel
-def _add_moves_from(
-    rules: Rules, table: Table, source: int, exposed_ranks: int, moves: Shorts, found: int
-) -> int:
-    movable, exposed = movable_count(rules, table, source), top_card(table, source)
-    if rules.any_cards:
-        found = _add_moves_by_trial(rules, table, source, movable, moves, found)
-    elif _holds_any(exposed_ranks, rank_of(exposed) + 1, movable):
-        if rules.build_match == ANY_SUIT:
-            found = _add_moves_by_rank(rules, table, source, movable, moves, found)
-        else:
-            found = _add_moves_by_rank_and_suit(rules, table, source, movable, moves, found)
-    if _holds_any(exposed_ranks, FLOOR, 1):
-        found = _add_moves_to_empty(rules, table, source, movable, moves, found)
-    moves[at(found)] = make_move(source, FOUNDATION, 1)
-    return found + foundation_takes(rules, table, exposed)
-
-
-@routine
-def add_waste_moves(rules: Rules, table: Table, moves: Shorts, found: int) -> int:
-    """Add the moves of the waste's top card to the `found` moves, and return the new count."""
-    card = top_card(table, WASTE)
-    for target in range(rules.columns):
-        moves[at(found)] = make_move(WASTE, target, 1)
-        found += lands_on(rules, top_card(table, target), card)
-    moves[at(found)] = make_move(WASTE, FOUNDATION, 1)
-    return found + foundation_takes(rules, table, card)
-
-
-@routine
-def _add_returns(rules: Rules, table: Table, exposed_ranks: int, moves: Shorts, found: int) -> int:
-    for foundation in range(foundation_count(rules)):
-        card = foundation_top(table, foundation)
-        to_empty = _holds_any(exposed_ranks, FLOOR, 1) and empty_column_takes(rules, card)
-        may_fit = to_empty or _holds_any(exposed_ranks, rank_of(card) + 1, 1)
-        if not (may_fit and may_return(rules, table, foundation)):
-            continue
-        for target in range(rules.columns):
-            moves[at(found)] = return_move(card, target)
-            found += lands_on(rules, top_card(table, target), card)
-    return found
-
-
-@routine
-def table_moves(rules: Rules, table: Table, moves: Shorts) -> int:
-    """List every legal move but the deal, and return how many there are."""
-    found, exposed_ranks = 0, _exposed_ranks(rules, table)
-    for source in range(rules.columns):
-        if height(table, source) > 0:
-            found = _add_moves_from(rules, table, source, exposed_ranks, moves, found)
-    if waste_size(table) > 0:
-        found = add_waste_moves(rules, table, moves, found)
-    if rules.cards_return and not is_won(rules, table):
-        found = _add_returns(rules, table, exposed_ranks, moves, found)
-    return found
-
-
-@kernel
-def legal_moves(rules: Rules, table: Table, moves: Shorts) -> int:
-    found = table_moves(rules, table, moves)
-    moves[at(found)] = DEAL
-    return found + can_deal(rules, table)
 
 
 @kernel

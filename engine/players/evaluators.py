@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from pauchok.engine.game.rules import Rules, table_moves
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table
 from pauchok.engine.kernels.jit import Shorts, generic, implements
 from pauchok.engine.search.tree import Tree

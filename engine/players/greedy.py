@@ -8,9 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.game.cards import FLOOR, continues_run
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.moves import (
     DEAL,
     FOUNDATION,
+    from_column,
+    head_card,
+    head_level,
+    move_at,
+    new_moves,
+    source_of,
+    target_of,
+    uncovered_card,
+)
+from pauchok.engine.game.rules import (
     NOWHERE,
     Rules,
     builds_on,
@@ -18,17 +28,9 @@ from pauchok.engine.game.rules import (
     deal_reveals,
     deals_left,
     foundation_takes,
-    from_column,
     has_waste,
-    head_card,
-    head_level,
     makes_progress,
-    move_at,
-    new_moves,
     run_length,
-    source_of,
-    target_of,
-    uncovered_card,
 )
 from pauchok.engine.game.table import (
     Table,

@@ -9,18 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.rules import (
-    DEAL,
-    FOUNDATION,
-    Rules,
-    can_deal,
-    deal_reveals,
-    has_waste,
-    is_stranded,
-    is_won,
-    move_at,
-    source_of,
-)
+from pauchok.engine.game.moves import DEAL, FOUNDATION, move_at, source_of
+from pauchok.engine.game.rules import Rules, can_deal, deal_reveals, has_waste, is_stranded, is_won
 from pauchok.engine.game.table import (
     Table,
     copy_table,

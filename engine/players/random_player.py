@@ -2,18 +2,9 @@
 
 from typing import NamedTuple
 
-from pauchok.engine.game.rules import (
-    DEAL,
-    FOUNDATION,
-    Rules,
-    apply_move,
-    deal_reveals,
-    is_won,
-    legal_moves,
-    move_at,
-    source_of,
-    target_of,
-)
+from pauchok.engine.game.listing import legal_moves
+from pauchok.engine.game.moves import DEAL, FOUNDATION, move_at, source_of, target_of
+from pauchok.engine.game.rules import Rules, apply_move, deal_reveals, is_won
 from pauchok.engine.game.table import WASTE, Table, removed_count
 from pauchok.engine.kernels.jit import Shorts, Words, implements, kernel
 from pauchok.engine.kernels.streams import draw_below

@@ -7,17 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.rules import (
-    Rules,
-    Ruling,
-    apply_move,
-    count_of,
-    is_won,
-    legal_moves,
-    move_at,
-    new_moves,
-    rule_on,
-)
+from pauchok.engine.game.listing import legal_moves
+from pauchok.engine.game.moves import count_of, move_at, new_moves
+from pauchok.engine.game.rules import Rules, Ruling, apply_move, is_won, rule_on
 from pauchok.engine.game.table import Table, new_table, removed_count, unpack
 from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words, at, entry, generic, kernel, routine

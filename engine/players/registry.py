@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pauchok.engine.game.rules import new_moves
+from pauchok.engine.game.moves import new_moves
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.casual.player import Casual, new_casual

@@ -12,19 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.errors import InputError
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import DEAL, MAX_MOVES, move_at, new_moves
 from pauchok.engine.game.position import packed, unpacked
 from pauchok.engine.game.rules import (
-    DEAL,
-    MAX_MOVES,
     Rules,
     apply_move,
     can_deal,
     deal_reveals,
     deal_size,
     deals_left,
-    move_at,
-    new_moves,
-    table_moves,
 )
 from pauchok.engine.game.table import (
     STOCK,

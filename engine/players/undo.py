@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pauchok.engine.game.cards import FACE_DOWN, UNSEEN
+from pauchok.engine.game.moves import move_at
 from pauchok.engine.game.position import packed, unpacked
-from pauchok.engine.game.rules import Rules, apply_move, move_at
+from pauchok.engine.game.rules import Rules, apply_move
 from pauchok.engine.game.table import (
     MAX_CARDS,
     MAX_COLUMNS,

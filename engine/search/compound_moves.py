@@ -4,21 +4,23 @@ A compound move is written like any other, with more cards than can move togethe
 """
 
 from pauchok.engine.game.cards import ACE, ANY_SUIT, is_face_down, rank_of
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.moves import (
     DEAL,
-    NOWHERE,
-    Rules,
-    apply_move,
-    builds_on,
     count_of,
     head_level,
-    is_joined,
     make_move,
-    movable_count,
     move_at,
     source_of,
     target_of,
     uncovered_card,
+)
+from pauchok.engine.game.rules import (
+    NOWHERE,
+    Rules,
+    apply_move,
+    builds_on,
+    is_joined,
+    movable_count,
 )
 from pauchok.engine.game.table import Table, card_at, empty_count, height, top_card
 from pauchok.engine.kernels.jit import Shorts, at, kernel, routine

@@ -18,25 +18,27 @@ from pauchok.engine.game.cards import (
     rank_of,
     suit_of,
 )
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.moves import (
     DEAL,
     FOUNDATION,
-    Rules,
-    builds_on,
     count_of,
-    foundation_count,
-    foundation_takes,
     from_column,
-    has_pass_left,
-    has_waste,
     head_card,
     head_level,
-    is_joined,
-    movable_count,
-    run_length,
     source_of,
     target_of,
     uncovered_card,
+)
+from pauchok.engine.game.rules import (
+    Rules,
+    builds_on,
+    foundation_count,
+    foundation_takes,
+    has_pass_left,
+    has_waste,
+    is_joined,
+    movable_count,
+    run_length,
 )
 from pauchok.engine.game.table import (
     MAX_CARDS,

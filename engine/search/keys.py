@@ -10,18 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.game.cards import CODES, face_of, is_face_down
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.moves import (
     FOUNDATION,
-    Rules,
     count_of,
     from_column,
-    has_waste,
     head_card,
     head_level,
     source_of,
     target_of,
     uncovered_card,
 )
+from pauchok.engine.game.rules import Rules, has_waste
 from pauchok.engine.game.table import (
     MAX_CARDS,
     MAX_COLUMNS,

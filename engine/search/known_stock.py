@@ -1,16 +1,8 @@
 """What a player who remembers the stock can foresee, for the facts of tips."""
 
 from pauchok.engine.game.cards import FLOOR, UNSEEN, is_face_down
-from pauchok.engine.game.rules import (
-    Rules,
-    deals_left,
-    foundation_takes,
-    head_card,
-    lands_on,
-    movable_count,
-    source_of,
-    target_of,
-)
+from pauchok.engine.game.moves import head_card, source_of, target_of
+from pauchok.engine.game.rules import Rules, deals_left, foundation_takes, lands_on, movable_count
 from pauchok.engine.game.table import Table, card_at, face_down_in, height, top_card
 from pauchok.engine.kernels.jit import kernel, routine
 from pauchok.engine.search.card_sets import children_of, next_to_go_up, set_of

@@ -5,14 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.game.cards import FACES
-from pauchok.engine.game.rules import (
-    FOUNDATION,
-    Rules,
-    deal_reveals,
-    has_waste,
-    source_of,
-    target_of,
-)
+from pauchok.engine.game.moves import FOUNDATION, source_of, target_of
+from pauchok.engine.game.rules import Rules, deal_reveals, has_waste
 from pauchok.engine.game.table import WASTE, Table, card_at, empty_count, face_down_in, height
 from pauchok.engine.game.view import count_unseen, is_all_known
 from pauchok.engine.kernels.jit import Bytes, Longs, kernel, routine

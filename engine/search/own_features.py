@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from pauchok.engine.errors import PlayerError
 from pauchok.engine.game.cards import FACES, FLOOR
-from pauchok.engine.game.rules import DEAL, Rules, count_of, head_card, source_of, target_of
+from pauchok.engine.game.moves import DEAL, count_of, head_card, source_of, target_of
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import TABLE_SIZE, Table, copy_table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import count_unseen

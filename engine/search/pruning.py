@@ -1,25 +1,27 @@
 """Moves that are seldom worth a look. Leaving them out is quick, but proves nothing."""
 
 from pauchok.engine.game.cards import ALTERNATE_COLOURS, FLOOR, continues_run
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.moves import (
     FOUNDATION,
-    NOWHERE,
-    Rules,
-    builds_on,
     count_of,
-    foundation_takes,
     from_column,
-    has_waste,
     head_card,
     head_level,
-    is_joined,
-    movable_count,
     move_at,
     returning_card,
-    run_length,
     source_of,
     target_of,
     uncovered_card,
+)
+from pauchok.engine.game.rules import (
+    NOWHERE,
+    Rules,
+    builds_on,
+    foundation_takes,
+    has_waste,
+    is_joined,
+    movable_count,
+    run_length,
 )
 from pauchok.engine.game.table import Table, card_at, height, stock_size, top_card
 from pauchok.engine.kernels.jit import Shorts, at, kernel, routine

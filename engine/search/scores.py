@@ -14,22 +14,24 @@ from pauchok.engine.game.cards import (
     face_of,
     is_face_down,
 )
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import (
     FOUNDATION,
+    from_column,
+    head_card,
+    head_level,
+    move_at,
+    source_of,
+    target_of,
+    uncovered_card,
+)
+from pauchok.engine.game.rules import (
     UNLIMITED,
     Rules,
     builds_on,
     empty_column_takes,
-    from_column,
     has_waste,
-    head_card,
-    head_level,
     is_joined,
-    move_at,
-    source_of,
-    table_moves,
-    target_of,
-    uncovered_card,
 )
 from pauchok.engine.game.table import (
     WASTE,

@@ -6,25 +6,27 @@ row is the size of the waste when the card is on top.
 """
 
 from pauchok.engine.game.cards import FLOOR, UNSEEN
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import (
     DEAL,
     FOUNDATION,
+    count_of,
+    head_card,
+    make_move,
+    source_of,
+    target_of,
+)
+from pauchok.engine.game.rules import (
     UNLIMITED,
     Rules,
     apply_move,
     builds_on,
     can_deal,
-    count_of,
     deal_reveals,
     empty_column_takes,
     foundation_takes,
     has_pass_left,
     has_waste,
-    head_card,
-    make_move,
-    source_of,
-    table_moves,
-    target_of,
 )
 from pauchok.engine.game.table import (
     STOCK,

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.rules import MAX_MOVES, Rules, new_moves
+from pauchok.engine.game.moves import MAX_MOVES, new_moves
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import PACKING_SLACK, Table, new_table, pack, packed_size, unpack
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, at, entry, kernel
 from pauchok.engine.search.keys import Keys, forget_all, new_keys

@@ -4,7 +4,8 @@ import math
 import time
 from typing import Protocol
 
-from pauchok.engine.game.rules import Rules, new_moves
+from pauchok.engine.game.moves import new_moves
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table
 from pauchok.engine.kernels.jit import Bytes, Shorts
 from pauchok.engine.solver import beam, exhaustive

@@ -14,24 +14,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import FACES, FLOOR, face_of
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import (
     DEAL,
     FOUNDATION,
     MAX_MOVES,
-    Rules,
-    apply_move,
-    builds_on,
-    can_deal,
-    deals_left,
     head_card,
-    is_won,
     move_at,
     new_moves,
     source_of,
-    table_moves,
     target_of,
     uncovered_card,
 )
+from pauchok.engine.game.rules import Rules, apply_move, builds_on, can_deal, deals_left, is_won
 from pauchok.engine.game.table import (
     PACKING_SLACK,
     Table,

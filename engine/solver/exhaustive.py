@@ -10,15 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.rules import (
-    DEAL,
-    MAX_MOVES,
-    Rules,
-    is_won,
-    legal_moves,
-    move_at,
-    new_moves,
-)
+from pauchok.engine.game.listing import legal_moves
+from pauchok.engine.game.moves import DEAL, MAX_MOVES, move_at, new_moves
+from pauchok.engine.game.rules import Rules, is_won
 from pauchok.engine.game.table import (
     PACKING_SLACK,
     Table,

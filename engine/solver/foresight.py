@@ -6,18 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.game.cards import FACES, face_of
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.moves import (
     FOUNDATION,
-    Rules,
-    deals_left,
     from_column,
-    has_waste,
     head_card,
     head_level,
     source_of,
     target_of,
     uncovered_card,
 )
+from pauchok.engine.game.rules import Rules, deals_left, has_waste
 from pauchok.engine.game.table import (
     MAX_CARDS,
     MAX_COLUMNS,

@@ -10,15 +10,14 @@ from pauchok.engine.game.cards import (
     rank_of,
     suit_of,
 )
+from pauchok.engine.game.moves import FOUNDATION, make_move
 from pauchok.engine.game.rules import (
-    FOUNDATION,
     Rules,
     builds_on,
     empty_column_takes,
     foundation_count,
     foundation_takes,
     is_joined,
-    make_move,
     moves_with,
 )
 from pauchok.engine.game.table import (

@@ -8,18 +8,9 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
-from pauchok.engine.game.rules import (
-    DEAL,
-    FOUNDATION,
-    Rules,
-    can_deal,
-    has_waste,
-    is_stranded,
-    is_won,
-    move_at,
-    source_of,
-    table_moves,
-)
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import DEAL, FOUNDATION, move_at, source_of
+from pauchok.engine.game.rules import Rules, can_deal, has_waste, is_stranded, is_won
 from pauchok.engine.game.table import (
     MAX_CARDS,
     Table,

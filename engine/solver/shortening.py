@@ -1,22 +1,18 @@
 """Takes detours out of a solution. The result is shorter, not the shortest."""
 
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.moves import (
     DEAL,
     FOUNDATION,
-    Rules,
-    Ruling,
-    apply_move,
     count_of,
     from_column,
-    is_won,
     make_move,
     move_at,
     return_move,
     returning_card,
-    rule_on,
     source_of,
     target_of,
 )
+from pauchok.engine.game.rules import Rules, Ruling, apply_move, is_won, rule_on
 from pauchok.engine.game.table import Table, copy_table
 from pauchok.engine.kernels.jit import Shorts, entry, kernel, routine
 

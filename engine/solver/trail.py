@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.rules import DEAL, Rules, is_won
+from pauchok.engine.game.moves import DEAL
+from pauchok.engine.game.rules import Rules, is_won
 from pauchok.engine.game.table import Table
 from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
 from pauchok.engine.search.scores import is_one_way

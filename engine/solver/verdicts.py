@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.game.cards import KING
+from pauchok.engine.game.moves import new_moves
 from pauchok.engine.game.rules import (
     UNLIMITED,
     Rules,
@@ -20,7 +21,6 @@ from pauchok.engine.game.rules import (
     foundation_count,
     has_waste,
     is_won,
-    new_moves,
 )
 from pauchok.engine.game.table import Table, new_table, set_foundation_top
 from pauchok.engine.game.variants import Game

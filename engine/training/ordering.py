@@ -9,8 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from pauchok.engine.game.moves import DEAL
 from pauchok.engine.game.position import unpacked
-from pauchok.engine.game.rules import DEAL, Rules, deals_left
+from pauchok.engine.game.rules import Rules, deals_left
 from pauchok.engine.game.table import empty_count
 from pauchok.engine.kernels.jit import Longs, entry
 from pauchok.engine.players.fitting.starts import first_guess

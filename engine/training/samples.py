@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.rules import Rules, apply_move, move_at, new_moves
+from pauchok.engine.game.moves import move_at, new_moves
+from pauchok.engine.game.rules import Rules, apply_move
 from pauchok.engine.game.table import Table, new_packed, new_table, pack, unpack
 from pauchok.engine.game.view import hide, is_all_known
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, Words, entry, kernel, routine

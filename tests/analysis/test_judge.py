@@ -9,9 +9,9 @@ from pauchok.engine.analysis.luck import luck_in
 from pauchok.engine.analysis.outcomes import other_openings, outcomes_of
 from pauchok.engine.analysis.seen import opposite, watch
 from pauchok.engine.game.cards import FACE_DOWN, face_of
+from pauchok.engine.game.moves import DEAL
 from pauchok.engine.game.notation import Move, decode_move, encode_move
 from pauchok.engine.game.position import Position, numbered_position, table_of, unpacked
-from pauchok.engine.game.rules import DEAL
 from pauchok.engine.game.table import STOCK, card_at, set_card, top_card
 from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.players.games import new_stop_flag

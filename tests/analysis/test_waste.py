@@ -12,9 +12,9 @@ from pauchok.engine.analysis.luck import luck_in
 from pauchok.engine.analysis.seen import watch
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.formats.moves import parse_moves
+from pauchok.engine.game.moves import DEAL
 from pauchok.engine.game.notation import decode_move, encode_move
 from pauchok.engine.game.position import Position, game_of, table_of, unpacked
-from pauchok.engine.game.rules import DEAL
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.games import new_stop_flag
 from pauchok.engine.studies.review.measures import Habit, habit_counts

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import pauchok
+from pauchok.engine.game.moves import DEAL
 from pauchok.engine.game.position import numbered_position, table_of
-from pauchok.engine.game.rules import DEAL
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.fitting.fits import FitBudget, fit_weights
 from pauchok.engine.players.fitting.starts import first_guess

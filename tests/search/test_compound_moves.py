@@ -2,9 +2,10 @@ import random
 
 import pytest
 
+from pauchok.engine.game.moves import new_moves
 from pauchok.engine.game.notation import decode_move
 from pauchok.engine.game.position import numbered_position, table_of
-from pauchok.engine.game.rules import apply_move, new_moves
+from pauchok.engine.game.rules import apply_move
 from pauchok.engine.game.table import empty_count, pile_cards, removed_count
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import entry

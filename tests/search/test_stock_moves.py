@@ -6,18 +6,10 @@ import pytest
 
 from pauchok.engine.formats.boards import parse_board
 from pauchok.engine.game.cards import CARD_CODES, MATCHES
+from pauchok.engine.game.moves import DEAL, FOUNDATION, new_moves, source_of, target_of
 from pauchok.engine.game.notation import encode_move
 from pauchok.engine.game.position import numbered_position, table_of
-from pauchok.engine.game.rules import (
-    DEAL,
-    FOUNDATION,
-    apply_move,
-    builds_on,
-    can_deal,
-    new_moves,
-    source_of,
-    target_of,
-)
+from pauchok.engine.game.rules import apply_move, builds_on, can_deal
 from pauchok.engine.game.table import WASTE, empty_count, height, removed_count, waste_size
 from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import hidden

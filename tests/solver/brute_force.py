@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from pauchok.engine.game.rules import apply_move, is_won, legal_moves, move_at, new_moves
+from pauchok.engine.game.listing import legal_moves
+from pauchok.engine.game.moves import move_at, new_moves
+from pauchok.engine.game.rules import apply_move, is_won
 from pauchok.engine.game.table import (
     STOCK,
     WASTE,

@@ -11,21 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pauchok.engine.game.cards import KING
-from pauchok.engine.game.rules import (
-    DEAL,
-    FOUNDATION,
-    MAX_MOVES,
-    Rules,
-    apply_move,
-    can_deal,
-    deal_reveals,
-    has_waste,
-    is_won,
-    move_at,
-    new_moves,
-    table_moves,
-    target_of,
-)
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import DEAL, FOUNDATION, MAX_MOVES, move_at, new_moves, target_of
+from pauchok.engine.game.rules import Rules, apply_move, can_deal, deal_reveals, has_waste, is_won
 from pauchok.engine.game.table import Table, empty_count
 from pauchok.engine.kernels.jit import Longs, Shorts, Words, at, implements, kernel, routine
 from pauchok.engine.kernels.streams import draw_below

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pauchok.engine.game.cards import FACE_DOWN, UNSEEN
-from pauchok.engine.game.rules import DEAL, Rules, apply_move
+from pauchok.engine.game.moves import DEAL
+from pauchok.engine.game.rules import Rules, apply_move
 from pauchok.engine.game.table import (
     STOCK,
     Table,

@@ -10,14 +10,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from pauchok.engine.game.cards import FLOOR, is_face_down
-from pauchok.engine.game.rules import (
-    FOUNDATION,
-    Rules,
-    source_of,
-    table_moves,
-    target_of,
-    uncovered_card,
-)
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import FOUNDATION, source_of, target_of, uncovered_card
+from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table, height
 from pauchok.engine.kernels.jit import Floats, Shorts, at, implements, kernel, routine
 from pauchok.engine.kernels.vectors import (

@@ -6,27 +6,29 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pauchok.engine.game.rules import (
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import (
     DEAL,
     FOUNDATION,
+    count_of,
+    make_move,
+    move_at,
+    new_moves,
+    returning_card,
+    source_of,
+    target_of,
+)
+from pauchok.engine.game.rules import (
     UNLIMITED,
     Rules,
     Ruling,
     apply_move,
     can_deal,
-    count_of,
     deal_reveals,
     has_waste,
     is_won,
-    make_move,
     makes_progress,
-    move_at,
-    new_moves,
-    returning_card,
     rule_on,
-    source_of,
-    table_moves,
-    target_of,
 )
 from pauchok.engine.game.table import (
     Table,

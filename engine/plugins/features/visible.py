@@ -15,8 +15,8 @@ from numba.extending import (
 )
 
 from pauchok.engine.game.cards import RANKS, UNSEEN, is_face_down, make_card, rank_of, suit_of
+from pauchok.engine.game.moves import DEAL, FOUNDATION
 from pauchok.engine.game.position import Tableau, game_of, table_of, view_of
-from pauchok.engine.game.rules import DEAL, FOUNDATION
 from pauchok.engine.game.table import (
     MAX_FOUNDATIONS,
     STOCK,

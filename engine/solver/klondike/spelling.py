@@ -1,16 +1,8 @@
 """Spells a state's moves out as the real moves of a table."""
 
 from pauchok.engine.game.cards import FLOOR
-from pauchok.engine.game.rules import (
-    DEAL,
-    FOUNDATION,
-    NOWHERE,
-    Rules,
-    apply_move,
-    lands_on,
-    make_move,
-    return_move,
-)
+from pauchok.engine.game.moves import DEAL, FOUNDATION, make_move, return_move
+from pauchok.engine.game.rules import NOWHERE, Rules, apply_move, lands_on
 from pauchok.engine.game.table import WASTE, Table, card_at, height, top_card
 from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
 from pauchok.engine.solver.klondike.state import State

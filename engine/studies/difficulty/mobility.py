@@ -9,7 +9,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pauchok.engine.game.deals import Deals
-from pauchok.engine.game.rules import Rules, apply_move, deals_left, move_at, new_moves, table_moves
+from pauchok.engine.game.listing import table_moves
+from pauchok.engine.game.moves import move_at, new_moves
+from pauchok.engine.game.rules import Rules, apply_move, deals_left
 from pauchok.engine.game.table import Table, face_down_count, removed_count, stock_size
 from pauchok.engine.kernels.jit import Bytes, Longs, Shorts, entry
 from pauchok.engine.running.tasks import Columns, Play

@@ -6,16 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pauchok.engine.game.listing import legal_moves
+from pauchok.engine.game.moves import DEAL, move_at, new_moves
 from pauchok.engine.game.position import unpacked
-from pauchok.engine.game.rules import (
-    DEAL,
-    Rules,
-    apply_move,
-    deal_reveals,
-    legal_moves,
-    move_at,
-    new_moves,
-)
+from pauchok.engine.game.rules import Rules, apply_move, deal_reveals
 from pauchok.engine.game.table import Table, new_table
 from pauchok.engine.game.view import hide
 from pauchok.engine.kernels.jit import Bytes, Shorts, Words, entry, kernel, routine
