@@ -7,7 +7,7 @@ from matplotlib.ticker import NullLocator
 
 import pauchok
 from benchmarks.measuring import CHECKOUT, MAIN_FAMILIES, play, rate_text, show
-from pauchok.engine.players.expert.assembly import own_game
+from pauchok.engine.players.expert.shipped import own_game
 from pauchok.reports.plots import style
 
 GAMES = {name: own_game(name) for name in (*MAIN_FAMILIES, "spider-4")}

@@ -10,7 +10,7 @@ import pauchok
 from benchmarks.measuring import MAIN_FAMILIES, chosen, command, play, rate_text, show
 from pauchok.engine.game.terms import LEVELS
 from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, Game
-from pauchok.engine.players.expert.assembly import TRAINING_VARIANTS
+from pauchok.engine.players.expert.shipped import TRAINING_VARIANTS
 from pauchok.engine.search.families import FAMILIES
 
 TWO_SUITS = FAMILIES["spiderette-2"]

@@ -1,8 +1,6 @@
-"""Which network plays a game, how hard the expert searches, and the expert built from the two."""
+"""How hard the expert searches in a game, and the expert built from that and a network."""
 
-import functools
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +8,20 @@ import numpy as np
 from pauchok.engine.game.cards import FACES
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import MAX_CARDS, new_table
-from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, Game
+from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.expert.halving import new_halving
 from pauchok.engine.players.expert.lookahead import RolloutSearch
 from pauchok.engine.players.expert.network import NO_NETWORK, new_weights
-from pauchok.engine.players.expert.network_files import NetworkFile, ValueModel
+from pauchok.engine.players.expert.network_files import ValueModel
 from pauchok.engine.players.expert.player import Expert
+from pauchok.engine.players.expert.shipped import has_network, network_of, shipped_model
 from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.planner import Planner, new_planner
-from pauchok.engine.search.families import FAMILIES, Traits, family_of, nearest_family, traits_of
+from pauchok.engine.search.families import family_of, nearest_family
 from pauchok.engine.search.scores import build_scores, to_points
 from pauchok.engine.search.tree import new_tree
-from pauchok.engine.search.weights import DATA, shipped_weights
+from pauchok.engine.search.weights import shipped_weights
 from pauchok.engine.solver.search import new_guide
 
 
@@ -44,9 +43,6 @@ _TIME_SHARES = {
     "spider-2": _TimeShares(24, 1250, 5000),
     "spider-4": _TimeShares(32, 1000, 1400),
 }
-NETWORKS = tuple(_TIME_SHARES)  # the families that have one
-# The networks learned from these, at each suit count and with each house rule.
-TRAINING_VARIANTS = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
 _PLANNER_BUDGET = 2000
 _MOST_PLANNING = 200_000  # positions, for the sake of memory
 _MOST_CANDIDATES = 64
@@ -70,7 +66,7 @@ class ExpertBudgets(NamedTuple):
     @classmethod
     def of(cls, budget: int, game: Game) -> "ExpertBudgets":
         """Many samples with a short search after each beat few samples with a long one."""
-        shares, decks = _TIME_SHARES[network_of(game)], game.variant.decks
+        shares, decks = _TIME_SHARES[nearest_family(game, _TIME_SHARES)], game.variant.decks
         budgets = cls(
             min(budget * (1 + budget // shares.budget_per_plan), _MOST_PLANNING),
             endgame_budget=20_000 + 8 * budget,
@@ -85,62 +81,6 @@ class ExpertBudgets(NamedTuple):
         # A longer search only finds the flaws of a linear score, so it plans as `planner` does.
         planning = min(budget, _PLANNER_BUDGET)
         return budgets._replace(planning=planning, candidates=_CANDIDATES_WITHOUT_NETWORK)
-
-
-def network_of(game: Game) -> str:
-    """The family whose network is nearest a game, whether or not it suits it."""
-    return nearest_family(game, NETWORKS)
-
-
-def own_game(family: str) -> Game:
-    """A network's main game. It has standard rules, unlike that of Spider's linear weights."""
-    game = FAMILIES[family]
-    return Game.of(game.variant.name, game.suits)
-
-
-def games_of_networks() -> list[Game]:
-    """The games that the networks were trained for."""
-    usual = [Game.of(variant, suits) for variant in TRAINING_VARIANTS for suits in SUIT_COUNTS]
-    return [*usual, *(game.switched(rule) for game in usual for rule in HOUSE_RULES)]
-
-
-@functools.cache
-def _traits_of_networks() -> frozenset[Traits]:
-    return frozenset(map(traits_of, games_of_networks()))
-
-
-def was_trained_on(game: Game) -> bool:
-    return traits_of(game) in _traits_of_networks()
-
-
-def has_network(game: Game) -> bool:
-    """Does a shipped network value this game well?
-
-    They carry over to other layouts. But they know only building in any suit with groups that
-    descend, and have never seen two decks with every card face up.
-    """
-    traits = traits_of(game)
-    usual_moves = traits.build == "any-suit" and traits.groups != "alternate-colours"
-    return usual_moves and not traits.any_cards and (traits.face_down or traits.decks == 1)
-
-
-def network_path(family: str) -> Path:
-    return DATA / f"expert-{family}.npz"
-
-
-@functools.cache
-def shipped_network(family: str) -> NetworkFile:
-    """A family's own network, or else the nearest."""
-    return NetworkFile.at(network_path(network_of(FAMILIES[family])))
-
-
-@functools.lru_cache(16)
-def model_in(file: NetworkFile) -> ValueModel:
-    return file.model()
-
-
-def shipped_model(family: str) -> ValueModel:
-    return model_in(shipped_network(family))
 
 
 def linear_model(weights: Mapping[str, float]) -> ValueModel:
