@@ -1,6 +1,7 @@
 """The report's figures that set games side by side."""
 
 import functools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -65,7 +66,8 @@ def plot_overview(
     sheet = Sheet()
     sheet.write(gettext("Deals won, out of a hundred"), weight="bold")
     sheet.key(key)
-    across = min(len(games), _GAMES_ACROSS, max(_BARS_ACROSS // len(key), 1))
+    rows = math.ceil(len(games) / min(_GAMES_ACROSS, max(_BARS_ACROSS // len(key), 1)))
+    across = math.ceil(len(games) / rows)
     step = WIDTH / across
     for row in _in_rows(games, across):
         sheet.top += _TALLEST_BAR + LINE + 4

@@ -9,6 +9,7 @@ import pytest
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.records import PlayerRecord
 from pauchok.engine.statistics.intervals import Estimate
+from pauchok.engine.statistics.luck import adjusted_rate
 from pauchok.engine.studies.difficulty import design
 from pauchok.engine.studies.difficulty.answer import answer
 from pauchok.engine.studies.difficulty.changes import Change, changed_games
@@ -29,6 +30,7 @@ from pauchok.engine.studies.difficulty.design import (
 )
 from pauchok.engine.studies.difficulty.effects import tips
 from pauchok.engine.studies.difficulty.luck import DealKind, luck
+from pauchok.engine.studies.difficulty.plan import deals_for_headline
 from pauchok.engine.studies.grade.panel import HASTY_PANEL
 from tests.reports.made_up import MadeUpResults, first
 
@@ -277,3 +279,15 @@ def test_each_change_is_of_one_key_and_gives_another_game(game):
         assert change.key in other.changes
         assert set(other.changes) <= {change.key, "face_down", "rounds"}
     assert {"groups", "empty_column", "leave", "face_down", "decks"} <= {c.key for c in changed}
+
+
+def test_the_expert_plays_on_only_until_its_rate_is_good_to_three_points():
+    rng = np.random.default_rng(0)
+    won = rng.random(1000) < 0.5
+    wholly_luck = won - 0.5
+    mostly_luck = 0.64 * wholly_luck + rng.normal(0, 0.24, 1000)
+    assert deals_for_headline(won[:200], wholly_luck[:200]) == 200
+    assert deals_for_headline(won[:200], np.zeros(200)) == 600
+    needed = deals_for_headline(won[:200], mostly_luck[:200])
+    rate = adjusted_rate(won[:needed], mostly_luck[:needed])
+    assert (rate.high - rate.low) / 2 == pytest.approx(0.03, abs=0.003)

@@ -1,8 +1,12 @@
 """Plays what the difficulty report needs."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from pauchok.engine.analysis.chances import QUICK as QUICK_REVIEW
 from pauchok.engine.game.deals import Deals, NumberedDeals, deal_range
@@ -16,6 +20,7 @@ from pauchok.engine.running.plans import Plan, solver_budget
 from pauchok.engine.running.play_with_luck import PlayWithLuck
 from pauchok.engine.running.runner import Runner
 from pauchok.engine.running.tasks import AnyRequest, Play, Request, Solve
+from pauchok.engine.statistics.luck import adjusted_rate
 from pauchok.engine.studies.difficulty import design, good_play
 from pauchok.engine.studies.difficulty.advice import LeaveEachTipOut
 from pauchok.engine.studies.difficulty.changes import HOUSE_RULES, Change, changed_games
@@ -51,6 +56,16 @@ THOROUGH = SampleSizes(
 _MOST_BUDGET_UNDER_RULES = 300_000  # kings-only deals use up a large one, and double the wait
 _SLOW_BUDGET = 5000
 _PLAYERS_BESIDE = (CASUAL, design.GREEDY, design.PLANNER, design.EXPERT)
+_HEADLINED = (*design.MAIN_GAMES, *design.KLONDIKES.values())
+_HEADLINE_MARGIN = 0.03
+_MOST_GROWTH = 3  # of the expert's sample
+
+
+def deals_for_headline(won: ArrayLike, luck: ArrayLike) -> int:
+    """As many as should narrow the win rate to the margin, judging by these games' spread."""
+    rate, played = adjusted_rate(won, luck), np.size(won)
+    growth = ((rate.high - rate.low) / 2 / _HEADLINE_MARGIN) ** 2
+    return math.ceil(played * min(max(growth, 1), _MOST_GROWTH))
 
 
 def _is_slow(player: AnyPlayer) -> bool:
@@ -172,8 +187,7 @@ class ReportPlan:
             yield Request(task, deals[: sizes.slow // 2 // game.variant.decks**2])
 
     def _solve(self, game: Game, deals: Deals) -> Request[Solve]:
-        is_main = game in (*design.MAIN_GAMES, *design.KLONDIKES.values())
-        solving = self._sizes.solving_main_games if is_main else self._sizes.solving
+        solving = self._sizes.solving_main_games if game in _HEADLINED else self._sizes.solving
         return Request(Solve(game, self._budget or solving.budget), deals[: solving.deals])
 
     def _solves(self, game: Game, deals: Deals) -> Iterator[AnyRequest]:
@@ -187,12 +201,22 @@ class ReportPlan:
     def _in_each_game(self, make: Callable[[Game, Deals], Iterable[Item]]) -> list[Item]:
         return [each for game, deals in self._deals.items() for each in make(game, deals)]
 
+    def _closer_looks(self, runner: Runner, plays: Iterable[Request[Play]]) -> list[AnyRequest]:
+        """More games for the expert, where the first ones left its win rate too wide open."""
+        deals = self._deals | self._games_beside()
+        first = [each for each in plays if each.task.with_luck and each.task.game in _HEADLINED]
+        return [
+            Request(task, deals[task.game][: deals_for_headline(rows["won"], rows["luck"])])
+            for (task, _), rows in zip(first, runner.tables(first, "checking"), strict=True)
+        ]
+
     def gather(self, runner: Runner, command: str) -> Evidence:
         """The runner stores into the report's folder, and the evidence is read back from there."""
         plays = self._in_each_game(self._ladder) + self._in_each_game(self._experiments)
+        plays_beside = list(self._plays_beside())
         solves_beside = [self._solve(*each) for each in self._games_beside().items()]
         stages: dict[str, Sequence[AnyRequest]] = {
-            "playing": _longest([*plays, *self._spider_games(), *self._plays_beside()]),
+            "playing": _longest([*plays, *self._spider_games(), *plays_beside]),
             "reviewing": self._in_each_game(self._counts),
             "solving": [*self._in_each_game(self._solves), *solves_beside],
         }
@@ -200,6 +224,8 @@ class ReportPlan:
         runner.admit(requests)
         for title, stage in stages.items():
             runner.run(stage, lambda index, rows: None, title)
+        closer_looks = self._closer_looks(runner, [*plays, *plays_beside])
+        runner.run(closer_looks, lambda index, rows: None, "playing more")
         notes = ReportNotes(command=command, players=self._named, rule_changes=self._rule_changes)
         notes.write(self._folder)
         by_length = sorted(requests, key=lambda request: len(request.deals))
