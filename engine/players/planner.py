@@ -137,7 +137,7 @@ class Planner(NamedTuple):
     unseen: Unseen
     work: Longs  # the columns and moves looked at so far: a clock that is the same on any machine
     persistent: bool  # with no real end in sight, a one-way line beats staying, whatever its score
-    varied: bool = False  # keep only ends that differ by more than reversible shuffling
+    variants: int = 0  # the most ends kept that differ only by reversible shuffling; 0 is any
     most_empties: int = 3  # that have a queue of their own
 
 
@@ -239,15 +239,21 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
 
 
 @kernel
+def _outline(planner: Planner, rules: Rules, visit: int, deals: bool) -> int:
+    """Ends that share one compete for one place. A deal tells variants apart, so it gets more."""
+    if planner.variants == 0:
+        return 2 * visit + deals + 1
+    places = planner.variants * (planner.variants if deals else 1)
+    return outline_of(rules, planner.tree.table, deals) ^ visit % places
+
+
+@kernel
 def _offer(
     planner: Planner, rules: Rules, stream: Words, value: int, visit: int, deals: bool
 ) -> None:
     value += draw_below(stream, planner.noise) if planner.noise else 0
     if would_keep(planner.ends, value):
-        outline = 2 * visit + deals + 1
-        if planner.varied:
-            outline = outline_of(rules, planner.tree.table, deals)
-        offer_end(planner.ends, value, visit, deals, outline)
+        offer_end(planner.ends, value, visit, deals, _outline(planner, rules, visit, deals))
 
 
 @kernel

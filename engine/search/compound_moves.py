@@ -7,6 +7,7 @@ from pauchok.engine.game.cards import ACE, ANY_SUIT, is_face_down, rank_of
 from pauchok.engine.game.moves import (
     DEAL,
     count_of,
+    from_column,
     head_level,
     make_move,
     move_at,
@@ -120,11 +121,16 @@ def split_compound_move(rules: Rules, table: Table, line: Shorts, index: int, le
 
 @routine
 def spell_out(rules: Rules, table: Table, line: Shorts, length: int) -> int:
-    """Rewrite a line in plain moves, playing it on `table`. Returns its new length."""
+    """Rewrite a line in plain moves, playing it on `table`. Returns its new length.
+
+    A line that would outgrow its array is cut short.
+    """
     index = 0
-    while index < length and move_at(line, index) > DEAL:
+    while index < length and move_at(line, index) >= DEAL:
         move = move_at(line, index)
-        if count_of(move) > movable_count(rules, table, source_of(move)):
+        if from_column(move) and count_of(move) > movable_count(rules, table, source_of(move)):
+            if length + 2 > len(line):
+                return index
             split_compound_move(rules, table, line, index, length)
             length += 2
         else:

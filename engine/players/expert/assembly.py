@@ -10,11 +10,11 @@ from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import MAX_CARDS, new_table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
-from pauchok.engine.players.expert.halving import new_halving
 from pauchok.engine.players.expert.lookahead import RolloutSearch
 from pauchok.engine.players.expert.network import NO_NETWORK, new_weights
 from pauchok.engine.players.expert.network_files import ValueModel
 from pauchok.engine.players.expert.player import Expert
+from pauchok.engine.players.expert.racing import Stage, new_standings
 from pauchok.engine.players.expert.shipped import has_network, network_of, shipped_model
 from pauchok.engine.players.fitting.fits import Fits
 from pauchok.engine.players.planner import Planner, new_planner
@@ -24,29 +24,38 @@ from pauchok.engine.search.tree import new_tree
 from pauchok.engine.search.weights import shipped_weights
 from pauchok.engine.solver.search import new_guide
 
+DEFAULT_BUDGET = 10_000
+
 
 class _TimeShares(NamedTuple):
-    """How a family's expert shares out its time."""
+    """How a family's expert shares out its time, at the default budget."""
 
-    most_contenders: int
-    budget_per_sample: int
-    budget_per_plan: int  # planning gets one budget, and another for each time this fits in it
+    planning: int
+    variants: int
+    price: float
+    final_budget: int
 
 
-# With one deck most plans run out of positions early, so the few long ones cost little. In Spider
-# they take most of the time, and gain the most.
+# With one deck most plans run out of positions early, and samples take most of the time. Spider's
+# plans gain by going on, and a short search after a sample misses much of what it offers.
 _TIME_SHARES = {
-    "spiderette-1": _TimeShares(28, 300, 3000),
-    "spiderette-2": _TimeShares(32, 300, 3000),
-    "spiderette-4": _TimeShares(48, 450, 3000),
-    "spidike": _TimeShares(48, 900, 20_000),
-    "spider-2": _TimeShares(24, 1250, 5000),
-    "spider-4": _TimeShares(32, 1000, 1400),
+    "spiderette-1": _TimeShares(20_000, 3, 2e-5, 0),
+    "spiderette-2": _TimeShares(30_000, 3, 1.5e-5, 0),
+    "spiderette-4": _TimeShares(30_000, 3, 1e-5, 0),
+    "spidike": _TimeShares(20_000, 0, 1e-6, 200),
+    "spider-2": _TimeShares(30_000, 2, 1e-5, 400),
+    "spider-4": _TimeShares(160_000, 2, 3e-6, 1500),
 }
-_PLANNER_BUDGET = 2000
-_MOST_PLANNING = 200_000  # positions, for the sake of memory
+_MOST_PLANNING = 400_000  # positions, for the sake of memory
 _MOST_CANDIDATES = 64
+_MOST_CONTENDERS = 48
+_MOST_SAMPLES = 4096
 _LEAST_LOOKING_AHEAD = 450  # below this budget rollouts would triple the time, and gain nothing
+_FINALISTS, _SOLVER_FINALISTS = 6, 16
+_TRUST_IN_FIRST_ROUND = 3.0
+_MOST_FINAL_SCALE = 4
+_SOLVER_COST = 10  # short searches
+_PLANNING_WITHOUT_NETWORK = 2000
 _CANDIDATES_WITHOUT_NETWORK = 16
 _LONGEST_DIVE = 200  # positions
 
@@ -57,30 +66,36 @@ class ExpertBudgets(NamedTuple):
     planning: int
     endgame_budget: int
     candidates: int  # the ends that planning keeps, all of which may meet the last three cards
-    samples: int
+    samples: int  # for one end, at most; with none there is no look-ahead
     rollout_budget: int
     rollout_endgame_budget: int
-    varied: bool = False
-    contenders: int = 0  # the best of the candidates, which are sampled
+    varied: int = 0  # the planner's `variants`
+    price: float = 0.0  # the chance of a win that one more sample must be expected to gain
+    final_budget: int = 0  # after each sample of a final; with none, only the solver holds one
 
     @classmethod
     def of(cls, budget: int, game: Game) -> "ExpertBudgets":
-        """Many samples with a short search after each beat few samples with a long one."""
-        shares, decks = _TIME_SHARES[nearest_family(game, _TIME_SHARES)], game.variant.decks
-        budgets = cls(
-            min(budget * (1 + budget // shares.budget_per_plan), _MOST_PLANNING),
+        shares = _TIME_SHARES[nearest_family(game, _TIME_SHARES)]
+        scale, decks = budget / DEFAULT_BUDGET, game.variant.decks
+        more_planning = int((shares.planning - DEFAULT_BUDGET) * scale * min(scale, 1))
+        looks_ahead = budget >= _LEAST_LOOKING_AHEAD
+        return cls(
+            planning=min(budget + more_planning * looks_ahead, _MOST_PLANNING),
             endgame_budget=20_000 + 8 * budget,
             candidates=min(4 + budget // 150, _MOST_CANDIDATES),
-            samples=budget // shares.budget_per_sample if budget >= _LEAST_LOOKING_AHEAD else 0,
+            samples=min(budget // 16, _MOST_SAMPLES) * looks_ahead,
             rollout_budget=10 + 15 * decks + budget // 2000,
             rollout_endgame_budget=(200 + budget // 5) * decks,
-            contenders=min(4 + budget // 200, shares.most_contenders),
+            # An outline is of the columns alone, so it says too little in a game with a waste.
+            varied=0 if game.variant.has_waste else shares.variants,
+            price=shares.price / (scale * scale),
+            final_budget=int(shares.final_budget * min(scale, _MOST_FINAL_SCALE)),
         )
-        if has_network(game):
-            return budgets
-        # A longer search only finds the flaws of a linear score, so it plans as `planner` does.
-        planning = min(budget, _PLANNER_BUDGET)
-        return budgets._replace(planning=planning, candidates=_CANDIDATES_WITHOUT_NETWORK)
+
+    def without_network(self) -> "ExpertBudgets":
+        """A longer search only finds the flaws of a linear score, so it plans as `planner` does."""
+        planning = min(self.planning, _PLANNING_WITHOUT_NETWORK)
+        return self._replace(planning=planning, candidates=_CANDIDATES_WITHOUT_NETWORK, varied=0)
 
 
 def linear_model(weights: Mapping[str, float]) -> ValueModel:
@@ -108,7 +123,7 @@ def new_rollout_search(
 ) -> RolloutSearch:
     """It finds up to `lines` ends that differ by more than reversible moves."""
     return RolloutSearch(
-        planner=_guided_planner(game.rules, model, budget, lines)._replace(varied=lines > 1),
+        planner=_guided_planner(game.rules, model, budget, lines)._replace(variants=int(lines > 1)),
         guide=new_guide(to_points(shipped_weights("solver", family_of(game)))),
         tree=new_tree(game.rules, endgame_budget),
         solver_budget=endgame_budget,
@@ -120,15 +135,35 @@ def new_rollout_search(
     )
 
 
+def _final(game: Game, model: ValueModel, budgets: ExpertBudgets, first_round: Stage) -> Stage:
+    """With no longer search to offer, the first round's winner is its only contender."""
+    length = budgets.final_budget / budgets.rollout_budget
+    if length < 2:
+        return first_round._replace(contenders=1)
+    planner = _guided_planner(game.rules, model, budgets.final_budget, 1)
+    rollout = first_round.rollout._replace(planner=planner)
+    # Most searches run out of positions well within their budget.
+    return Stage(rollout, _FINALISTS, budgets.price * length / 2, _TRUST_IN_FIRST_ROUND)
+
+
 def new_expert(
     game: Game, model: ValueModel, budgets: ExpertBudgets, noise: int, stop: Bytes
 ) -> Expert:
+    if model.points_per_logit == NO_NETWORK:
+        budgets = budgets.without_network()
     planner = _guided_planner(game.rules, model, budgets.planning, budgets.candidates, noise)
     # The real endgame is solved in the rollouts' tree, which therefore has room for it.
     rollout = new_rollout_search(game, model, budgets.rollout_budget, budgets.endgame_budget, stop)
+    rollout = rollout._replace(solver_budget=budgets.rollout_endgame_budget)
+    first_round = Stage(rollout, _MOST_CONTENDERS, budgets.price)
     return Expert(
-        planner._replace(varied=budgets.varied),
-        rollout._replace(solver_budget=budgets.rollout_endgame_budget),
-        budgets.endgame_budget,
-        new_halving(budgets.contenders, budgets.samples),
+        planner=planner._replace(variants=int(budgets.varied)),
+        rollout=rollout,
+        endgame_budget=budgets.endgame_budget,
+        standings=new_standings(budgets.candidates, budgets.samples),
+        first_round=first_round,
+        final=_final(game, model, budgets, first_round),
+        solver_final=Stage(
+            rollout, _SOLVER_FINALISTS, budgets.price * _SOLVER_COST, by_solver=True
+        ),
     )

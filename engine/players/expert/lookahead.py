@@ -3,13 +3,14 @@
 Every end of one decision meets the same imagined cards, so luck cancels between them.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from pauchok.engine.game.cards import FACE_DOWN, UNSEEN
+from pauchok.engine.game.cards import FACE_DOWN, RANKS, UNSEEN, make_card
 from pauchok.engine.game.moves import DEAL
-from pauchok.engine.game.rules import Rules, apply_move
+from pauchok.engine.game.rules import Rules, apply_move, has_waste
 from pauchok.engine.game.table import (
     STOCK,
     Table,
@@ -20,7 +21,7 @@ from pauchok.engine.game.table import (
     stock_size,
     top_card,
 )
-from pauchok.engine.game.view import count_unseen, hide, list_unseen
+from pauchok.engine.game.view import count_unseen, hide, list_unseen, unseen_stock
 from pauchok.engine.kernels.jit import Bytes, Words, at, kernel, routine
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.ends import end_deals, end_value, end_visit
@@ -58,6 +59,23 @@ def shuffle_unseen(rollout: RolloutSearch, rules: Rules, view: Table, stream: Wo
     return count
 
 
+@routine
+def spread_unseen(rollout: RolloutSearch, count: int, stream: Words) -> None:
+    """Reorder the cards just shuffled, so that any first few are a fair share of each rank.
+
+    That suits samples of one card. A deal of such cards would hold too few pairs.
+    """
+    stride = count * 5 // 13  # near the golden section, which spreads them most evenly
+    while math.gcd(stride, count) != 1:
+        stride += 1
+    place = draw_below(stream, count)
+    for rank in range(1, RANKS + 1):
+        for suit in range(4):
+            for _ in range(rollout.counts[at(make_card(rank, suit))]):
+                rollout.unseen[at(place)] = make_card(rank, suit)
+                place = (place + stride) % count
+
+
 @kernel
 def _imagined_card(rollout: RolloutSearch, count: int, sample: int, place: int) -> int:
     """Each sample rotates the shuffled cards by one more; after `count`, their order is reversed.
@@ -90,7 +108,7 @@ def _imagine_cards(rollout: RolloutSearch, rules: Rules, count: int, sample: int
                 table, column, height(table, column), _imagined_card(rollout, count, sample, place)
             )
             place += 1
-    for level in range(stock_size(table), 0, -1):
+    for level in range(unseen_stock(table), 0, -1):
         set_card(table, STOCK, level, _imagined_card(rollout, count, sample, place))
         place += 1
     for column in range(rules.columns):
@@ -115,7 +133,7 @@ def _names_every_card(rules: Rules, view: Table) -> bool:
 @kernel
 def is_before_last_cards(rules: Rules, view: Table, deals: int) -> bool:
     """After so many deals, will the stock's last three cards be all that is hidden?"""
-    left = stock_size(view) - deals * rules.columns
+    left = 0 if has_waste(rules) else stock_size(view) - deals * rules.columns
     return 0 < left <= min(LAST_CARDS, rules.columns) and face_down_count(view, rules.columns) == 0
 
 

@@ -1,4 +1,4 @@
-"""The expert's turn: solve once nothing is hidden; until then plan, and sample the best ends."""
+"""The expert's turn: solve once nothing is hidden; until then plan, and race the best ends."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,6 @@ from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table
 from pauchok.engine.game.view import is_all_known
 from pauchok.engine.kernels.jit import Shorts, Words, at, implements, kernel, routine
-from pauchok.engine.players.expert.halving import SuccessiveHalving, successive_halving
 from pauchok.engine.players.expert.lookahead import (
     RolloutSearch,
     chance_after,
@@ -14,6 +13,13 @@ from pauchok.engine.players.expert.lookahead import (
     shuffle_unseen,
 )
 from pauchok.engine.players.expert.network import NO_NETWORK
+from pauchok.engine.players.expert.racing import (
+    Stage,
+    Standings,
+    enter_close_ends,
+    most_samples,
+    race,
+)
 from pauchok.engine.players.planner import Planner, search, shows_a_card, write_end
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.compound_moves import spell_out
@@ -28,7 +34,10 @@ class Expert(NamedTuple):
     planner: Planner
     rollout: RolloutSearch
     endgame_budget: int
-    halving: SuccessiveHalving
+    standings: Standings
+    first_round: Stage  # many ends, with a short search after each sample
+    final: Stage  # the best few again, with a long one
+    solver_final: Stage  # in its place, where a deal will leave only the last cards
 
 
 @routine
@@ -52,7 +61,7 @@ def try_every_order(expert: Expert, rules: Rules, view: Table, stream: Words) ->
 
 @kernel
 def _pick_end(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
-    if expert.halving.samples == 0 or not (
+    if most_samples(expert.standings) == 0 or not (
         shows_a_card(expert.planner, 0) and shows_a_card(expert.planner, 1)
     ):
         return 0
@@ -60,7 +69,10 @@ def _pick_end(expert: Expert, rules: Rules, view: Table, stream: Words) -> int:
         return try_every_order(expert, rules, view, stream)
     if expert.planner.evaluator.points_per_logit == NO_NETWORK:
         return 0
-    return successive_halving(expert.halving, expert.planner, expert.rollout, rules, view, stream)
+    enter_close_ends(expert.standings, expert.planner, rules)
+    race(expert.standings, expert.first_round, expert.planner, rules, view, stream)
+    final = expert.solver_final if is_before_last_cards(rules, view, 1) else expert.final
+    return race(expert.standings, final, expert.planner, rules, view, stream)
 
 
 @kernel
@@ -82,5 +94,7 @@ def _take_turn(expert: Expert, rules: Rules, view: Table, stream: Words, line: S
         hopeless = outcome == Outcome.EXHAUSTED
     search(expert.planner, rules, view, stream)
     length = write_plain_end(expert.planner, rules, _pick_end(expert, rules, view, stream), line)
+    if not hopeless or length == len(line):
+        return length
     line[at(length)] = RESIGN  # with no win to find, this line is the last
-    return length + hopeless
+    return length + 1
