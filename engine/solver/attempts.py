@@ -10,6 +10,7 @@ from pauchok.engine.game.table import Table
 from pauchok.engine.kernels.jit import Bytes, Shorts
 from pauchok.engine.solver import beam, exhaustive
 from pauchok.engine.solver.klondike import search as klondike
+from pauchok.engine.solver.klondike.state import new_layout
 from pauchok.engine.solver.search import LONGEST_SOLUTION, Guide
 from pauchok.engine.solver.trail import Status, line_to
 
@@ -71,7 +72,7 @@ class KlondikeSearch:
     """Ever longer dives, which share the losses that they find."""
 
     def __init__(self, rules: Rules, start: Table) -> None:
-        self._dive = klondike.new_dive(_FEWEST_LOSSES)
+        self._dive = klondike.new_dive(new_layout(), _FEWEST_LOSSES)
         self._rules = rules
         self._start = start
         self._seed = 0

@@ -4,6 +4,8 @@ In that game a card that has once been in a column offers a place for ever, and 
 that can never go up take any. `docs/solver.md` has the proof.
 """
 
+from typing import NamedTuple
+
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.kernels.jit import at, kernel, routine
 from pauchok.engine.kernels.vectors import bit_count, lowest_bit
@@ -17,6 +19,16 @@ from pauchok.engine.solver.klondike.state import (
     worth_returning,
 )
 from pauchok.engine.solver.klondike.twins import children, outnumbering, parents, unbroken
+
+
+class Reach(NamedTuple):
+    """The sets of cards that could, at some time of the easier game:"""
+
+    up: int  # lie on a foundation
+    placed: int  # lie face up in a column
+    landing: int  # find a place in a column
+    at_hand: int  # top the waste
+    face_down: int  # and those that could never turn up
 
 
 @kernel
@@ -35,11 +47,11 @@ def _opened_by(layout: Layout, stock: int, played: int) -> int:
 
 
 @routine
-def is_blocked(layout: Layout, rules: Rules, state: State) -> bool:
-    """Each set grows to hold every card of which it could ever be true."""
+def reach_of(layout: Layout, rules: Rules, state: State, kept: int) -> Reach:
+    """Each set grows until it is complete, or no card is out of reach. Heads in `kept` stay."""
     up, face_down, heads, stock = state
     placed, staying, at_hand = face_up(state), loose(state), stock.playable
-    returning = worth_returning(rules, state)
+    returning, landing = worth_returning(rules, state), 0
     while face_down or at_hand != stock.cards:
         known = up, heads, placed, at_hand
         staying &= ~up
@@ -50,7 +62,7 @@ def is_blocked(layout: Layout, rules: Rules, state: State) -> bool:
         placed |= (at_hand | on_top) & landing
         if at_hand != stock.cards and at_hand & (landing | up):
             at_hand |= _opened_by(layout, stock.cards, at_hand & (landing | up))
-        leaving = heads & (landing | up)
+        leaving = heads & (landing | up) & ~kept
         while leaving:
             head = lowest_bit(leaving)
             leaving ^= 1 << head
@@ -60,5 +72,11 @@ def is_blocked(layout: Layout, rules: Rules, state: State) -> bool:
             placed |= under
             face_down &= ~under
         if known == (up, heads, placed, at_hand):
-            return True
-    return False
+            break
+    return Reach(up, placed, landing, at_hand, face_down)
+
+
+@kernel
+def is_blocked(layout: Layout, rules: Rules, state: State) -> bool:
+    reach = reach_of(layout, rules, state, 0)
+    return reach.face_down != 0 or reach.at_hand != state.stock.cards

@@ -22,19 +22,21 @@ from pauchok.engine.solver.klondike.moves import lasting_moves, reversible_ups
 from pauchok.engine.solver.klondike.spelling import spell
 from pauchok.engine.solver.klondike.state import (
     NO_CARD,
+    STATE_FIELDS,
     Layout,
     State,
-    Stock,
     after_free_moves,
     bare,
     free_move_up,
     has_klondike_rules,
     is_finished,
     is_in_sequence,
-    new_layout,
     play,
     read_state,
     ready_to_return,
+    state_in,
+    store_state,
+    with_up,
 )
 from pauchok.engine.solver.klondike.twins import holds, parents, safe_cards, with_twins
 from pauchok.engine.solver.trail import Status
@@ -46,7 +48,7 @@ LOSS = np.dtype([("key", "u8"), ("from_stock", "i8")])
 _STANCE = np.dtype([("up", "i8"), ("origin", "i8")])
 _FRAME = np.dtype(
     [
-        *((name, "i8") for name in ("face_down", "heads", *Stock._fields)),
+        *STATE_FIELDS,
         ("key", "u8"),
         ("from_stock", "i8"),  # the cards to try as the next from the stock
         ("failed", "i8"),  # those that failed when the position was met before
@@ -71,11 +73,11 @@ class Dive(NamedTuple):
     losses: NDArray[Any]  # by the low bits of their keys; a new one evicts an old
 
 
-def new_dive(losses: int) -> Dive:
+def new_dive(layout: Layout, losses: int) -> Dive:
     """With room to remember so many losses, a power of two."""
     return Dive(
         np.zeros(3, np.int64),
-        new_layout(),
+        layout,
         np.empty(MAX_CARDS + 1, _FRAME),  # each of 52 cards steps at most twice
         np.empty(_MOST_STANCES, _STANCE),
         np.zeros(losses, LOSS),
@@ -90,7 +92,7 @@ def with_more_room(dive: Dive, losses: int) -> Dive:
 
 
 @kernel
-def _key_of(state: State) -> np.uint64:
+def key_of(state: State) -> np.uint64:
     """It leaves out which stock cards are playable: a loss lists those that were tried."""
     unmoved = state.face_down | state.heads | state.stock.cards
     key = scramble(scramble(np.uint64(unmoved)) + np.uint64(state.up))
@@ -111,8 +113,7 @@ def _note_loss(dive: Dive, key: np.uint64, from_stock: int) -> None:
 
 @kernel
 def _state_at(dive: Dive, frame: Any, stance: int) -> State:
-    stock = Stock(frame["cards"], frame["playable"], frame["next_pass"], frame["passes_left"])
-    return State(dive.stances[at(stance)]["up"], frame["face_down"], frame["heads"], stock)
+    return with_up(state_in(frame), dive.stances[at(stance)]["up"])
 
 
 @kernel
@@ -144,8 +145,7 @@ def _push(dive: Dive, state: State, key: np.uint64, from_stock: int, failed: int
     first = dive.frames[at(depth - 1)]["stances_end"] if depth else 0
     dive.counts[_DEPTH] += 1
     frame = dive.frames[at(depth)]
-    frame["face_down"], frame["heads"] = state.face_down, state.heads
-    frame["cards"], frame["playable"], frame["next_pass"], frame["passes_left"] = state.stock
+    store_state(frame, state)
     frame["key"], frame["from_stock"], frame["failed"] = key, from_stock, failed
     frame["first_stance"] = frame["stances_end"] = first
     frame["stance"] = first - 1
@@ -156,10 +156,10 @@ def _push(dive: Dive, state: State, key: np.uint64, from_stock: int, failed: int
 @kernel
 def _visit(dive: Dive, rules: Rules, state: State, from_stock: int) -> bool:
     """Go on from a position unless it is known to be lost, and say whether it is won."""
-    state = after_free_moves(dive.layout, rules, state)
+    state = after_free_moves(dive.layout, rules, state, 0)
     if is_finished(state):
         return True
-    key = _key_of(state)
+    key = key_of(state)
     loss = _loss_at(dive, key)
     is_known = loss["key"] == key
     failed = loss["from_stock"] if is_known else 0
@@ -240,6 +240,15 @@ def dive_on(dive: Dive, rules: Rules, until: int) -> Status:
     return Status.ENDED
 
 
+@routine
+def finds_win(dive: Dive, rules: Rules, state: State, budget: int) -> bool:
+    """One dive, which takes nothing over from earlier ones."""
+    for slot in range(len(dive.losses)):
+        dive.losses[at(slot)]["key"] = 0
+    dive.counts[SPENT] = 0
+    return begin_dive(dive, rules, state, 0) or dive_on(dive, rules, budget) == Status.WON
+
+
 @kernel
 def _next_card(dive: Dive, frame: Any, state: State) -> int:
     """The card that takes the foundations one move nearer to the frame's present stance."""
@@ -256,7 +265,7 @@ def spell_win(dive: Dive, rules: Rules, table: Table, state: State, line: Shorts
     in_frame = False
     while not is_finished(state):
         frame = dive.frames[at(depth)]
-        card, goes_up = NO_CARD if in_frame else free_move_up(rules, state), True
+        card, goes_up = NO_CARD if in_frame else free_move_up(rules, state, 0), True
         if card == NO_CARD:
             in_frame = state.up != dive.stances[at(frame["stance"])]["up"]
             card = _next_card(dive, frame, state) if in_frame else frame["card"]

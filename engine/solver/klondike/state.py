@@ -5,7 +5,7 @@ face-up card is loose: it lies on a parent, or is such a king. A pile can always
 parent to that card's bare twin, so where each loose card lies does not matter, and is left out.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,6 +62,9 @@ class State(NamedTuple):
     face_down: int
     heads: int
     stock: Stock
+
+
+STATE_FIELDS = [(name, "i8") for name in (*State._fields[:-1], *Stock._fields)]
 
 
 def new_layout() -> Layout:
@@ -156,6 +159,19 @@ def read_state(layout: Layout, rules: Rules, table: Table) -> State:
 
 
 @kernel
+def store_state(record: Any, state: State) -> None:
+    """In a record that has the `STATE_FIELDS`."""
+    record["up"], record["face_down"], record["heads"], stock = state
+    record["cards"], record["playable"], record["next_pass"], record["passes_left"] = stock
+
+
+@kernel
+def state_in(record: Any) -> State:
+    stock = Stock(record["cards"], record["playable"], record["next_pass"], record["passes_left"])
+    return State(record["up"], record["face_down"], record["heads"], stock)
+
+
+@kernel
 def with_up(state: State, up: int) -> State:
     return State(up, state.face_down, state.heads, state.stock)
 
@@ -238,12 +254,13 @@ def play(layout: Layout, rules: Rules, state: State, card: int, goes_up: bool) -
 
 
 @kernel
-def free_move_up(rules: Rules, state: State) -> int:
+def free_move_up(rules: Rules, state: State, kept: int) -> int:
     """A card that can go up at no risk, because it is safe or could come straight back.
 
-    A card of the stock counts only if the stock is open: taking it changes what deals turn up.
+    It is none of `kept`. A card of the stock counts only if the stock is open, since taking it
+    changes what deals turn up.
     """
-    ready, safe = ready_to_go_up(state), safe_cards(state.up)
+    ready, safe = ready_to_go_up(state) & ~kept, safe_cards(state.up)
     cards = (ready | next_up(state) & state.stock.cards * has_open_stock(rules)) & safe
     if not cards and rules.cards_return:
         cards = ready & ~state.heads
@@ -251,9 +268,9 @@ def free_move_up(rules: Rules, state: State) -> int:
 
 
 @kernel
-def after_free_moves(layout: Layout, rules: Rules, state: State) -> State:
-    card = free_move_up(rules, state)
+def after_free_moves(layout: Layout, rules: Rules, state: State, kept: int) -> State:
+    card = free_move_up(rules, state, kept)
     while card != NO_CARD:
         state = play(layout, rules, state, card, True)
-        card = free_move_up(rules, state)
+        card = free_move_up(rules, state, kept)
     return state
