@@ -9,6 +9,7 @@ from benchmarks import (
     expert,
     features,
     fitting,
+    klondike,
     learning,
     luck,
     people,
@@ -41,6 +42,11 @@ BENCHMARKS = {
     "solver-memory": solving.memory,
     "short": solving.short,
     "solvitaire": solving.beside_solvitaire,
+    "klondike-winnable": klondike.winnable,
+    "pruning": klondike.pruning,
+    "klondike-players": klondike.players,
+    "lonelybot-solver": klondike.solving_beside_lonelybot,
+    "lonelybot-player": klondike.playing_beside_lonelybot,
     "expert": expert.win_rates,
     "strength": expert.curves,
     "every-game": strength.every_game,
@@ -84,6 +90,7 @@ def main():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("--pysolfc", metavar="PATH", help="a checkout of PySolFC")
+    parser.add_argument("--lonelybot", metavar="PATH", help="a program built on its library")
     parser.add_argument("--solvitaire", metavar="PATH", help="a built Solvitaire executable")
     parser.add_argument(
         "--solvitaire-rules",

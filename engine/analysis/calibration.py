@@ -19,7 +19,8 @@ def _factors_for(game: Game, network: NetworkFile | None) -> Sequence[float] | N
 
 
 def is_calibrated(game: Game, network: NetworkFile | None = None) -> bool:
-    return _factors_for(game, network) is not None
+    """Where no card is hidden the solver judges, and no odds need fitting."""
+    return not game.variant.hides_cards or _factors_for(game, network) is not None
 
 
 def odds_round(game: Game, view: Table) -> int:

@@ -29,11 +29,10 @@ from pauchok.engine.players.ends import best_value
 from pauchok.engine.players.expert.assembly import new_rollout_search
 from pauchok.engine.players.expert.lookahead import RolloutSearch
 from pauchok.engine.players.expert.network_files import NetworkFile
-from pauchok.engine.players.expert.shipped import model_in, shipped_model
+from pauchok.engine.players.expert.shipped import model_in, network_of, shipped_model
 from pauchok.engine.players.planner import WIN
-from pauchok.engine.search.families import family_of
 
-REVISION = 3  # raise it when the same effort would give other chances
+REVISION = 4  # raise it when the same effort would give other chances
 
 _OPENINGS = 16
 _CLOSE = 0.1  # a line that the network puts this far behind the best is not looked into
@@ -61,7 +60,7 @@ class Judge:
         self, game: Game, effort: Effort, stop: Bytes, network: NetworkFile | None = None
     ) -> None:
         """`network` takes the place of the nearest shipped one."""
-        model = model_in(network) if network else shipped_model(family_of(game))
+        model = model_in(network) if network else shipped_model(network_of(game))
 
         def new_search(search: int, endgame: int, lines: int) -> RolloutSearch:
             budget = endgame * game.variant.decks**2

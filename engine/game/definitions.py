@@ -112,6 +112,10 @@ class Variant:
         return any(self.face_down_counts)
 
     @property
+    def hides_cards(self) -> bool:
+        return self.face_down or self.stock > 0
+
+    @property
     def one_by_one(self) -> bool:
         return self.leave == "one-by-one"
 

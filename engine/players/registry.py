@@ -9,7 +9,19 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.casual.player import Casual, new_casual
 from pauchok.engine.players.casual.skills import LIKING_OPTIONS, USUAL_SKILL, style_of
-from pauchok.engine.players.expert.assembly import ExpertBudgets, model_of, new_expert
+from pauchok.engine.players.expert.assembly import (
+    DEFAULT_BUDGET,
+    ExpertBudgets,
+    model_of,
+    new_expert,
+)
+from pauchok.engine.players.expert.klondike.player import (
+    KlondikeEffort,
+    KlondikeExpert,
+    klondike_expert_data,
+    new_klondike_expert,
+    suits_klondike_expert,
+)
 from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.expert.player import Expert
 from pauchok.engine.players.expert.shipped import (
@@ -89,6 +101,8 @@ def _expert_data(game: Game, candidate: NetworkFile | None, fits: Fits) -> dict[
     endgame = {"solver revision": search.REVISION} | _solver_weights(game)
     if candidate:
         return endgame
+    if suits_klondike_expert(game):
+        return klondike_expert_data(game)
     if has_network(game):
         return {"network": shipped_network(network_of(game)).digest} | endgame
     return {"planner weights": fits.weights("planner", game)} | endgame
@@ -125,7 +139,10 @@ def _new_planner(setup: Setup) -> Planner:
     )
 
 
-def _new_expert(setup: Setup) -> Expert:
+def _new_expert(setup: Setup) -> Expert | KlondikeExpert:
+    if suits_klondike_expert(setup.game) and not setup.network:
+        effort = KlondikeEffort.of(setup.options["budget"])
+        return new_klondike_expert(setup.game, effort, setup.noise, setup.stop)
     budgets = ExpertBudgets.of(setup.options["budget"], setup.game)
     model = model_in(setup.network) if setup.network else model_of(setup.game, setup.fits)
     return new_expert(setup.game, model, budgets, setup.noise, setup.stop)
@@ -168,7 +185,7 @@ KINDS = {
     "expert": Kind(
         "the planner with a value network, look-ahead and exact endgames",
         _new_expert,
-        {"budget": 10_000, "noise": 0.0, "undos": 0, "stream": 0},
+        {"budget": DEFAULT_BUDGET, "noise": 0.0, "undos": 0, "stream": 0},
         has_network=True,
         revision=4,
         shipped_data=_expert_data,

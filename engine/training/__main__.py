@@ -7,18 +7,26 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pauchok.engine.errors import PauchokError
+from pauchok.engine.players.expert.klondike.network import patterns_bytes, patterns_path
+from pauchok.engine.players.expert.klondike.player import suits_klondike_expert
 from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.expert.shipped import network_path, own_game
 from pauchok.engine.running.executors import usable_cores
 from pauchok.engine.search.weights import DATA, weights_path, weights_text
-from pauchok.engine.training.configs import NETWORK_RECIPES, TrainingConfig, games_for
+from pauchok.engine.training.configs import (
+    NETWORK_RECIPES,
+    PATTERN_GENERATIONS,
+    TrainingConfig,
+    games_for,
+    games_judged_by,
+)
 from pauchok.engine.training.odds import CALIBRATION_GAMES, with_fitted_odds
 from pauchok.engine.training.ordering import SOLVER_FAMILIES, STEPS, fit_ordering
 from pauchok.engine.training.recipes import RECIPES, follow_recipe
-from pauchok.engine.training.resuming import Training
+from pauchok.engine.training.resuming import Training, check_pytorch
 from pauchok.engine.writing import replacing, write_text
 
-OWNERS = ("greedy", "planner", "solver", "expert", "judge")
+OWNERS = ("greedy", "planner", "solver", "patterns", "expert", "judge")
 _USUAL_FOLDER = Path("results/training")
 
 
@@ -31,6 +39,17 @@ def _rebuild_weights(kind: str, family: str, seed: int, into: Path) -> None:
 def _rebuild_ordering(family: str, seed: int, into: Path) -> None:
     *_, weights = tqdm(fit_ordering(family, seed), f"solver {family}", STEPS, mininterval=10)
     write_text(weights_path("solver", family, into), weights_text(weights))
+
+
+def _rebuild_patterns(family: str, chosen: argparse.Namespace, into: Path) -> None:
+    check_pytorch()
+    from pauchok.engine.training.patterns import train
+
+    generations = max(1, round(chosen.scale * PATTERN_GENERATIONS[family]))
+    training = train(own_game(family), generations, chosen.seed)
+    *_, (network, _) = tqdm(training, f"patterns {family}", generations, mininterval=10)
+    with replacing(patterns_path(family, into)) as file:
+        file.write(patterns_bytes(network))
 
 
 def _latest_network(family: str, into: Path) -> NetworkFile:
@@ -53,9 +72,12 @@ def _rebuild_network(family: str, chosen: argparse.Namespace, into: Path) -> Non
 
 
 def _rebuild_odds(family: str, chosen: argparse.Namespace, into: Path) -> None:
-    print(f"judge {family}", file=sys.stderr)
-    network, games = _latest_network(family, into), max(1, round(chosen.scale * CALIBRATION_GAMES))
-    network = with_fitted_odds(network, own_game(family), games, chosen.seed, chosen.jobs)
+    network = _latest_network(family, into)
+    for game in games_judged_by(family):
+        print(f"judge {game.title}", file=sys.stderr)
+        games = max(1, round(chosen.scale * CALIBRATION_GAMES[game.variant.decks]))
+        plays = not suits_klondike_expert(game)
+        network = with_fitted_odds(network, game, games, chosen.seed, chosen.jobs, plays)
     with replacing(into / network_path(family).name) as file:
         file.write(network.data)
 
@@ -86,6 +108,8 @@ def _rebuild(chosen: argparse.Namespace) -> None:
                 _rebuild_weights(kind, family, chosen.seed, into)
         if "solver" in chosen.owner and family in SOLVER_FAMILIES:
             _rebuild_ordering(family, chosen.seed, into)
+        if "patterns" in chosen.owner and family in PATTERN_GENERATIONS:
+            _rebuild_patterns(family, chosen, into)
     for family in (family for family in NETWORK_RECIPES if family in chosen.family):
         if "expert" in chosen.owner:
             _rebuild_network(family, chosen, into)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pauchok.engine.game.variants import Game
+from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.players.expert.inputs import has_spider_moves
 from pauchok.engine.players.expert.shipped import games_of_networks, network_of, own_game
 
@@ -52,6 +52,8 @@ NETWORK_RECIPES = {
     "spider-4": NetworkRecipe("spider-2", 375),
 }
 
+PATTERN_GENERATIONS = {"klondike": 700, "klondike-by-threes": 1500}
+
 
 def games_for(family: str) -> tuple[Game, ...]:
     """The last batch of each generation goes to one of the other games that the network plays."""
@@ -59,3 +61,9 @@ def games_for(family: str) -> tuple[Game, ...]:
     others = [game for game in games_of_networks() if network_of(game) == family and game != own]
     others = [game for game in others if game.variant.stock] or [own]
     return tuple(game for other in others for game in (*[own] * (BATCHES - 1), other))
+
+
+def games_judged_by(family: str) -> list[Game]:
+    """The shipped games that a network is calibrated for."""
+    games = dict.fromkeys([own_game(family), *(Game.of(name, 4) for name in VARIANTS)])
+    return [game for game in games if network_of(game) == family and game.variant.hides_cards]

@@ -1,4 +1,4 @@
-"""The value network in PyTorch, its loss and its optimiser. No other module imports PyTorch."""
+"""The value network in PyTorch, its loss and its optimiser. It is imported only to train."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

@@ -26,17 +26,16 @@ from pauchok.engine.players.games import (
 from pauchok.engine.search.families import fingerprint
 from pauchok.engine.training.deals import last_training_deals
 
-CALIBRATION_GAMES = 200
+CALIBRATION_GAMES = {1: 200, 2: 30}  # by the number of decks
 _BATCH = 5
 _PRIOR = 0.5  # holds the factors near 1 where the games say little
 
 
 def _forecasts(
-    game: Game, network: NetworkFile, deals: Longs
+    game: Game, network: NetworkFile, expert: CompiledPlayer, deals: Longs
 ) -> Iterator[tuple[int, float, float]]:
     """Before each new card: the round, the judge's chance, and the result less the luck to come."""
     openings, log = numbered_openings(game, deals), new_move_log(len(deals))
-    expert = CompiledPlayer("expert", "expert", network=network)
     results = expert.play(game, openings, stream_seeds(0, deals.astype(np.uint64)), moves=log)
     judge = Judge(game, Effort(), new_stop_flag(), network)
     for opening, moves, count in zip(openings, log, results["move_count"], strict=True):
@@ -64,12 +63,13 @@ def fit_odds(game: Game, forecasts: NDArray[np.float64]) -> list[float]:
 
 
 def with_fitted_odds(
-    network: NetworkFile, game: Game, games: int, seed: int, jobs: int
+    network: NetworkFile, game: Game, games: int, seed: int, jobs: int, plays: bool = True
 ) -> NetworkFile:
-    """The network, calibrated on the games that the expert plays with it."""
+    """The network, calibrated on the expert's games. Unless it `plays` them, it only judges."""
+    expert = CompiledPlayer("expert", "expert", network=network if plays else None)
     batches = np.array_split(last_training_deals(seed, games), -(-games // _BATCH))
     with ThreadPoolExecutor(jobs) as pool:
-        found = pool.map(lambda deals: list(_forecasts(game, network, deals)), batches)
+        found = pool.map(lambda deals: list(_forecasts(game, network, expert, deals)), batches)
         factors = fit_odds(game, np.array([row for rows in found for row in rows]))
     model = network.model()
     odds = {**model.odds, fingerprint(game): factors}

@@ -1,16 +1,11 @@
-"""Trains the Klondike expert's networks by self-play, with TD(lambda) targets.
+"""Trains the Klondike expert's networks by self-play, with TD(λ) targets. It needs PyTorch."""
 
-python -m pauchok.engine.training.patterns klondike-by-threes
-"""
-
-import argparse
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from tqdm import tqdm
+from torch.nn import functional
 
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import Table, new_table, unpack
@@ -18,13 +13,7 @@ from pauchok.engine.game.variants import Game
 from pauchok.engine.kernels.jit import Bytes, Floats, Ints, Longs, at, entry, kernel
 from pauchok.engine.kernels.vectors import WIDTH
 from pauchok.engine.players.expert.klondike.inputs import MOST_ROWS, ROWS, STAGES, stage_of
-from pauchok.engine.players.expert.klondike.network import (
-    NETWORKS,
-    STEP,
-    PatternNetwork,
-    network_bytes,
-    network_path,
-)
+from pauchok.engine.players.expert.klondike.network import STEP, PatternNetwork
 from pauchok.engine.players.expert.klondike.planning import (
     SetPlanner,
     before_end,
@@ -35,12 +24,9 @@ from pauchok.engine.players.expert.klondike.planning import (
 from pauchok.engine.players.expert.klondike.rollouts import is_deduced, wins_endgame
 from pauchok.engine.players.expert.network import win_chance
 from pauchok.engine.players.games import numbered_openings
-from pauchok.engine.search.weights import DATA
 from pauchok.engine.solver.klondike.state import State, new_layout, play, read_state
 from pauchok.engine.training.deals import training_batch
-from pauchok.engine.writing import replacing
 
-GENERATIONS = {"klondike": 800, "klondike-by-threes": 1600}
 _GAMES = 200  # a generation
 _MOST_TURNS = 21  # of a game
 _POSITIONS = 100  # of a plan
@@ -112,65 +98,44 @@ class PatternModel(torch.nn.Module):
         units = self.first_layer(rows[listed], counts.cumsum(0, dtype=rows.dtype) - counts)
         return (torch.relu(units) * self.outputs[stages]).sum(1)
 
-    def network(self) -> PatternNetwork:
-        steps = (self.first_layer.weight.detach() / STEP).round().to(torch.int16)
-        return PatternNetwork(steps.numpy(), self.outputs.detach().numpy().copy())
+    def write_into(self, network: PatternNetwork) -> None:
+        """In place, since fresh arrays of this size in each generation fragment the heap."""
+        weights = self.first_layer.weight.detach().numpy()
+        np.rint(weights / STEP, out=network.first_layer, casting="unsafe")
+        network.outputs[...] = self.outputs.detach().numpy()
 
 
-def _samples_of(game: Game, network: PatternNetwork, deals: Longs) -> tuple[Samples, int]:
-    most = len(deals) * _MOST_TURNS
-    rows = np.full((most, MOST_ROWS), ROWS, np.int32)
-    samples = Samples(rows, np.zeros(most, np.int64), np.zeros(most, np.float32))
-    planner = new_set_planner(network, new_layout(), _POSITIONS, 1)
-    count, wins = _self_play(
-        planner, game.rules, numbered_openings(game, deals), new_table(), samples
-    )
-    return Samples(rows[:count], samples.stages[:count], samples.targets[:count]), wins
+def _learn(model: PatternModel, optimiser: torch.optim.Optimizer, samples: Samples) -> None:
+    """One epoch."""
+    rows, stages, targets = map(torch.from_numpy, samples)
+    for batch in torch.randperm(len(rows)).tensor_split(-(-len(rows) // _BATCH)):
+        optimiser.zero_grad(set_to_none=False)
+        logits = model(rows[batch], stages[batch])
+        loss = functional.binary_cross_entropy_with_logits(logits, targets[batch], reduction="sum")
+        loss.backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
 
 
-def train(name: str, generations: int, seed: int) -> Iterator[tuple[PatternNetwork, float]]:
+def train(game: Game, generations: int, seed: int) -> Iterator[tuple[PatternNetwork, float]]:
     """Yields the network after each generation, and the share of its games that was won."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)
-    game, model, is_met = Game.of(name, 4), PatternModel(), np.zeros(ROWS + 1, bool)
+    model, is_met = PatternModel(), np.zeros(ROWS + 1, bool)
     optimiser = torch.optim.Adam(model.parameters(), _LEARNING_RATE, eps=_EPSILON, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.02, generations)
-    network = model.network()
+    network = PatternNetwork(np.zeros((ROWS, WIDTH), np.int16), np.zeros((STAGES, WIDTH), "f4"))
+    model.write_into(network)
+    planner, most = new_set_planner(network, new_layout(), _POSITIONS, 1), _GAMES * _MOST_TURNS
+    room = Samples(np.empty((most, MOST_ROWS), "i4"), np.empty(most, "i8"), np.empty(most, "f4"))
     for generation in range(generations):
-        samples, wins = _samples_of(game, network, training_batch(seed, _GAMES, generation))
-        is_met[samples.rows] = True
-        rows, stages, targets = map(torch.from_numpy, samples)
-        for batch in torch.randperm(len(rows)).tensor_split(-(-len(rows) // _BATCH)):
-            optimiser.zero_grad()
-            logits = model(rows[batch], stages[batch])
-            loss = torch.nn.functional.binary_cross_entropy_with_logits(
-                logits, targets[batch], reduction="sum"
-            )
-            loss.backward()  # type: ignore[no-untyped-call]
-            optimiser.step()
+        room.rows.fill(ROWS)
+        openings = numbered_openings(game, training_batch(seed, _GAMES, generation))
+        count, wins = _self_play(planner, game.rules, openings, new_table(), room)
+        is_met[room.rows] = True
+        _learn(
+            model, optimiser, Samples(room.rows[:count], room.stages[:count], room.targets[:count])
+        )
         schedule.step()
-        network = model.network()
+        model.write_into(network)
         network.first_layer[~is_met[:ROWS]] = 0  # these hold only their first noise
         yield network, wins / _GAMES
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Trains a network of the Klondike expert.")
-    parser.add_argument("name", choices=NETWORKS)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--generations", type=int, help=f"of {_GAMES} games each")
-    parser.add_argument("--out", type=Path, default=DATA, help="a folder")
-    chosen = parser.parse_args()
-    generations, rates = chosen.generations or GENERATIONS[chosen.name], []
-    bar = tqdm(
-        train(chosen.name, generations, chosen.seed), chosen.name, generations, mininterval=20
-    )
-    for network, rate in bar:  # noqa: B007
-        rates.append(rate)
-        bar.set_postfix_str(f"wins {np.mean(rates[-50:]):.1%}", refresh=False)
-    with replacing(network_path(chosen.name, chosen.out)) as file:
-        file.write(network_bytes(network))
-
-
-if __name__ == "__main__":
-    main()

@@ -29,6 +29,13 @@ class TrainingRecord(msgspec.Struct):
     seconds: float = 0.0
 
 
+def check_pytorch() -> None:
+    if importlib.util.find_spec("torch") is None:
+        raise InputError(
+            "training a network needs PyTorch. Install it with: pip install 'pauchok[train]'"
+        )
+
+
 def _contents(path: Path) -> bytes | None:
     return NetworkFile.at(path).data if os.path.lexists(path) else None
 
@@ -85,10 +92,7 @@ class Training:
     def run(self, target: Path | None, jobs: int, shown: bool) -> NetworkFile:
         if target:
             check_output_file(target, (".npz",))
-        if importlib.util.find_spec("torch") is None:
-            raise InputError(
-                "training a network needs PyTorch. Install it with: pip install 'pauchok[train]'"
-            )
+        check_pytorch()
         saved = NetworkFile.at(target) if target and os.path.lexists(target) else None
         record = self._record_in(saved) if saved else TrainingRecord(self._setup)
         if saved and self._share_done(record) == 1:

@@ -1,4 +1,4 @@
-"""`random`, `greedy` and `planner` in games with a waste, or with cards that return."""
+"""The built-in players in games with a waste, or with cards that return."""
 
 import random
 
@@ -41,7 +41,7 @@ def moves_of(spec, position):
     return list(map(str, play_position(parse_player(spec), position, 0).moves))
 
 
-@pytest.mark.parametrize("spec", ["random", *THINKERS])
+@pytest.mark.parametrize("spec", ["random", *THINKERS, "expert:budget=1000"])
 def test_no_move_depends_on_a_card_that_has_not_been_seen(spec):
     rng, compared = random.Random(spec), 0
     for game in (KLONDIKE, BY_THREES, VEGAS, CASINO):

@@ -3,21 +3,38 @@
 import functools
 from pathlib import Path
 
+from pauchok.engine.game.rules import ANY_CARDS
 from pauchok.engine.game.variants import HOUSE_RULES, SUIT_COUNTS, Game
 from pauchok.engine.players.expert.network_files import NetworkFile, ValueModel
 from pauchok.engine.search.families import FAMILIES, Traits, nearest_family, traits_of
 from pauchok.engine.search.weights import DATA
 
-# The families that have one.
-NETWORKS = ("spiderette-1", "spiderette-2", "spiderette-4", "spidike", "spider-2", "spider-4")
-# The networks learned from these, at each suit count and with each house rule.
+# These networks learned from the variants below, at each suit count and with each house rule.
+_SPIDER_NETWORKS = (
+    *("spiderette-1", "spiderette-2", "spiderette-4", "spidike", "spider-2", "spider-4"),
+)
 TRAINING_VARIANTS = ("spiderette", "spidike", "will-o-the-wisp", "simple-simon", "spider")
+# Each of these learned from its own game alone.
+_ONE_GAME_NETWORKS = (
+    *("easthaven", "scorpion", "wasp", "yukon", "open-spider", "klondike", "klondike-by-threes"),
+    *("vegas-klondike", "casino-klondike", "whitehead", "westcliff"),
+)
+NETWORKS = (*_SPIDER_NETWORKS, *_ONE_GAME_NETWORKS)
 _TRAITS_OF_MOVES = ("has_waste", "one_by_one", "any_cards", "build")
+
+
+def _has_spider_play(traits: Traits) -> bool:
+    """Spider's networks carry over to any layout but two decks with every card face up."""
+    usual_moves = traits.build == "any-suit" and traits.groups not in (
+        ANY_CARDS,
+        "alternate-colours",
+    )
+    return usual_moves and not traits.has_waste and (traits.face_down or traits.decks == 1)
 
 
 def network_of(game: Game) -> str:
     """The family whose network is nearest a game, whether or not it suits it."""
-    return nearest_family(game, NETWORKS)
+    return nearest_family(game, _SPIDER_NETWORKS if _has_spider_play(traits_of(game)) else NETWORKS)
 
 
 def own_game(family: str) -> Game:
@@ -29,7 +46,8 @@ def own_game(family: str) -> Game:
 def games_of_networks() -> list[Game]:
     """The games that the networks were trained for."""
     usual = [Game.of(variant, suits) for variant in TRAINING_VARIANTS for suits in SUIT_COUNTS]
-    return [*usual, *(game.switched(rule) for game in usual for rule in HOUSE_RULES)]
+    switched = [game.switched(rule) for game in usual for rule in HOUSE_RULES]
+    return [*usual, *switched, *map(own_game, _ONE_GAME_NETWORKS)]
 
 
 @functools.cache
@@ -42,14 +60,8 @@ def was_trained_on(game: Game) -> bool:
 
 
 def has_network(game: Game) -> bool:
-    """Does a shipped network value this game well?
-
-    They carry over to other layouts. But they know only building in any suit with groups that
-    descend, and have never seen two decks with every card face up.
-    """
-    traits = traits_of(game)
-    usual_moves = traits.build == "any-suit" and traits.groups != "alternate-colours"
-    return usual_moves and not traits.any_cards and (traits.face_down or traits.decks == 1)
+    """Does a shipped network value this game well?"""
+    return _has_spider_play(traits_of(game)) or was_trained_on(game)
 
 
 def network_path(family: str) -> Path:
@@ -58,8 +70,7 @@ def network_path(family: str) -> Path:
 
 @functools.cache
 def shipped_network(family: str) -> NetworkFile:
-    """A family's own network, or else the nearest."""
-    return NetworkFile.at(network_path(network_of(FAMILIES[family])))
+    return NetworkFile.at(network_path(family))
 
 
 @functools.lru_cache(16)

@@ -1,5 +1,6 @@
 """`hint`: one line to play, and the legal moves ranked by rollouts from the view alone."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -15,9 +16,11 @@ from pauchok.engine.game.notation import Move
 from pauchok.engine.game.position import Position, Tableau, game_of, packed, table_of, view_of
 from pauchok.engine.game.table import STOCK, WASTE, is_stock_seen, pile_cards
 from pauchok.engine.game.variants import Game
-from pauchok.engine.game.view import sample_view
+from pauchok.engine.game.view import sample_view, unseen_stock
 from pauchok.engine.kernels.jit import Bytes
 from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.players.expert.klondike.player import suits_klondike_expert
+from pauchok.engine.players.expert.shipped import network_of, shipped_network
 from pauchok.engine.players.referee import Ending
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.statistics.intervals import ALPHA, wilson
@@ -44,6 +47,13 @@ class Adviser(NamedTuple):
     @property
     def _game(self) -> Game:
         return game_of(self.view)
+
+    @property
+    def _expert(self) -> CompiledPlayer:
+        """Klondike's own expert deals through an unseen stock, even if that passes cards by."""
+        if suits_klondike_expert(self._game) and unseen_stock(table_of(self.view)):
+            return dataclasses.replace(ADVISER, network=shipped_network(network_of(self._game)))
+        return ADVISER
 
     @property
     def has_forgotten_cards(self) -> bool:
@@ -96,7 +106,7 @@ class Adviser(NamedTuple):
             sample.push(first)
         if shows_a_card(seen):
             return tuple(line)
-        for move in play_position(ADVISER, sample, self.seed).moves:
+        for move in play_position(self._expert, sample, self.seed).moves:
             line.append(move)
             seen.push(move)
             if shows_a_card(seen):

@@ -23,8 +23,8 @@ from pauchok.engine.training.odds import CALIBRATION_GAMES, with_fitted_odds
 from pauchok.engine.training.resuming import Training, replace_network
 
 TIME_LIMIT = 720  # seconds
-_TEST_DEALS = {1: 1000, 2: 100}  # by the number of decks
-_FEWEST_CALIBRATION_GAMES = 50
+_TEST_DEALS = {1: 500, 2: 30}  # by the number of decks
+_FEWEST_CALIBRATION_GAMES = 30
 # For the sake of memory.
 _MOST_DEALS = 800
 _LARGEST_BUDGET = 100_000
@@ -51,7 +51,7 @@ class NetworkTuning:
         game = plan.games.one_game()
         if player.mode == UNDO:
             raise InputError("training is for honest play. Add undos afterwards.")
-        if not (game.variant.stock or game.variant.face_down):
+        if not game.variant.hides_cards:
             raise InputError(
                 f"{game.title} hides no card, so the expert solves it and needs no network."
             )
@@ -72,7 +72,10 @@ class NetworkTuning:
     def run(self, runner: Runner, target: Path | None) -> TuningResult:
         """With a target, the network is written there, and training resumes from it."""
         (game,), seed = self.training.config.games, self.training.config.seed
-        jobs, games = checked_jobs(runner.jobs), min(self.test_deals, CALIBRATION_GAMES)
+        jobs, games = (
+            checked_jobs(runner.jobs),
+            min(self.test_deals, CALIBRATION_GAMES[game.variant.decks]),
+        )
         network = self.training.run(target, jobs, runner.progress)
         log = logging.getLogger("pauchok")
         if games >= _FEWEST_CALIBRATION_GAMES and not is_calibrated(game, network):

@@ -16,7 +16,6 @@ from pauchok.engine.textfiles import check_format_version
 
 FORMAT_VERSION = 1
 STEP = 1 / 512  # of a weight of the first layer, which is a whole number so that sums are exact
-NETWORKS = ("klondike", "klondike-by-threes")
 
 
 class PatternNetwork(NamedTuple):
@@ -24,23 +23,23 @@ class PatternNetwork(NamedTuple):
     outputs: Floats  # by stage and unit
 
 
-def network_name(rules: Rules) -> str:
-    """The one for threes serves wherever several cards are turned."""
-    return NETWORKS[0] if has_open_stock(rules) else NETWORKS[1]
+def patterns_of(rules: Rules) -> str:
+    """The family whose network plays. That for threes serves wherever several cards are turned."""
+    return "klondike" if has_open_stock(rules) else "klondike-by-threes"
 
 
-def network_path(name: str, data: Path = DATA) -> Path:
-    return data / f"patterns-{name}.npz"
+def patterns_path(family: str, data: Path = DATA) -> Path:
+    return data / f"patterns-{family}.npz"
 
 
 @functools.cache
-def shipped_network(name: str) -> PatternNetwork:
-    with np.load(network_path(name)) as file:
-        check_format_version(file["format_version"].item(), FORMAT_VERSION, name)
+def shipped_patterns(family: str) -> PatternNetwork:
+    with np.load(patterns_path(family)) as file:
+        check_format_version(file["format_version"].item(), FORMAT_VERSION, family)
         return PatternNetwork(file["first_layer"], file["outputs"])
 
 
-def network_bytes(network: PatternNetwork) -> bytes:
+def patterns_bytes(network: PatternNetwork) -> bytes:
     file = io.BytesIO()
     np.savez_compressed(file, format_version=FORMAT_VERSION, **network._asdict())
     return file.getvalue()

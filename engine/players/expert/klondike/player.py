@@ -12,7 +12,8 @@ from pauchok.engine.game.table import Table, card_at, height, set_card
 from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import count_unseen, list_unseen, unseen_stock
 from pauchok.engine.kernels.jit import Bytes, Floats, Shorts, Words, at, implements, kernel, routine
-from pauchok.engine.players.expert.klondike.network import network_name, shipped_network
+from pauchok.engine.kernels.streams import draw_below
+from pauchok.engine.players.expert.klondike.network import patterns_of, shipped_patterns
 from pauchok.engine.players.expert.klondike.planning import (
     SetPlanner,
     new_set_planner,
@@ -33,10 +34,12 @@ from pauchok.engine.solver.klondike.state import State, has_klondike_rules, new_
 
 REVISION = 1  # raise it when the same budget and network would play other games
 _CLOSE = 1.0  # an end contends if its logit is within this much of the best
+_LEAST_LOOKING_AHEAD = 1000  # budget
+_POINTS_PER_CHANCE = 12_000  # so that `noise` moves it about as much as it does the usual expert
 _TRUST = 0.25  # the weight of an end's own value, beside that of its rollouts
 
 
-class Effort(NamedTuple):
+class KlondikeEffort(NamedTuple):
     positions: int  # of a plan
     contenders: int
     rollout_positions: int
@@ -44,20 +47,21 @@ class Effort(NamedTuple):
     shuffles: int  # each gives a rollout for every card that may turn up
 
     @classmethod
-    def of(cls, budget: int) -> "Effort":
+    def of(cls, budget: int) -> "KlondikeEffort":
         return cls(
             positions=min(100 + budget // 5, 20_000),
-            contenders=min(1 + budget // 2_000, 8),
+            contenders=min(3 + budget // 4_000, 8),
             rollout_positions=100,
             turns=1 + min(budget // 20_000, 3),
-            shuffles=1 + budget // 50_000,
+            shuffles=(budget >= _LEAST_LOOKING_AHEAD) + budget // 50_000,
         )
 
 
 class KlondikeExpert(NamedTuple):
     planner: SetPlanner
     rollout_planner: SetPlanner
-    effort: Effort
+    effort: KlondikeEffort
+    noise: int  # in points
     chances: Floats  # by contender
     counts: Bytes
     unseen: Bytes
@@ -65,6 +69,7 @@ class KlondikeExpert(NamedTuple):
 
 
 def suits_klondike_expert(game: Game) -> bool:
+    """It needs the stock to be known before it moves, and no face-up card under another."""
     variant = game.variant
     one_face_up = all(
         down == cards - 1
@@ -75,17 +80,20 @@ def suits_klondike_expert(game: Game) -> bool:
 
 def klondike_expert_data(game: Game) -> dict[str, Any]:
     """What decides its games, besides the budget."""
-    network = shipped_network(network_name(game.rules))
+    network = shipped_patterns(patterns_of(game.rules))
     digest = hashlib.sha256(b"".join(layer.tobytes() for layer in network)).hexdigest()[:16]
     return {"klondike revision": REVISION, "network": digest}
 
 
-def new_klondike_expert(game: Game, effort: Effort, stop: Bytes) -> KlondikeExpert:
-    network, layout = shipped_network(network_name(game.rules)), new_layout()
+def new_klondike_expert(
+    game: Game, effort: KlondikeEffort, noise: int, stop: Bytes
+) -> KlondikeExpert:
+    network, layout = shipped_patterns(patterns_of(game.rules)), new_layout()
     return KlondikeExpert(
         new_set_planner(network, layout, effort.positions, effort.contenders),
         new_set_planner(network, layout, effort.rollout_positions, 1),
         effort,
+        noise,
         np.zeros(effort.contenders, np.float32),
         np.zeros(FACES, np.uint8),
         np.zeros(FACES, np.uint8),
@@ -118,6 +126,8 @@ def _best_end(expert: KlondikeExpert, rules: Rules, state: State, ends: int, str
         ends -= 1
     for rank in range(ends):
         chances[at(rank)] = _TRUST * win_chance(planner.ends[at(rank)]["logit"])
+        if expert.noise:
+            chances[at(rank)] += draw_below(stream, expert.noise) / _POINTS_PER_CHANCE
     for _ in range(effort.shuffles if ends > 1 else 0):
         count = shuffle_face_down(state, expert.unseen, stream)
         weight = (1 - _TRUST) / (count * effort.shuffles)

@@ -62,7 +62,7 @@ def wins_endgame(planner: SetPlanner, rules: Rules, state: State) -> bool:
 def chance_from(
     planner: SetPlanner, rules: Rules, state: State, unseen: Bytes, shown: int, turns: int
 ) -> float:
-    """After so many plans, if the cards turn up in the order of `unseen`, from the one just shown."""
+    """After so many plans, if cards turn up in the order of `unseen`, from the one just shown."""
     count = bit_count(state.face_down) + 1
     while not is_deduced(state):
         if not plan(planner, rules, state):
