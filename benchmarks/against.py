@@ -11,7 +11,8 @@ import tempfile
 
 import numpy as np
 
-from benchmarks.measuring import CHECKOUT, MAIN_FAMILIES, chosen, show, timed
+from benchmarks.measuring import CHECKOUT, MAIN_FAMILIES, show, timed
+from pauchok.engine.search.families import FAMILIES
 
 DEFAULT_COMMIT = "28735ee"
 TURNS = 7
@@ -95,15 +96,18 @@ def _show_times(what, old, new, target):
     show(what, figure, target, new <= target * old)
 
 
-def _compare_calls(settings, name, deals_by_family, **arguments):
+def _compare_calls(settings, name, deals_by_family, most_time=None, **arguments):
     with contextlib.ExitStack() as stack:
         versions = [stack.enter_context(Version(tree)) for tree in _trees(settings)]
-        for game, deals in chosen(settings, deals_by_family):
+        for family, deals in deals_by_family.items():
+            if family not in (settings.games or deals_by_family):
+                continue
+            game = FAMILIES[family]
             asked = {"variants": game.variant.name, "suits": game.suits, **arguments}
             (before, old_rows), (after, new_rows) = _in_turns(versions, name, deals, **asked)
             rows = "the same" if old_rows == new_rows else "OTHER"
             what = f"{game.standard.title}, {arguments.get('players', 'solver')}, {rows} rows"
-            _show_times(what, before, after, AS_FAST)
+            _show_times(what, before, after, most_time[family] if most_time else AS_FAST)
 
 
 def players(settings):
@@ -114,8 +118,9 @@ def players(settings):
 
 def expert(settings):
     """processor time of `expert` on the same deals, beside --against"""
-    deals = dict.fromkeys(MAIN_FAMILIES, 28) | {"spider-4": 7}
-    _compare_calls(settings, "run", deals, players="expert")
+    deals = dict.fromkeys(MAIN_FAMILIES, 210) | {"spider-4": 21}
+    most_time = dict.fromkeys(MAIN_FAMILIES, 0.5) | {"spidike": 2, "spider-4": 6}
+    _compare_calls(settings, "run", deals, most_time, players="expert")
 
 
 def solver(settings):
@@ -163,4 +168,4 @@ def report(settings):
         with tempfile.TemporaryDirectory() as folder:
             _command_seconds(tree, ["report", "--out", f"{folder}/compiling", "--deals", "2"])
             times.append(_command_seconds(tree, ["report", "--out", f"{folder}/report"]))
-    _show_waits("pauchok report", *times, AS_FAST)
+    _show_waits("pauchok report", *times, 1.2)

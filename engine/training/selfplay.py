@@ -44,10 +44,9 @@ def play_batch(config: TrainingConfig, model: ValueModel, number: int) -> Batch:
         planning=config.budget,
         endgame_budget=5000 * size,
         candidates=_CANDIDATES,
-        samples=0,
         rollout_budget=config.rollout_budget,
         rollout_endgame_budget=600 * size,
-        varied=bool(number % 3),  # the third batch compares ends that differ little
+        variants=int(number % 3 > 0),  # the third batch compares ends that differ little
     )
     deals = training_batch(config.seed, config.batch_size, number)
     recorder = new_recorder(game.rules, len(deals), config.rollouts, config.bootstrap, deals[0])

@@ -28,33 +28,34 @@ DEFAULT_BUDGET = 10_000
 
 
 class _TimeShares(NamedTuple):
-    """How a family's expert shares out its time, at the default budget."""
+    """How a family's expert shares out its time at the default budget. See `ExpertBudgets`."""
 
     planning: int
     variants: int
+    contenders: int
     price: float
-    final_budget: int
+    rollout_budget: int
+    final_budget: int = 0
 
 
 # With one deck most plans run out of positions early, and samples take most of the time. Spider's
 # plans gain by going on, and a short search after a sample misses much of what it offers.
 _TIME_SHARES = {
-    "spiderette-1": _TimeShares(20_000, 3, 2e-5, 0),
-    "spiderette-2": _TimeShares(30_000, 3, 1.5e-5, 0),
-    "spiderette-4": _TimeShares(30_000, 3, 1e-5, 0),
-    "spidike": _TimeShares(20_000, 0, 1e-6, 200),
-    "spider-2": _TimeShares(30_000, 2, 1e-5, 400),
-    "spider-4": _TimeShares(160_000, 2, 3e-6, 1500),
+    "spiderette-1": _TimeShares(10_000, 3, 14, 1.8e-5, 30),
+    "spiderette-2": _TimeShares(25_000, 3, 18, 8e-6, 30),
+    "spiderette-4": _TimeShares(30_000, 3, 24, 6e-6, 30),
+    "spidike": _TimeShares(20_000, 3, 48, 1.3e-6, 60),
+    "spider-2": _TimeShares(30_000, 2, 48, 1e-5, 45, 400),
+    "spider-4": _TimeShares(160_000, 2, 48, 3e-6, 45, 1500),
 }
+_SOLVER_PRICE = 6e-5
 _MOST_PLANNING = 400_000  # positions, for the sake of memory
 _MOST_CANDIDATES = 64
-_MOST_CONTENDERS = 48
 _MOST_SAMPLES = 4096
 _LEAST_LOOKING_AHEAD = 450  # below this budget rollouts would triple the time, and gain nothing
 _FINALISTS, _SOLVER_FINALISTS = 6, 16
 _TRUST_IN_FIRST_ROUND = 3.0
 _MOST_FINAL_SCALE = 4
-_SOLVER_COST = 10  # short searches
 _PLANNING_WITHOUT_NETWORK = 2000
 _CANDIDATES_WITHOUT_NETWORK = 16
 _LONGEST_DIVE = 200  # positions
@@ -66,11 +67,13 @@ class ExpertBudgets(NamedTuple):
     planning: int
     endgame_budget: int
     candidates: int  # the ends that planning keeps, all of which may meet the last three cards
-    samples: int  # for one end, at most; with none there is no look-ahead
     rollout_budget: int
     rollout_endgame_budget: int
-    varied: int = 0  # the planner's `variants`
+    variants: int = 0  # the most candidates that differ only by reversible moves; 0 is any
+    contenders: int = 0  # the best of the candidates, which race
+    samples: int = 0  # for one end, at most; with none there is no look-ahead
     price: float = 0.0  # the chance of a win that one more sample must be expected to gain
+    solver_price: float = 0.0  # the same, for a sample that the solver settles
     final_budget: int = 0  # after each sample of a final; with none, only the solver holds one
 
     @classmethod
@@ -83,19 +86,21 @@ class ExpertBudgets(NamedTuple):
             planning=min(budget + more_planning * looks_ahead, _MOST_PLANNING),
             endgame_budget=20_000 + 8 * budget,
             candidates=min(4 + budget // 150, _MOST_CANDIDATES),
-            samples=min(budget // 16, _MOST_SAMPLES) * looks_ahead,
-            rollout_budget=10 + 15 * decks + budget // 2000,
+            rollout_budget=shares.rollout_budget + (budget - DEFAULT_BUDGET) // 2000,
             rollout_endgame_budget=(200 + budget // 5) * decks,
             # An outline is of the columns alone, so it says too little in a game with a waste.
-            varied=0 if game.variant.has_waste else shares.variants,
+            variants=0 if game.variant.has_waste else shares.variants,
+            contenders=int(shares.contenders * max(scale, 1)),
+            samples=min(budget // 16, _MOST_SAMPLES) * looks_ahead,
             price=shares.price / (scale * scale),
+            solver_price=_SOLVER_PRICE / (scale * scale),
             final_budget=int(shares.final_budget * min(scale, _MOST_FINAL_SCALE)),
         )
 
     def without_network(self) -> "ExpertBudgets":
         """A longer search only finds the flaws of a linear score, so it plans as `planner` does."""
         planning = min(self.planning, _PLANNING_WITHOUT_NETWORK)
-        return self._replace(planning=planning, candidates=_CANDIDATES_WITHOUT_NETWORK, varied=0)
+        return self._replace(planning=planning, candidates=_CANDIDATES_WITHOUT_NETWORK, variants=0)
 
 
 def linear_model(weights: Mapping[str, float]) -> ValueModel:
@@ -155,15 +160,13 @@ def new_expert(
     # The real endgame is solved in the rollouts' tree, which therefore has room for it.
     rollout = new_rollout_search(game, model, budgets.rollout_budget, budgets.endgame_budget, stop)
     rollout = rollout._replace(solver_budget=budgets.rollout_endgame_budget)
-    first_round = Stage(rollout, _MOST_CONTENDERS, budgets.price)
+    first_round = Stage(rollout, budgets.contenders, budgets.price)
     return Expert(
-        planner=planner._replace(variants=int(budgets.varied)),
+        planner=planner._replace(variants=budgets.variants),
         rollout=rollout,
         endgame_budget=budgets.endgame_budget,
         standings=new_standings(budgets.candidates, budgets.samples),
         first_round=first_round,
         final=_final(game, model, budgets, first_round),
-        solver_final=Stage(
-            rollout, _SOLVER_FINALISTS, budgets.price * _SOLVER_COST, by_solver=True
-        ),
+        solver_final=Stage(rollout, _SOLVER_FINALISTS, budgets.solver_price, by_solver=True),
     )
