@@ -20,6 +20,7 @@ from benchmarks import (
     speed,
     strength,
     tips,
+    training,
     variants,
 )
 from tests.helpers import REFERENCE
@@ -49,6 +50,7 @@ BENCHMARKS = {
     "lonelybot-player": klondike.playing_beside_lonelybot,
     "expert": expert.win_rates,
     "strength": expert.curves,
+    "tune-expert": training.random_games,
     "every-game": strength.every_game,
     "demo": variants.beside_the_demo,
     "win-rates": variants.win_rates,
@@ -104,6 +106,7 @@ def main():
     parser.add_argument(
         "--against", metavar="COMMIT", default=against.DEFAULT_COMMIT, help="to be timed beside"
     )
+    parser.add_argument("--seconds", type=float, default=150, help="of training, for tune-expert")
     settings = parser.parse_args()
     for name in settings.names:
         if name not in BENCHMARKS:

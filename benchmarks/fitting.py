@@ -22,8 +22,8 @@ LAYOUTS = ([1, 2, 3, 4, 5, 6, 7], [3] * 7, [2] * 8, [4] * 8, [3] * 10, [1, 2, 3,
 ALLOWING_MORE = ({"deal_on_empty": True}, {"empty_column": "any"}, {"groups": "any-cards"})
 
 
-def _random_game(rng):
-    keys = {key: rng.choice(values) for key, values in CHOICES.items()}
+def random_game(rng):
+    keys = {key: rng.choice(values) for key, values in CHOICES.items() if key != "stock"}
     keys |= {"columns": rng.choice(LAYOUTS), "face_down": rng.choice(["all-but-top", "none"])}
     suits = rng.choice([2, 4] if "alternate-colours" in keys.values() else [1, 2, 4])
     return Game.of(define({"name": "random", "deal_on_empty": rng.random() < 0.5, **keys}), suits)
@@ -33,20 +33,20 @@ def _random_games(kind):
     """Those that the player wins neither seldom nor nearly always, with a quick fit."""
     rng, found = random.Random(0), []
     while len(found) < RANDOM_GAMES:
-        game = _random_game(rng)
+        game = random_game(rng)
         player = parse_player(kind).with_quick_fit(game)
-        if 0.05 <= _rate(game, player, DEALS[kind] // 10) <= 0.95:
+        if 0.05 <= win_rate(game, player, DEALS[kind] // 10) <= 0.95:
             found.append(game)
     return found
 
 
-def _rate(game, player, deals):
+def win_rate(game, player, deals):
     """Played directly, since a run that wins nothing would go on to ask the solver why."""
     task = Play(game, parse_player(player) if isinstance(player, str) else player, 0)
     return task.work(deal_range(1, deals), new_stop_flag())["won"].mean()
 
 
-def _name(game):
+def name_of(game):
     keys = " ".join(str(value) for value in game.variant.keys.values())
     return f"{keys}, {game.suits} suits" if game.variant.name == "random" else game.title
 
@@ -59,9 +59,11 @@ def beside_tune(settings):
         for game in [*_random_games(kind), *(each for each in shipped if not is_main_game(each))]:
             seconds.append(timed(Fits().weights, kind, game).cpu_seconds)
             tuned = pauchok.tune(kind, variant=game.variant, suits=game.suits, jobs=1, **options)
-            default, best = (_rate(game, player, DEALS[kind]) for player in (kind, tuned.player))
+            default, best = (win_rate(game, player, DEALS[kind]) for player in (kind, tuned.player))
             gaps.append(100 * (best - default))
-            show(f"{kind}, {_name(game)}", f"{default:.1%}, tuned {best:.1%}; {seconds[-1]:.1f} s")
+            show(
+                f"{kind}, {name_of(game)}", f"{default:.1%}, tuned {best:.1%}; {seconds[-1]:.1f} s"
+            )
         mean = statistics.fmean(gaps)
         show(f"{kind}, mean points behind", f"{mean:.1f}", 3, mean <= 3)
         show(f"{kind}, most points behind", f"{max(gaps):.1f}", 8, max(gaps) < 8)
@@ -77,11 +79,11 @@ def allowing_more(settings):
     """what the default players lose by a rule that only allows more, and `planner`'s lead"""
     costs, leads = {kind: [] for kind in DEALS}, []
     for game in _random_games("greedy"):
-        rates = {kind: _rate(game, kind, deals) for kind, deals in DEALS.items()}
+        rates = {kind: win_rate(game, kind, deals) for kind, deals in DEALS.items()}
         leads.append(100 * (rates["planner"] - rates["greedy"]))
         for freer in {game.with_keys(keys) for keys in ALLOWING_MORE} - {game}:
             for kind, deals in DEALS.items():
-                costs[kind].append(100 * (rates[kind] - _rate(freer, kind, deals)))
+                costs[kind].append(100 * (rates[kind] - win_rate(freer, kind, deals)))
     for kind, each in costs.items():
         show(
             f"{kind}, most points lost in {len(each)} pairs", f"{max(each):.1f}", 3, max(each) <= 3
