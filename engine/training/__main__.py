@@ -10,7 +10,7 @@ from pauchok.engine.errors import PauchokError
 from pauchok.engine.players.expert.klondike.network import patterns_bytes, patterns_path
 from pauchok.engine.players.expert.klondike.player import suits_klondike_expert
 from pauchok.engine.players.expert.network_files import NetworkFile
-from pauchok.engine.players.expert.shipped import network_path, own_game
+from pauchok.engine.players.expert.shipped import has_network, network_path, own_game
 from pauchok.engine.running.executors import usable_cores
 from pauchok.engine.search.weights import DATA, weights_path, weights_text
 from pauchok.engine.training.configs import (
@@ -76,7 +76,7 @@ def _rebuild_odds(family: str, chosen: argparse.Namespace, into: Path) -> None:
     for game in games_judged_by(family):
         print(f"judge {game.title}", file=sys.stderr)
         games = max(1, round(chosen.scale * CALIBRATION_GAMES[game.variant.decks]))
-        plays = not suits_klondike_expert(game)
+        plays = has_network(game) and not suits_klondike_expert(game)
         network = with_fitted_odds(network, game, games, chosen.seed, chosen.jobs, plays)
     with replacing(into / network_path(family).name) as file:
         file.write(network.data)

@@ -27,14 +27,19 @@ class TrainingConfig(NamedTuple):
     def of(cls, games: tuple[Game, ...], seed: int) -> "TrainingConfig":
         """Games without Spider's moves have no long-trained network to start from.
 
-        They learn in larger steps, and need the prior: a young network deals far too early.
+        They learn in larger steps, and need the prior: a young network deals far too early. With
+        Yukon's moves a short rollout misses much, and teaches it to tidy up before each new card.
+        So there a rollout searches as far as a turn does, and the prior stays strong.
         """
-        usual = cls(games, seed)
-        if has_spider_moves(games[0].rules):
+        usual, rules = cls(games, seed), games[0].rules
+        if has_spider_moves(rules):
             return usual
-        return usual._replace(
-            budget=250, rollout_budget=16, rollouts=2, learning_rate=2e-3, prior=1.0, annealing=3000
-        )
+        young = usual._replace(learning_rate=2e-3)
+        if rules.any_cards and rules.one_by_one:
+            return young._replace(
+                budget=60, rollout_budget=60, rollouts=1, prior=2, annealing=20_000
+            )
+        return young._replace(budget=250, rollout_budget=16, rollouts=2, prior=1, annealing=3000)
 
 
 class NetworkRecipe(NamedTuple):
@@ -50,6 +55,17 @@ NETWORK_RECIPES = {
     "spidike": NetworkRecipe(None, 3750),
     "spider-2": NetworkRecipe("spiderette-2", 225),
     "spider-4": NetworkRecipe("spider-2", 375),
+    "open-spider": NetworkRecipe("spider-4", 13),
+    "easthaven": NetworkRecipe(None, 75),
+    "scorpion": NetworkRecipe(None, 89),
+    "wasp": NetworkRecipe(None, 72),
+    "yukon": NetworkRecipe(None, 42),
+    "klondike": NetworkRecipe(None, 36),
+    "klondike-by-threes": NetworkRecipe(None, 52),
+    "vegas-klondike": NetworkRecipe(None, 128),
+    "casino-klondike": NetworkRecipe(None, 82),
+    "whitehead": NetworkRecipe(None, 58),
+    "westcliff": NetworkRecipe(None, 24),
 }
 
 PATTERN_GENERATIONS = {"klondike": 700, "klondike-by-threes": 1500}

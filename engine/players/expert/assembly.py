@@ -47,6 +47,8 @@ _TIME_SHARES = {
     "spidike": _TimeShares(20_000, 3, 48, 1.3e-6, 60),
     "spider-2": _TimeShares(30_000, 2, 48, 1e-5, 45, 400),
     "spider-4": _TimeShares(160_000, 2, 48, 3e-6, 45, 1500),
+    # An outline is of the columns alone, so it says too little in a game with a waste.
+    "casino-klondike": _TimeShares(10_000, 0, 12, 5e-6, 30),
 }
 _SOLVER_PRICE = 6e-5
 _MOST_PLANNING = 400_000  # positions, for the sake of memory
@@ -88,8 +90,7 @@ class ExpertBudgets(NamedTuple):
             candidates=min(4 + budget // 150, _MOST_CANDIDATES),
             rollout_budget=shares.rollout_budget + (budget - DEFAULT_BUDGET) // 2000,
             rollout_endgame_budget=(200 + budget // 5) * decks,
-            # An outline is of the columns alone, so it says too little in a game with a waste.
-            variants=0 if game.variant.has_waste else shares.variants,
+            variants=shares.variants,
             contenders=int(shares.contenders * max(scale, 1)),
             samples=min(budget // 16, _MOST_SAMPLES) * looks_ahead,
             price=shares.price / (scale * scale),

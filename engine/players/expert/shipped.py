@@ -20,6 +20,7 @@ _ONE_GAME_NETWORKS = (
     *("vegas-klondike", "casino-klondike", "whitehead", "westcliff"),
 )
 NETWORKS = (*_SPIDER_NETWORKS, *_ONE_GAME_NETWORKS)
+_JUDGES_ONLY = ("yukon",)  # it plays no better than the planner's score
 _TRAITS_OF_MOVES = ("has_waste", "one_by_one", "any_cards", "build")
 
 
@@ -60,8 +61,9 @@ def was_trained_on(game: Game) -> bool:
 
 
 def has_network(game: Game) -> bool:
-    """Does a shipped network value this game well?"""
-    return _has_spider_play(traits_of(game)) or was_trained_on(game)
+    """Does the expert play this game by a shipped network?"""
+    is_suited = _has_spider_play(traits_of(game)) or was_trained_on(game)
+    return is_suited and network_of(game) not in _JUDGES_ONLY
 
 
 def network_path(family: str) -> Path:

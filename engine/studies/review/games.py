@@ -104,7 +104,8 @@ class GameReview:
     @property
     def cause(self) -> Cause | None:
         """None where the chances cannot bear a verdict: with no network, or with no luck at all."""
-        is_judged_well = not self.is_rough if self.network else has_network(game_of(self.opening))
+        is_suited = not self.network and has_network(game_of(self.opening))
+        is_judged_well = is_suited or not self.is_rough
         if not is_judged_well or not self.opening.view().unseen:
             return None
         if self.won:
