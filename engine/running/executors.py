@@ -1,6 +1,7 @@
 """Where work runs: requests are cut into chunks, and their results come back in order."""
 
 import collections
+import functools
 import os
 import queue
 import time
@@ -100,6 +101,11 @@ def run_in_order(
     chunks, running = pacer.cut(requests), 0
     sent: collections.deque[Sent] = collections.deque()
     finished: queue.SimpleQueue[Sent] = queue.SimpleQueue()
+
+    def note_done(request: int, chunk: AnyRequest, future: Future[Timed]) -> None:
+        """A callback that held its own future would keep the rows until a full collection."""
+        finished.put(Sent(request, chunk, future))
+
     while True:
         while sent and sent[0].future.done():
             oldest = sent.popleft()
@@ -109,8 +115,8 @@ def run_in_order(
         ):
             if (cut := next(chunks, None)) is None:
                 break
-            sent.append(entry := Sent(*cut, executor.submit(cut[1])))
-            entry.future.add_done_callback(lambda _, entry=entry: finished.put(entry))  # type: ignore[misc]
+            sent.append(Sent(*cut, executor.submit(cut[1])))
+            sent[-1].future.add_done_callback(functools.partial(note_done, *cut))
             running += 1
         if not running:
             return
