@@ -20,7 +20,7 @@ lint: $(VENV)/.installed-dev
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(NAME) $(ARGS)
 
-weights: $(VENV)/.installed
+weights: $(VENV)/.installed-dev
 	$(BIN)/python -m pauchok.engine.training --seed $(or $(SEED),0)
 
 # Adds new messages to the catalogues, and drops stale ones.
