@@ -265,7 +265,7 @@ def off_suit_over_own_lower(buried: Cards, head: Cards) -> Values:
 @_into(STOCK_LINKS)
 def stock_card(before: Cards, card: Cards) -> Values:
     """Taken off for each card in the waste or the stock."""
-    return -1.0 * ~card.floor
+    return np.asarray(-1.0 * ~card.floor)
 
 
 @_into(STOCK_LINKS)
@@ -283,7 +283,7 @@ def stock_ace(before: Cards, card: Cards) -> Values:
 @_into(STOCK_LINKS)
 def stock_king(before: Cards, card: Cards) -> Values:
     """The same, for a king."""
-    return -1.0 * card.king
+    return np.asarray(-1.0 * card.king)
 
 
 @_into(STOCK_LINKS)

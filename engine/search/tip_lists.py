@@ -240,3 +240,8 @@ def tips_text(tips: Tips) -> str:
         for tip in tips
     ]
     return "".join("\n".join(["", "[[tips]]", *lines, ""]) for lines in tables)
+
+
+def idle_passes_allowed(tips: Tips) -> int:
+    """A list with tips for when a pass has been idle needs one more pass to try them."""
+    return 2 if "idle_pass" in words_in(tips) else 1

@@ -24,7 +24,8 @@ _LABEL = np.dtype(LABEL.descr + [(name, "i8") for name in ("deals", "hidden", "c
 
 def _ranges(starts: Longs, lengths: Longs) -> Longs:
     """The numbers of several ranges, one after another."""
-    return np.repeat(starts - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
+    shifts = np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    return np.asarray(shifts + np.arange(lengths.sum()))
 
 
 class EncodedSamples(NamedTuple):

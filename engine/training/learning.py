@@ -1,7 +1,7 @@
 """The value network in PyTorch, its loss and its optimiser. It is imported only to train."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -18,7 +18,7 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _GROUPS_IN_A_MINIBATCH = 400
 # The loss is a sum, so with this epsilon an input that few samples have moves slowly. Otherwise it
 # would learn their noise.
-_ADAM = {"betas": (0.9, 0.995), "eps": 0.2, "weight_decay": 0.006, "fused": True}
+_ADAM: dict[str, Any] = {"betas": (0.9, 0.995), "eps": 0.2, "weight_decay": 0.006, "fused": True}
 _AVERAGED_SHARE = 1 / 6  # of the epochs so far, roughly
 _LEAST_VARIANCE = 0.02
 _PRIOR_POINTS = 1500  # of the linear score, for each logit of preference
@@ -85,7 +85,8 @@ class ValueNetwork(nn.Module):
         """The log-odds of a win."""
         layers, second = self.layers, self.layers["second_bias"]
         for embeddings, weights in zip(layers["first_layer"], layers["second_layer"], strict=True):
-            second = second + _SumOfEmbeddings.apply(batch.inputs, embeddings).relu() @ weights
+            first = _SumOfEmbeddings.apply(batch.inputs, embeddings)  # type: ignore[no-untyped-call]
+            second = second + first.relu() @ weights
         outputs = functional.linear(second.relu(), layers["outputs"], layers["output_bias"])
         correction = outputs.gather(1, batch.kind[:, None].long())[:, 0]
         card_levels = functional.pad(layers["card_levels"].cumsum(0), (1, 0))
@@ -145,7 +146,7 @@ class Learner:
         self._optimiser.param_groups[0]["lr"] = rate
         for batch in minibatches(samples, rng):
             self._optimiser.zero_grad()
-            loss_of(self._network(batch), batch, prior).backward()
+            loss_of(self._network(batch), batch, prior).backward()  # type: ignore[no-untyped-call]
             self._optimiser.step()
         self._average.update_parameters(self._network)
-        return self._average.module.model()
+        return cast(ValueNetwork, self._average.module).model()

@@ -50,7 +50,8 @@ def cards_to_move(picture: Frame, before: Tableau, move: Move) -> list[list[str]
         return list(picture["columns"][move.source_column][-move.cards :])
     if move.from_waste:
         return list(picture["waste"][-1:])
-    return [picture["foundations"][before.foundations.index(*moved_cards(before, move))]]
+    (card,) = moved_cards(before, move)
+    return [picture["foundations"][before.foundations.index(card)]]
 
 
 def _mark_changes(frame: Frame, before: Position, after: Position, move: Move) -> None:

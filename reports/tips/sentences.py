@@ -4,8 +4,17 @@ from collections.abc import Mapping
 
 from pauchok.engine.game.rules import UNLIMITED
 from pauchok.engine.game.variants import Game
-from pauchok.engine.players.tips.player import idle_passes_allowed
-from pauchok.engine.search.tip_lists import IS, LEAST, MOST, NOT, Term, Tip, Tips, words_in
+from pauchok.engine.search.tip_lists import (
+    IS,
+    LEAST,
+    MOST,
+    NOT,
+    Term,
+    Tip,
+    Tips,
+    idle_passes_allowed,
+    words_in,
+)
 from pauchok.reports.language import deferred, gettext, ngettext, number
 from pauchok.reports.tips.phrases import FACTS, FOUNDATION_NOTES, MEASURES, WASTE_NOTES
 from pauchok.reports.wording import listed

@@ -76,7 +76,7 @@ def read_printed(source: Source) -> WrittenDeals:
     openings = WrittenDeals(source, "boards")
     headings = {line: match for line in source.lines if (match := printed_heading(line.text))}
     ends = [line.number - 1 for line in itertools.islice(headings, 1, None)]
-    for (line, heading), end in itertools.zip_longest(headings.items(), ends):
+    for (line, (game, label)), end in itertools.zip_longest(headings.items(), ends):
         found = sort_lines(source, source.lines[line.number : end])
         columns = read_columns([each for each in found.table if each.text])
         layout = Layout(
@@ -84,7 +84,8 @@ def read_printed(source: Source) -> WrittenDeals:
             tuple(sum(card.face_down for card in column) for column in columns),
             _names(found.board.stock),
             _names(found.board.foundations),
-            *heading,
+            game,
+            label,
             waste=_names(found.board.waste),
             pass_number=found.board.pass_number,
         )

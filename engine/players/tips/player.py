@@ -54,7 +54,7 @@ from pauchok.engine.search.own_features import (
 )
 from pauchok.engine.search.pruning import thin_moves_to_empty
 from pauchok.engine.search.stock_moves import row_size
-from pauchok.engine.search.tip_lists import LEAST, MOST, Term, Tips, words_in
+from pauchok.engine.search.tip_lists import LEAST, MOST, Term, Tips, idle_passes_allowed
 
 NO_TIP = -1  # what decides a move when no tip applies
 
@@ -92,11 +92,6 @@ def _term_row(term: Term, own_words: Sequence[str]) -> tuple[Any, ...]:
     if term.operator in (MOST, LEAST):
         return word, 1 if term.operator == MOST else -1, 0, 0, False
     return word, 0, *term.bounds
-
-
-def idle_passes_allowed(tips: Tips) -> int:
-    """A list with tips for when a pass has been idle needs one more pass to try them."""
-    return 2 if "idle_pass" in words_in(tips) else 1
 
 
 def new_follower(

@@ -194,7 +194,8 @@ def _choose_step(dive: Dive, frame: Any, state: State) -> None:
         cards &= cards - 1
         promise = _promise(dive.layout, state, card, holds(frame["ups"], card))
         if seed:
-            promise += np.int64(scramble(frame["key"] + np.uint64(seed << 6 | card))) & _NOISE - 1
+            noise = np.int64(scramble(frame["key"] + np.uint64(seed << 6 | card)))
+            promise += int(noise) & _NOISE - 1
         if promise > best:
             best, frame["card"] = promise, card
     frame["goes_up"] = holds(frame["ups"], frame["card"])
