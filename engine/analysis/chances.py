@@ -31,8 +31,10 @@ from pauchok.engine.players.expert.lookahead import RolloutSearch
 from pauchok.engine.players.expert.network_files import NetworkFile
 from pauchok.engine.players.expert.shipped import model_in, network_of, shipped_model
 from pauchok.engine.players.planner import WIN
+from pauchok.engine.search.families import is_main_game
 
-REVISION = 4  # raise it when the same effort would give other chances
+REVISION = 3  # raise it when the same effort would give other chances
+_REVISED_ELSEWHERE = 1  # further revisions, which left the main games as they were
 
 _OPENINGS = 16
 _CLOSE = 0.1  # a line that the network puts this far behind the best is not looked into
@@ -51,6 +53,10 @@ class Effort(NamedTuple):
 
 
 QUICK = Effort(samples=12, search=40, endgame=600, lines=2, line_search=400, line_endgame=20_000)
+
+
+def judge_revision(game: Game) -> int:
+    return REVISION + (0 if is_main_game(game) else _REVISED_ELSEWHERE)
 
 
 class Judge:

@@ -80,6 +80,7 @@ def _remember(table: Table, never_seen: Longs) -> None:
     """Hidden cards never move, so those never seen are the lowest few of each pile."""
     for column in range(MAX_COLUMNS):
         never_seen[column] = min(never_seen[column], face_down_in(table, column))
+    never_seen[WASTE] = 0
     never_seen[STOCK] = min(never_seen[STOCK], unseen_stock(table))
 
 

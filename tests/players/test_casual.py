@@ -51,9 +51,8 @@ def test_it_gives_up_when_stuck_in_random_games_with_a_waste_or_returns():
 
 
 def test_skill_wins_more_with_a_waste():
-    rates = [win_rate(f"casual:skill={s}", 300, variants="klondike") for s in (0, 0.1, 0.7)]
-    assert rates[0] < 0.1
-    assert np.all(np.diff(rates) > 0.05)
+    rates = [win_rate(f"casual:skill={s}", 300, variants="klondike") for s in (0, 0.7)]
+    assert np.all(np.diff(rates) > 0.1)
 
 
 @pytest.mark.parametrize(

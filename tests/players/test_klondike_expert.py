@@ -5,7 +5,6 @@ import random
 import numpy as np
 import pytest
 
-import pauchok
 from pauchok.engine.game.position import numbered_position
 from pauchok.engine.players.expert.klondike.player import suits_klondike_expert
 from pauchok.engine.players.referee import Ending
@@ -68,11 +67,12 @@ def test_noise_changes_its_games():
     assert (plain["move_count"] != noisy["move_count"]).any()
 
 
-def test_a_hint_does_not_deal_past_an_ace_that_no_later_pass_would_bring_back():
-    columns = "KS/<?> KH/<?> <?> KD/<?> <?> <?> KC/<?> <?> <?> <?> 9S"
-    columns += "/<?> <?> <?> <?> <?> 9H/<?> <?> <?> <?> <?> <?> 9D"
-    position = board(f"{columns}/foundations: AS/waste: 5C AH/stock: 21", "klondike-by-threes")
-    assert pauchok.hint(position, samples=2)["move"][0] == "w>f"
+def test_a_hint_does_not_deal_past_an_ace_that_no_later_pass_would_bring_back(cli, tmp_path):
+    columns = "KS/?? KH/?? ?? KD/?? ?? ?? KC/?? ?? ?? ?? 9S/?? ?? ?? ?? ?? 9H/?? ?? ?? ?? ?? ?? 9D"
+    text = f"{columns}/foundations: AS/waste: 5C AH/stock: 21".replace("/", "\n")
+    (tmp_path / "board.txt").write_text(text)
+    advice = cli("hint --board board.txt --variant klondike-by-threes --samples 2 --format csv")
+    assert advice.out.splitlines()[1].startswith("w>f,")
 
 
 def test_a_short_training_from_nothing_learns_to_win():

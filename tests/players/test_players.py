@@ -43,7 +43,7 @@ USERS = [
 
 
 def looks(position):
-    return position.face_up, position.face_down, position.stock_size
+    return position.face_up, position.face_down, position.stock_size, position.waste
 
 
 def moves_until_the_tables_differ(player, first, second):

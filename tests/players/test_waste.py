@@ -80,7 +80,9 @@ def test_it_deals_straight_to_a_card_that_it_remembers(spec):
 
 @pytest.mark.parametrize("spec", THINKERS)
 def test_it_gives_up_at_once_when_no_card_within_reach_has_a_place(spec):
-    position = board(ONE_SUIT_LEFT + "8D KD QD 9D TD JD", "klondike-by-threes")
+    position = board(
+        ONE_SUIT_LEFT + "8D KD QD 9D TD JD", "klondike-by-threes", 4, "cards-return=false"
+    )
     record = play_position(parse_player(spec), position, 0)
     assert (record.moves, record.ending) == ([], "gave up")
 

@@ -168,7 +168,7 @@ def test_a_card_holds_the_reports_own_figures(report):
     ladder = pd.read_csv(report / "tables/ladder.csv").query("suits == 2")
     assert [player["wins"] for player in card["players"]] == ladder["wins"].tolist()
     assert (card["format_version"], card["winnable"]["deals"]) == (1, 20)
-    best = f"{ladder.loc[ladder['mode'] == 'honest', 'win_rate'].max():.0%}"
+    best = f"{ladder.set_index('player').loc['expert', 'adjusted']:.0%}"
     paragraph = ElementTree.fromstring((report / "cards/spiderette-2.html").read_text())
     assert (paragraph.tag, len(paragraph)) == ("p", 0)
     assert best in paragraph.text

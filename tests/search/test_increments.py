@@ -7,7 +7,7 @@ import pytest
 
 from pauchok.engine.game.notation import encode_move
 from pauchok.engine.game.position import numbered_position, table_of
-from pauchok.engine.game.rules import apply_move, deals_left
+from pauchok.engine.game.rules import apply_move
 from pauchok.engine.game.table import empty_count, new_table, removed_count
 from pauchok.engine.game.variants import VARIANTS, Game
 from pauchok.engine.game.view import hide
@@ -17,7 +17,13 @@ from pauchok.engine.running.single_games import play_position
 from pauchok.engine.search.features import FEATURES, LANDINGS, PROSPECTS
 from pauchok.engine.search.keys import key_after, new_keys, position_key
 from pauchok.engine.search.scores import build_scores, move_gain, score_table
-from pauchok.engine.solver.foresight import build_foresight, foresee, foreseen_gain, study_stock
+from pauchok.engine.solver.foresight import (
+    build_foresight,
+    foresee,
+    foreseen_gain,
+    rounds_left,
+    study_stock,
+)
 from tests.helpers import random_game
 
 _RNG = random.Random(0)
@@ -38,7 +44,7 @@ def _score_gaps(scores, sight, rules, table, move):
     score = score_table(scores, rules, table)
     score += move_gain(scores, rules, table, empty_count(table, rules.columns), move)
     outlook = foresee(sight, rules, table)
-    outlook += foreseen_gain(sight, rules, table, deals_left(rules, table), move)
+    outlook += foreseen_gain(sight, rules, table, rounds_left(rules, table), move)
     apply_move(rules, table, move)
     left = not rules.one_by_one and removed_count(table) != removed
     return score - score_table(scores, rules, table), outlook - foresee(sight, rules, table), left

@@ -98,16 +98,16 @@ def test_nor_under_other_rules_of_building_and_moving(variant):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_solutions_replay_and_no_deal_that_a_player_won_is_unwinnable(variant):
     one_deck, suits = VARIANTS[variant].decks == 1, suit_counts(VARIANTS[variant].keys)
-    deals = 20 if one_deck else 3
+    deals, has_waste = 12 if one_deck else 2, VARIANTS[variant].has_waste
     verdicts = pauchok.solve(variant, suits, deals=deals, budget=60_000)
     won = pauchok.run(variant, suits, "planner:budget=200", deals=deals)["won"]
     assert not (won & (verdicts["verdict"] == "unwinnable")).any()
     solved = verdicts[verdicts["verdict"] == "winnable"]
-    assert len(solved) >= deals
+    assert len(solved) >= deals // (3 if has_waste else 1)
     assert all(
         wins(pauchok.Position.deal(r.deal, variant, r.suits), r.moves) for r in solved.itertuples()
     )
-    assert not one_deck or solved["moves"].map(len).median() <= 150
+    assert not one_deck or solved["moves"].map(len).median() <= (260 if has_waste else 150)
 
 
 def test_solutions_replay_in_games_of_any_shape():

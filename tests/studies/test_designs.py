@@ -60,7 +60,7 @@ def test_every_printed_command_runs(cli, tmp_path):
         cli(shlex.split(command)[1:])
 
 
-@pytest.mark.parametrize(("deals", "said"), [(2000, "within 1 point."), (100, "about 790")])
+@pytest.mark.parametrize(("deals", "said"), [(2000, "within 1 point."), (100, "about 980")])
 def test_the_deals_said_to_be_needed_are_more_than_were_played(cli, deals, said):
     players = "random random:stream=1 --variant spiderette --suits 4"
     assert said in cli(f"compare {players} --deals {deals}").out

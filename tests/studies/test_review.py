@@ -214,7 +214,7 @@ def test_a_game_without_moves_and_a_long_deal_number_are_reviewed(cli, tmp_path)
 
 
 def test_other_games_say_that_their_chances_are_rough(cli):
-    rough = cli(f"review 1 --player greedy --variant scorpion {SMALL}").out
+    rough = cli(f"review 1 --player greedy --variant scorpion --suits 2 {SMALL}").out
     usual = cli(f"review 7 --player greedy {SMALL}").out
     assert ("rough" in rough, "bad play" in rough) == (True, False)
     assert ("rough" in usual, "bad play" in usual) == (False, True)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pauchok.engine.analysis.chances import REVISION, Effort, Judge
+from pauchok.engine.analysis.chances import Effort, Judge, judge_revision
 from pauchok.engine.analysis.losses import losses_in
 from pauchok.engine.analysis.luck import luck_in
 from pauchok.engine.analysis.seen import watch
@@ -172,7 +172,9 @@ class Review:
     @property
     def _effort_columns(self) -> dict[str, int]:
         effort = self.effort.samples * self.effort.search
-        return dict(zip(_EFFORT, (REVISION, effort, self.budget), strict=True))
+        return dict(
+            zip(_EFFORT, (judge_revision(self.source.game), effort, self.budget), strict=True)
+        )
 
     def work(self, deals: Deals, stop: Bytes) -> Columns:
         played = self.source.played(deals, stop)

@@ -96,8 +96,9 @@ def play_of(series: Series, given: Mapping[str, AnyPlayer]) -> Play:
 
 
 def _review_of(play: Play, row: Row) -> Review:
+    revision = chances.judge_revision(play.game)
     for effort in (chances.Effort(), chances.QUICK):
-        if (row["revision"], row["effort"]) == (chances.REVISION, effort.samples * effort.search):
+        if (row["revision"], row["effort"]) == (revision, effort.samples * effort.search):
             return Review(play, effort, row["budget"])
     raise CannotRepeat(Obstacle.OTHER_BUILD)
 
