@@ -32,11 +32,12 @@ def play_everything():
         _read_past_the_end(new_table())
     make_fits_tiny()
     rng = random.Random(0)
-    games = [*(Game.of(name, 4) for name in VARIANTS), *(random_game(rng) for _ in range(25))]
+    games = [Game.of(name, 4) for name in VARIANTS]
+    games += [random_game(rng, waste=index % 3 == 0, returns=True) for index in range(24)]
     players = list(map(parse_player, [*(with_budget(kind, BUDGET) for kind in KINDS), *UNDOERS]))
     for deal, game in enumerate(games, 1):
         position = numbered_position(game, deal)
-        for player in players:
+        for player in players[: -1 if game.rules.draw else None]:  # a waste may have no rounds
             record = play_position(player, position, 0)
             assert wins(position, record.moves) == (record.ending == "won")
         Solver(game, 20_000, new_stop_flag()).settle(table_of(position))

@@ -44,7 +44,8 @@ def _score_gaps(scores, sight, rules, table, move):
     score = score_table(scores, rules, table)
     score += move_gain(scores, rules, table, empty_count(table, rules.columns), move)
     outlook = foresee(sight, rules, table)
-    outlook += foreseen_gain(sight, rules, table, rounds_left(rules, table), move)
+    deals = rounds_left(rules, table)
+    outlook += foreseen_gain(sight, rules, table, deals, move) if deals else 0
     apply_move(rules, table, move)
     left = not rules.one_by_one and removed_count(table) != removed
     return score - score_table(scores, rules, table), outlook - foresee(sight, rules, table), left
