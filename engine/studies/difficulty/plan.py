@@ -148,7 +148,9 @@ class ReportPlan:
         for game, deals in self._games_beside().items():
             for player in built_in:
                 if player.name in _PLAYERS_BESIDE:
-                    yield self._rung(game, player, deals[: self._sizes.fast // 2])
+                    # A known stock gives the planner many more moves, which makes it slow.
+                    share = 5 if player.name == design.PLANNER else 2
+                    yield self._rung(game, player, deals[: self._sizes.fast // share])
 
     def _experiments(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
         sizes = self._sizes
