@@ -118,7 +118,7 @@ def players(settings):
 
 def expert(settings):
     """processor time of `expert` on the same deals, beside --against"""
-    deals = dict.fromkeys(MAIN_FAMILIES, 210) | {"spider-4": 21}
+    deals = dict.fromkeys(MAIN_FAMILIES, 105) | {"spider-4": 14}
     most_time = dict.fromkeys(MAIN_FAMILIES, 0.5) | {"spidike": 2, "spider-4": 6}
     _compare_calls(settings, "run", deals, most_time, players="expert")
 

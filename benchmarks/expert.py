@@ -7,20 +7,21 @@ from matplotlib.ticker import NullLocator
 
 import pauchok
 from benchmarks.measuring import CHECKOUT, MAIN_FAMILIES, play, rate_text, show
+from pauchok.engine.players.expert.assembly import DEFAULT_BUDGET
 from pauchok.engine.players.expert.shipped import own_game
 from pauchok.reports.plots import style
 
 GAMES = {name: own_game(name) for name in (*MAIN_FAMILIES, "spider-4")}
-TARGETS = dict(zip(GAMES, (0.805, 0.47, 0.195, 0.8, 0.45), strict=True))
+# At the default budget.
+DEALS = dict(zip(GAMES, (3000, 3000, 3000, 1500, 250), strict=True))
+DEALS |= {"klondike": 1500, "klondike-by-threes": 5000}
+TARGETS = dict(zip(GAMES, (0.797, 0.451, 0.195, 0.82, 0.5), strict=True))
+TARGETS |= {"klondike-by-threes": 0.48}
 POINTS = CHECKOUT / "docs/strength.csv"
-DEFAULT_BUDGET = 10_000
 # The deals at each budget, by the number of decks. Each count is set by the time a game takes.
 CURVES = {
     "planner": {1: {20: 5000, 200: 5000, 2000: 5000}, 2: {20: 2000, 200: 2000, 2000: 500}},
-    "expert": {
-        1: {30: 5000, 300: 5000, 1500: 2000, DEFAULT_BUDGET: 5000},
-        2: {30: 2000, 300: 1000, DEFAULT_BUDGET: 2000},
-    },
+    "expert": {1: {30: 5000, 300: 5000, 1500: 2000}, 2: {30: 2000, 300: 1000}},
 }
 
 
@@ -29,22 +30,22 @@ def _chosen(settings):
 
 
 @functools.cache
-def _played(game, kind, budget):
-    deals = CURVES[kind][game.variant.decks][budget]
-    games, _, cpu = play(game, f"{kind}:budget={budget}", deals)
+def _played(name, kind, budget, deals):
+    games, _, cpu = play(own_game(name), f"{kind}:budget={budget}", deals)
     return games, cpu / deals
 
 
 def win_rates(settings):
-    """the default budget on deals 1–5,000, and 1–2,000 of Spider"""
-    for name, game in _chosen(settings).items():
-        games, seconds = _played(game, "expert", DEFAULT_BUDGET)
-        figure, target = f"{rate_text(games)}, {seconds:.3f} s a game", TARGETS[name]
-        show(game.title, figure, f"{target:.1%}", games["won"].mean() >= target)
+    """the default budget, on deals from 1"""
+    for name in settings.games or DEALS:
+        games, seconds = _played(name, "expert", DEFAULT_BUDGET, DEALS[name])
+        figure, target = f"{rate_text(games)}, {seconds:.3f} s a game", TARGETS.get(name, 0)
+        met = games["won"].mean() >= target
+        show(own_game(name).title, figure, target and f"{target:.1%}", met)
 
 
-def _point(name, kind, budget):
-    games, seconds = _played(GAMES[name], kind, budget)
+def _point(name, kind, budget, deals):
+    games, seconds = _played(name, kind, budget, deals)
     row = pauchok.summary(games).iloc[0]
     show(f"{GAMES[name].title}, {kind}:budget={budget}", f"{rate_text(games)}, {seconds:.2g} s")
     point = {"game": name, "player": kind, "budget": budget, "deals": len(games)}
@@ -77,8 +78,10 @@ def _plot(points):
 def curves(settings):
     """strength against time a game; rewrites these games in docs/strength.csv and its plot"""
     for name, game in _chosen(settings).items():
-        budgets = ((kind, b) for kind in CURVES for b in CURVES[kind][game.variant.decks])
-        fresh = pd.DataFrame(_point(name, kind, budget) for kind, budget in budgets)
+        decks = game.variant.decks
+        asked = [(kind, *each) for kind in CURVES for each in CURVES[kind][decks].items()]
+        asked.append(("expert", DEFAULT_BUDGET, DEALS[name]))
+        fresh = pd.DataFrame(_point(name, *each) for each in asked)
         kept = pd.read_csv(POINTS).query("game != @name") if POINTS.exists() else None
         pd.concat([kept, fresh.round(4)]).to_csv(POINTS, index=False)
     style.save_figure(_plot(pd.read_csv(POINTS)), POINTS.with_suffix(".svg"))

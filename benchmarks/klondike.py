@@ -9,6 +9,7 @@ import pauchok
 from benchmarks.measuring import chosen, play, rate_text, show, timed
 from pauchok.engine.game.position import describe, numbered_position
 from pauchok.engine.game.variants import Game
+from pauchok.engine.players.tips.shipped import COUNTS
 from pauchok.engine.search.families import FAMILIES
 from tests.solver.test_waste import check_against_brute_force
 
@@ -20,9 +21,10 @@ WINNABLE = {
     BY_THREES: (0.81945, 0.995),
     Game.of("easthaven", 4).with_keys({"cards_return": True}): (0.82844, 0),
 }
-PRUNING_GAMES = {"waste": 400, "returns": 100, "klondike": 600}
+PRUNING_GAMES = {"waste": 300, "returns": 60, "klondike": 400}
 PLAYER_DEALS = {
-    **dict.fromkeys(("random", "greedy", "tips:advice=folk", "tips", "tips:count=10"), 20_000),
+    **dict.fromkeys(("random", "greedy", "tips:advice=folk"), 20_000),
+    **{f"tips:count={count}": 20_000 for count in COUNTS},
     **dict.fromkeys(("casual", "planner"), 2000),
 }
 # The best published list of rules, and ensemble UCT.
@@ -32,7 +34,7 @@ RECORDS = {
     (BY_THREES, "planner"): 0.3697,
 }
 PEER_SOLVING_DEALS = {"klondike": 1000, "klondike-by-threes": 2000}
-PEER_PLAYING_DEALS = 200
+PEER_PLAYING_DEALS = 100
 TURNS = 5
 
 

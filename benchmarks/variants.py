@@ -9,7 +9,7 @@ from pauchok.engine.game.variants import VARIANTS, Game
 DEALS = {
     "greedy": {1: 20_000, 2: 10_000},
     "planner": {1: 1000, 2: 200},
-    "expert": {1: 100, 2: 20},
+    "expert": {1: 300, 2: 20},
     "solver": {1: 100, 2: 10},
     "demo": {1: 300, 2: 100},
 }
