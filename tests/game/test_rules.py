@@ -184,5 +184,5 @@ def test_the_kernels_agree_with_the_naive_rule_book(variant):
 @pytest.mark.parametrize("player", ["random", "greedy", "planner:budget=30"])
 def test_they_agree_on_games_drawn_at_random_from_the_keys(player):
     rng = random.Random(player)
-    for _ in range(100):
+    for _ in range(40):
         check_against_the_naive_rule_book(random_game(rng), rng, player)

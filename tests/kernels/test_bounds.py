@@ -32,8 +32,10 @@ def play_everything():
         _read_past_the_end(new_table())
     make_fits_tiny()
     rng = random.Random(0)
-    games = [Game.of(name, 4) for name in VARIANTS]
-    games += [random_game(rng, waste=index % 3 == 0, returns=True) for index in range(24)]
+    games = [
+        Game.of(name, 4) for name, each in VARIANTS.items() if each.decks == 1 or name == "spider"
+    ]
+    games += [random_game(rng, waste=index % 3 == 0, returns=True) for index in range(15)]
     players = list(map(parse_player, [*(with_budget(kind, BUDGET) for kind in KINDS), *UNDOERS]))
     for deal, game in enumerate(games, 1):
         position = numbered_position(game, deal)

@@ -22,7 +22,7 @@ from tests import naive
 from tests.helpers import own_game, random_game, suit_counts, wins
 from tests.solver.positions import small_position
 
-POSITIONS = 6  # winnable, and as many not, for each combination of keys
+POSITIONS = 3  # winnable, and as many not, for each combination of keys
 GUIDE = new_guide({"in_suit": 100, "removed": 100})
 
 

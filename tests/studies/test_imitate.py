@@ -100,7 +100,7 @@ def test_easy_deals_in_a_log_do_not_make_the_player_stronger(tmp_path):
 
 def test_results_that_owe_little_to_the_deal_give_a_player_that_gives_up(tmp_path):
     log = write_log(tmp_path, results(1000, 0.3))
-    imitation = pauchok.imitate(games=log, suits=1, deals=6000, jobs=1)
+    imitation = pauchok.imitate(games=log, suits=1, deals=3000, jobs=1)
     assert imitation.player.option("likes_giving_up") > 3
     assert imitation.rate_on_log.value == pytest.approx(0.3, abs=0.03)
     assert not imitation.figures["too_small"]

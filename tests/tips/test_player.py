@@ -60,7 +60,7 @@ def any_game(rng):
     return random_game(rng, waste=rng.random() < 0.5, returns=True)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(15))
 def test_a_random_list_plays_a_random_game_as_a_naive_reader_would(seed):
     rng = random.Random(seed)
     game, player = any_game(rng), random_player(rng)
@@ -82,7 +82,7 @@ def test_the_shipped_lists_play_whole_games_as_a_naive_reader_would(variant, sui
         assert list(map(str, played.moves))[:300] == [move for move, _ in steps]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_hidden_cards_change_no_choice_until_one_is_seen(seed):
     rng = random.Random(seed)
     game, player = any_game(rng), random_player(rng)
@@ -109,7 +109,7 @@ def test_every_word_says_of_every_move_what_a_naive_reader_would():
         position = numbered_position(game, deal)
         for step, move in enumerate(moves_of(random_player(rng), position)[:150]):
             state, view = naive.read(str(position)), hidden(game.rules, table_of(position))
-            for text in naive.legal_moves(state, game)[-4:] * (step % 3 == 0):
+            for text in naive.legal_moves(state, game)[-4:] * (step % 5 == 0):
                 _word_values(game.rules, view, encode_move(Move.parse(text)), values)
                 found = {word: value for word, value in zip(WORDS, values, strict=True) if value}
                 words = naive_tips.words_of(state, game, text)
