@@ -13,6 +13,7 @@ from pauchok.engine.game.view import hidden
 from pauchok.engine.kernels.jit import entry
 from pauchok.engine.players.compiled import CompiledPlayer
 from pauchok.engine.players.referee import MOVE_LIMIT
+from pauchok.engine.players.tips.shipped import COUNTS
 from pauchok.engine.running.single_games import play_position
 from pauchok.engine.search.facts import WORDS, word_value
 from pauchok.engine.search.families import FAMILIES
@@ -275,3 +276,9 @@ def test_play_says_which_tip_chose_each_move(cli):
     assert text.count("(No tip applies.)") == tips.count(None) > 0
     assert cli("play 7 --player tips --format csv").out.startswith("step,move,what,tip\n")
     assert "(Tip 1)" in cli("play 7 --player tips --format html").out
+
+
+@pytest.mark.parametrize("variant", WITH_A_WASTE)
+def test_every_shipped_list_wins_some_games_with_a_waste(variant):
+    games = pauchok.run(variant, 4, [f"tips:count={count}" for count in COUNTS], deals=300, jobs=1)
+    assert games.groupby("player", observed=True)["won"].any().all()
