@@ -87,7 +87,7 @@ def train(agent, envs, updates):
         schedule.step()
 
 
-def main(suits=1, updates=2000, test_deals=10_000):
+def main(suits=1, updates=1000, test_deals=1000):
     torch.manual_seed(0)
     settings = {"suits": suits, "reward": "progress", "max_episode_steps": 300}
     train(agent := Agent(), gymnasium.make_vec("pauchok/Patience-v0", TABLES, **settings), updates)
