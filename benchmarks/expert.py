@@ -13,7 +13,7 @@ from pauchok.reports.plots import style
 
 GAMES = {name: own_game(name) for name in (*MAIN_FAMILIES, "spider-4")}
 # At the default budget.
-DEALS = dict(zip(GAMES, (3000, 3000, 3000, 1500, 250), strict=True))
+DEALS = dict(zip(GAMES, (3000, 3000, 3000, 1000, 175), strict=True))
 DEALS |= {"klondike": 1500, "klondike-by-threes": 5000}
 TARGETS = dict(zip(GAMES, (0.797, 0.451, 0.195, 0.82, 0.5), strict=True))
 TARGETS |= {"klondike-by-threes": 0.48}
@@ -21,7 +21,7 @@ POINTS = CHECKOUT / "docs/strength.csv"
 # The deals at each budget, by the number of decks. Each count is set by the time a game takes.
 CURVES = {
     "planner": {1: {20: 5000, 200: 5000, 2000: 5000}, 2: {20: 2000, 200: 2000, 2000: 500}},
-    "expert": {1: {30: 5000, 300: 5000, 1500: 2000}, 2: {30: 2000, 300: 1000}},
+    "expert": {1: {30: 5000, 300: 5000}, 2: {30: 2000, 300: 1000}},
 }
 
 
