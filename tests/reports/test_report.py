@@ -298,3 +298,11 @@ def test_a_name_that_would_be_broken_mathematics_is_drawn_as_text(report, tmp_pa
     figure = pauchok.plot(plays[plays["player"] == ODD_NAME].assign(player=r"$\frac$"))
     figure.savefig(tmp_path / "plot.png")
     assert figure.axes[0].get_yticklabels()[0].get_text() == r"$\frac$"
+
+
+@pytest.mark.parametrize("variant", ["klondike-by-threes", "vegas-klondike"])
+def test_a_game_with_a_waste_gets_a_whole_report(cli, tmp_path, variant):
+    cli(f"report --variant {variant} --deals 2 --budget 2000 --no-rule-changes --out r")
+    players = set(pd.read_csv(tmp_path / "r/tables/ladder.csv")["player"])
+    assert design.EXPERT in players
+    assert (design.ROUND_UNDOER in players) == (variant == "vegas-klondike")

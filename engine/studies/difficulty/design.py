@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pauchok.engine.game.variants import SUIT_COUNTS, Game
 from pauchok.engine.players.records import CASUAL
 from pauchok.engine.players.tips.shipped import COUNTS, USUAL_COUNT
+from pauchok.engine.search.stock_moves import deals_are_free
 from pauchok.engine.studies.grade.panel import PANEL
 
 RANDOM = "random"
@@ -117,7 +118,7 @@ def tips_for(game: Game) -> list[CommonTip]:
         CommonTip.EMPTY_COLUMNS: not game.rules.kings_only,
         CommonTip.COLUMNS_FOR_KINGS: game.rules.kings_only,
         CommonTip.DIG_OUT_LOW_CARDS: variant.one_by_one,
-        CommonTip.UNDO_ROUND: variant.stock > 0,
+        CommonTip.UNDO_ROUND: variant.stock > 0 and not deals_are_free(game.rules),
         CommonTip.RESTART: True,
     }
     return [tip for tip in CommonTip if applies[tip]]

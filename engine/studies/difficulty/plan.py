@@ -132,8 +132,9 @@ class ReportPlan:
         return Request(self._play(game, player), deals[:count])
 
     def _ladder(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
+        has_rounds = design.CommonTip.UNDO_ROUND in design.tips_for(game)
         for player in self._players:
-            if player.name != design.ROUND_UNDOER or game.variant.stock:
+            if player.name != design.ROUND_UNDOER or has_rounds:
                 yield self._rung(game, player, deals)
 
     def _games_beside(self) -> dict[Game, Deals]:
