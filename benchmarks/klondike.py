@@ -63,7 +63,8 @@ def pruning(settings):
     """verdicts beside those of a search with no pruning, on small positions of random games"""
     for family, games in PRUNING_GAMES.items():
         checked = check_against_brute_force(family, games, seed=1)  # raises if any differs
-        show(family, f"{checked[True]:,} wins and {checked[False]:,} losses agree")
+        agreed = f"{checked[True]:,} wins and {checked[False]:,} losses agree"
+        show(family, f"{agreed}; {checked[None]} left unknown")
 
 
 def players(settings):

@@ -67,6 +67,9 @@ def check_against_brute_force(family, games, seed=0):
             if naive.is_won(state) or (truth := can_be_won(game.rules, table)) is None:
                 continue
             answer, case = solver.settle(table), (game.variant.keys, naive.write(state))
+            if answer.winnable is None:
+                checked[None] += 1
+                continue
             assert answer.winnable == truth, case
             assert wins(position, map(decode_move, answer.moves)) == truth, case
             allowance = attempts.Allowance(BUDGET, math.inf, new_stop_flag())
@@ -80,6 +83,7 @@ def check_against_brute_force(family, games, seed=0):
 def test_verdicts_match_a_search_with_no_pruning(family, games):
     checked = check_against_brute_force(family, games)
     assert min(checked[True], checked[False]) >= games // 2
+    assert not checked[None]
 
 
 @pytest.mark.parametrize("variant", ["klondike", "klondike-by-threes", "casino-klondike"])

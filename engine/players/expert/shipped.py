@@ -20,7 +20,7 @@ _ONE_GAME_NETWORKS = (
     *("vegas-klondike", "casino-klondike", "whitehead", "westcliff"),
 )
 NETWORKS = (*_SPIDER_NETWORKS, *_ONE_GAME_NETWORKS)
-_JUDGES_ONLY = ("yukon",)  # it plays no better than the planner's score
+_JUDGES_ONLY = ("yukon", "vegas-klondike")  # they play no better than the planner's score
 _TRAITS_OF_MOVES = ("has_waste", "one_by_one", "any_cards", "build")
 
 
