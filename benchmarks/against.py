@@ -11,8 +11,8 @@ import tempfile
 
 import numpy as np
 
-from benchmarks.measuring import CHECKOUT, MAIN_FAMILIES, show, timed
-from pauchok.engine.search.families import FAMILIES
+from benchmarks.measuring import CHECKOUT, MAIN_FAMILIES, chosen, show, timed
+from pauchok.engine.search.families import family_of
 
 DEFAULT_COMMIT = "28735ee"
 TURNS = 7
@@ -99,15 +99,12 @@ def _show_times(what, old, new, target):
 def _compare_calls(settings, name, deals_by_family, most_time=None, **arguments):
     with contextlib.ExitStack() as stack:
         versions = [stack.enter_context(Version(tree)) for tree in _trees(settings)]
-        for family, deals in deals_by_family.items():
-            if family not in (settings.games or deals_by_family):
-                continue
-            game = FAMILIES[family]
+        for game, deals in chosen(settings, deals_by_family):
             asked = {"variants": game.variant.name, "suits": game.suits, **arguments}
             (before, old_rows), (after, new_rows) = _in_turns(versions, name, deals, **asked)
             rows = "the same" if old_rows == new_rows else "OTHER"
             what = f"{game.standard.title}, {arguments.get('players', 'solver')}, {rows} rows"
-            _show_times(what, before, after, most_time[family] if most_time else AS_FAST)
+            _show_times(what, before, after, most_time[family_of(game)] if most_time else AS_FAST)
 
 
 def players(settings):

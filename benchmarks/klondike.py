@@ -6,7 +6,8 @@ import subprocess
 import pandas as pd
 
 import pauchok
-from benchmarks.measuring import chosen, play, rate_text, show, timed
+from benchmarks.measuring import chosen, play, rate_text, show
+from benchmarks.solving import solve
 from pauchok.engine.game.position import describe, numbered_position
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.tips.shipped import COUNTS
@@ -39,9 +40,8 @@ TURNS = 5
 
 
 def _solve(game, deals, **options):
-    asked = {"variants": game.unchanged, "suits": game.suits, "rules": game.rules_label}
-    pauchok.solve(**asked, deals=1, budget=100_000)
-    return timed(pauchok.solve, **asked, deals=len(deals), first_deal=deals[0], **options)
+    count, rules = len(deals), game.rules_label
+    return solve(game.unchanged, game.suits, count, rules, first_deal=deals[0], **options)
 
 
 def winnable(settings):

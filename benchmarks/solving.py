@@ -39,9 +39,9 @@ PEER_TIMEOUT_MS = 5000
 PEER_MEMORY = 8 * 2**30
 
 
-def solve(variant, suits, deals, **options):
-    pauchok.solve(variant, suits, deals=1, budget=100_000)
-    return timed(pauchok.solve, variant, suits, deals=deals, **options)
+def solve(variant, suits, deals, rules=(), **options):
+    pauchok.solve(variant, suits, rules=rules, deals=1, budget=100_000)
+    return timed(pauchok.solve, variant, suits, rules=rules, deals=deals, **options)
 
 
 def chosen_targets(settings):

@@ -72,10 +72,8 @@ class NetworkTuning:
     def run(self, runner: Runner, target: Path | None) -> TuningResult:
         """With a target, the network is written there, and training resumes from it."""
         (game,), seed = self.training.config.games, self.training.config.seed
-        jobs, games = (
-            checked_jobs(runner.jobs),
-            min(self.test_deals, CALIBRATION_GAMES[game.variant.decks]),
-        )
+        jobs = checked_jobs(runner.jobs)
+        games = min(self.test_deals, CALIBRATION_GAMES[game.variant.decks])
         network = self.training.run(target, jobs, runner.progress)
         log = logging.getLogger("pauchok")
         if games >= _FEWEST_CALIBRATION_GAMES and not is_calibrated(game, network):
