@@ -1,4 +1,4 @@
-"""Digests of the engine's own files."""
+"""Digests of the engine's files, and of those that hold kernels."""
 
 import functools
 import hashlib
@@ -29,11 +29,18 @@ def engine_digest(*patterns: str) -> str:
     return hashlib.sha256(b"".join(map(_contents, paths))).hexdigest()
 
 
+def _file_of(module: str) -> Path:
+    """The engine's own modules are found without being imported."""
+    if module.startswith(_PACKAGE):
+        return ENGINE / f"{module.removeprefix(_PACKAGE).replace('.', '/')}.py"
+    return Path(getattr(sys.modules.get(module), "__file__", None) or "")
+
+
 @functools.cache
 def _source(module: str) -> bytes:
-    """Empty for what is not one of the engine's modules."""
-    path = ENGINE / f"{module.removeprefix(_PACKAGE).replace('.', '/')}.py"
-    return _contents(path) if module.startswith(_PACKAGE) and path.is_file() else b""
+    """Empty for a module that has no file of its own name."""
+    path = _file_of(module)
+    return _contents(path) if path.is_file() else b""
 
 
 def remember_source(module: str) -> None:

@@ -28,7 +28,7 @@ def scaled(number):
     return number * factor()
 """
 PROGRAM = """
-from pauchok.engine.high import scaled
+from {module} import scaled
 print(*map(scaled, [{numbers}]), "compiled", len(scaled.stats.cache_misses))
 """
 
@@ -81,10 +81,10 @@ def engine(tmp_path):
     return copy / "engine"
 
 
-def start(engine, numbers):
+def start(engine, numbers, module="pauchok.engine.high"):
     folder = engine.parent.parent
     return subprocess.Popen(
-        [sys.executable, "-B", "-c", PROGRAM.format(numbers=numbers)],
+        [sys.executable, "-B", "-c", PROGRAM.format(numbers=numbers, module=module)],
         stdout=subprocess.PIPE,
         text=True,
         cwd=folder,
@@ -114,3 +114,13 @@ def test_only_an_edit_in_an_imported_kernel_file_compiles_again(engine):
     assert output(start(engine, "3")) == "6 compiled 0"
     (engine / "low.py").write_text(LOW.replace("2", "5"))
     assert output(start(engine, "3")) == "15 compiled 1"
+
+
+def test_a_kernel_outside_the_engine_follows_its_own_file_and_its_imports(engine):
+    outside = engine.parent.parent / "outside.py"
+    outside.write_text(HIGH)
+    assert output(start(engine, "3", "outside")) == "6 compiled 1"
+    outside.write_text(HIGH.replace("*", "+"))
+    assert output(start(engine, "3", "outside")) == "5 compiled 1"
+    (engine / "low.py").write_text(LOW.replace("2", "5"))
+    assert output(start(engine, "3", "outside")) == "8 compiled 1"
