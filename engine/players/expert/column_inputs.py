@@ -31,6 +31,7 @@ from pauchok.engine.game.table import (
 from pauchok.engine.kernels.jit import INTERPRETED, Longs, Shorts, at, kernel, routine
 from pauchok.engine.kernels.streams import GOLDEN
 from pauchok.engine.kernels.vectors import bit_count
+from pauchok.engine.players.expert.blocks import put
 from pauchok.engine.players.expert.inputs import (
     COLUMN_OUTLOOK,
     COLUMN_SHAPE,
@@ -49,7 +50,6 @@ from pauchok.engine.players.expert.inputs import (
     kind_of,
     parent_faces,
     parent_kind,
-    put,
     run_match,
 )
 

@@ -1,30 +1,26 @@
 """What the network can be told about a position. No input names a suit.
 
-Each input is a block of rows, of which a few small numbers pick one. A position is a short list of
-rows. Network files hold each block by its name, so adding one leaves them valid; changing what one
-means takes a new name.
+Each input is a block of rows, and a position is a short list of rows. Network files hold each block
+by its name, so adding one leaves them valid; changing what one means takes a new name.
 
 A card's kind is all that building asks about it: its rank, with its colour or suit where those
 count. A run is in one suit, or in alternate colours where groups are.
 """
 
-import math
-from typing import Any
-
 from pauchok.engine.game.cards import ALTERNATE_COLOURS, ANY_SUIT, RANKS, SAME_SUIT, SUIT_STEP
 from pauchok.engine.game.rules import Rules, deals_left, has_waste
 from pauchok.engine.game.table import MAX_CARDS, Table, stock_size
-from pauchok.engine.kernels.jit import Shorts, at, kernel
+from pauchok.engine.kernels.jit import kernel
+from pauchok.engine.players.expert.blocks import Block, Shape, block_after, rows_in
 
 MAX_INPUTS = 16 * MAX_CARDS
-INPUTS: dict[str, tuple[int, ...]] = {}  # the size of each axis, in the order of the rows
+INPUTS: dict[str, Shape] = {}  # in the order of the rows
 
 
-def _block(name: str, *sizes: int) -> tuple[int, ...]:
-    """A block's first row, then the size of each of its five axes."""
-    first = sum(map(math.prod, INPUTS.values()))
-    INPUTS[name] = sizes
-    return (first, *sizes, *[1] * (5 - len(sizes)))
+def _block(name: str, *shape: int) -> Block:
+    block = block_after(INPUTS.values(), shape)
+    INPUTS[name] = shape
+    return block
 
 
 # These stay the same until a card shows.
@@ -69,19 +65,7 @@ PASSES = _block("passes", 4, 4, 9)
 TALON_RANK = _block("talon_rank", RANKS, 5, 3)
 TALON_USE = _block("talon_use", 5, 3, 4, 3, 2)
 TALON_ORDER = _block("talon_order", 3, 3, 3, 3, 3)
-INPUT_ROWS = sum(map(math.prod, INPUTS.values()))
-
-
-@kernel
-def put(
-    rows: Shorts, count: int, block: Any, a: int, b: int, c: int = 0, d: int = 0, e: int = 0
-) -> int:
-    """List a block's row, and return the new count. Values past an axis count as its last."""
-    row = min(a, block[1] - 1) * block[2] + min(b, block[2] - 1)
-    row = row * block[3] + min(c, block[3] - 1)
-    row = row * block[4] + min(d, block[4] - 1)
-    rows[at(count)] = block[0] + row * block[5] + min(e, block[5] - 1)
-    return count + 1
+INPUT_ROWS = rows_in(INPUTS.values())
 
 
 @kernel

@@ -26,10 +26,7 @@ from pauchok.engine.game.rules import (
     has_waste,
 )
 from pauchok.engine.game.table import (
-    STOCK,
-    WASTE,
     Table,
-    card_at,
     foundation_top,
     is_stock_seen,
     redeals,
@@ -38,6 +35,7 @@ from pauchok.engine.game.table import (
 )
 from pauchok.engine.kernels.jit import kernel, routine
 from pauchok.engine.kernels.vectors import bit_count
+from pauchok.engine.players.expert.blocks import put
 from pauchok.engine.players.expert.column_inputs import (
     ON_FACE_DOWN,
     ON_FLOOR,
@@ -70,8 +68,8 @@ from pauchok.engine.players.expert.inputs import (
     kind_of,
     parent_faces,
     parent_kind,
-    put,
 )
+from pauchok.engine.search.stock_moves import card_in_place
 
 # How a known card of the talon can be reached. Those that deals alone bring to the top come first.
 ON_TOP, COMES_UP, PASSED_OVER, SHALLOW, BURIED = range(5)
@@ -93,14 +91,6 @@ def _known_count(table: Table) -> int:
 
 
 @kernel
-def _known_card(table: Table, index: int) -> int:
-    """The talon's known cards are counted in the order of their turning."""
-    if index < waste_size(table):
-        return card_at(table, WASTE, index + 1)
-    return card_at(table, STOCK, _known_count(table) - index)
-
-
-@kernel
 def _access(rules: Rules, table: Table, index: int) -> int:
     depth, is_last = waste_size(table) - 1 - index, index + 1 == _known_count(table)
     if depth == 0:
@@ -116,8 +106,9 @@ def _access(rules: Rules, table: Table, index: int) -> int:
 def _talon_of(rules: Rules, table: Table) -> _Talon:
     known = in_reach = 0
     for index in range(_known_count(table)):
-        known |= 1 << _known_card(table, index)
-        in_reach |= (_access(rules, table, index) <= COMES_UP) << _known_card(table, index)
+        card = card_in_place(table, index + 1)
+        known |= 1 << card
+        in_reach |= (_access(rules, table, index) <= COMES_UP) << card
     return _Talon(known, in_reach)
 
 
@@ -219,7 +210,7 @@ def _describe_talon(
     count = put(rows, count, PASSES, passes, rules.draw, (stock + waste + 2) // 3)
     earlier = 0  # the faces that lie under this one once it is in the waste
     for index in range(_known_count(table)):
-        card, access = _known_card(table, index), _access(rules, table, index)
+        card, access = card_in_place(table, index + 1), _access(rules, table, index)
         landing, gap = (
             _landing(encoder, rules, card, empties),
             gap_to_foundation(rules, table, card),

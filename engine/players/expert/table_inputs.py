@@ -29,6 +29,7 @@ from pauchok.engine.kernels.vectors import (
     lowest_bit,
     packed_field,
 )
+from pauchok.engine.players.expert.blocks import put
 from pauchok.engine.players.expert.column_inputs import (
     RANK_BITS,
     describe_column,
@@ -70,7 +71,6 @@ from pauchok.engine.players.expert.inputs import (
     has_spider_moves,
     kind_of,
     parent_kind,
-    put,
     run_match,
 )
 from pauchok.engine.players.expert.strict_inputs import list_strict_inputs

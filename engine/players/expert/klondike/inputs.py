@@ -3,7 +3,6 @@
 No pattern names a suit, so what is learned of one holds for all.
 """
 
-import math
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from pauchok.engine.game.cards import (
 from pauchok.engine.game.rules import Rules
 from pauchok.engine.kernels.jit import Ints, Longs, at, kernel, routine
 from pauchok.engine.kernels.vectors import bit_count, lowest_bit
+from pauchok.engine.players.expert.blocks import Block, Shape, block_after, put, rows_in
 from pauchok.engine.search.card_sets import ALL_CARDS, KINGS
 from pauchok.engine.solver.klondike.deadlock import Reach, reach_of
 from pauchok.engine.solver.klondike.state import (
@@ -63,14 +63,12 @@ class _Next(IntEnum):
     HIGHER = 9
 
 
-Block = tuple[int, ...]  # its first row, and then the stride of each of up to six indices
-_SIZES: list[int] = []
+_SHAPES: list[Shape] = []
 
 
-def _block(*sizes: int) -> Block:
-    strides = [math.prod(sizes[index + 1 :]) for index in range(len(sizes))]
-    block = sum(_SIZES), *strides, *[0] * (6 - len(sizes))
-    _SIZES.append(math.prod(sizes))
+def _block(*shape: int) -> Block:
+    block = block_after(_SHAPES, shape)
+    _SHAPES.append(shape)
     return block
 
 
@@ -91,7 +89,7 @@ _STOCK_WITHOUT_PLACE = _block(25, _MOST_UNSEEN + 1)
 _STOCK_OUT_OF_REACH = _block(13, STAGES, 4)
 _KINGS = _block(5, 5, 5, 4, 4)
 _COLUMNS_TO_DIG = _block(8, _MOST_UNSEEN + 1, _DEEPEST + 1)
-ROWS = sum(_SIZES)
+ROWS = rows_in(_SHAPES)
 
 
 class Inputs(NamedTuple):
@@ -118,23 +116,6 @@ def new_inputs() -> Inputs:
 @kernel
 def stage_of(state: State) -> int:
     return min(STAGES - 1, (bit_count(state.face_down) - 1) // 5)
-
-
-@kernel
-def _row(block: Block, a: int, b: int, c: int = 0, d: int = 0, e: int = 0, f: int = 0) -> int:
-    first = block[0] + a * block[1] + b * block[2] + c * block[3]
-    return first + d * block[4] + e * block[5] + f * block[6]
-
-
-@kernel
-def _put(inputs: Inputs, count: int, row: int) -> int:
-    inputs.rows[at(count)] = row
-    return count + 1
-
-
-@kernel
-def _count(cards: int, most: int) -> int:
-    return min(bit_count(cards), most)
 
 
 @kernel
@@ -179,8 +160,8 @@ def _put_twins(inputs: Inputs, outlook: _Outlook, empties: int, count: int) -> i
             if pair != _UP:
                 lands = _nearness(outlook.lands_now, outlook.lands_soon, card)
                 band = (rank - 1) // 3
-                count = _put(inputs, count, _row(_TWINS_AND_PARENTS, band, pair, parent_pair))
-                count = _put(inputs, count, _row(_TWINS, rank, pair, lands))
+                count = put(inputs.rows, count, _TWINS_AND_PARENTS, band, pair, parent_pair)
+                count = put(inputs.rows, count, _TWINS, rank, pair, lands)
     return count
 
 
@@ -193,9 +174,9 @@ def _put_suits(inputs: Inputs, state: State, count: int) -> int:
         nexts &= nexts - 1
         for to_go in range(min(6, KING + 1 - rank_of(first))):
             card = first + to_go
-            unseen, band = min(inputs.unseen_to_go[at(card)], 2), min((rank_of(card) - 1) // 2, 2)
+            unseen, band = inputs.unseen_to_go[at(card)], (rank_of(card) - 1) // 2
             place, place_before = inputs.places[at(card)], inputs.places[at(card - 1)]
-            count = _put(inputs, count, _row(_IN_SUIT, to_go, unseen, place, place_before, band))
+            count = put(inputs.rows, count, _IN_SUIT, to_go, unseen, place, place_before, band)
     return count
 
 
@@ -206,13 +187,13 @@ def _put_heads(
     while heads:
         card = lowest_bit(heads)
         heads &= heads - 1
-        depth = min(layout.depth[at(card)], _DEEPEST)
+        depth = layout.depth[at(card)]
         moves = _nearness(outlook.moves_now, outlook.moves_soon, card)
         parent_pair, twin = _parent_pair(inputs, card, empties), inputs.places[at(card ^ SUIT_STEP)]
-        to_go, unseen = min(inputs.to_go[at(card)], 7), min(inputs.unseen_to_go[at(card)], 3)
-        count = _put(inputs, count, _row(_HEAD, depth, rank_of(card), moves))
-        count = _put(inputs, count, _row(_HEAD_AND_PARENTS, min(depth, 3), parent_pair, twin))
-        count = _put(inputs, count, _row(_HEAD_IN_SUIT, depth, to_go, unseen, moves))
+        to_go, unseen = inputs.to_go[at(card)], inputs.unseen_to_go[at(card)]
+        count = put(inputs.rows, count, _HEAD, depth, rank_of(card), moves)
+        count = put(inputs.rows, count, _HEAD_AND_PARENTS, depth, parent_pair, twin)
+        count = put(inputs.rows, count, _HEAD_IN_SUIT, depth, to_go, unseen, moves)
     return count
 
 
@@ -257,31 +238,25 @@ def _put_stock(
     """A card comes within reach when enough of those before it are played: these are its shifts."""
     hoped = with_twins(children(state.face_down)) | (state.face_down & next_up(state)) << 1
     hoped |= outlook.moves_soon
-    shifts = turned = 0
+    rows, shifts, turned = inputs.rows, 0, 0
     for index in range(min(size, 24)):
         card, following = inputs.stock[at(index)], inputs.stock[at(index + 1)]
         turned = turned + 1 if turned < draw else 1
         # As if three were turned: 2 for the top card of a deal, and 0 for its first.
-        phase, playable = (
-            2 if turned == draw else min(turned - 1, 1),
-            state.stock.playable >> card & 1,
-        )
+        phase = 2 if turned == draw else min(turned - 1, 1)
+        playable = state.stock.playable >> card & 1
         moves = _nearness(outlook.moves_now, outlook.moves_soon, card) + (hoped >> card & 1)
         next_moves = _nearness(outlook.moves_now, outlook.moves_soon, following)
         next_moves = next_moves + (hoped >> following & 1) if following else 4
         use = (wanted >> card & 1) + 2 * (inputs.to_go[at(card)] == 0)
-        after, relation = min((size - 1 - index) // 3, 3), _relation(card, following).value
-        count = _put(
-            inputs, count, _row(_STOCK_RANK, phase, rank_of(card), playable, shifts, int(index < 6))
+        after, relation = (size - 1 - index) // 3, _relation(card, following).value
+        count = put(
+            rows, count, _STOCK_RANK, phase, rank_of(card), playable, shifts, int(index < 6)
         )
-        count = _put(
-            inputs, count, _row(_STOCK_PROSPECTS, phase, playable, moves, next_moves, shifts, use)
-        )
-        count = _put(
-            inputs, count, _row(_STOCK_NEIGHBOUR, phase, relation, shifts, after, int(moves > 1))
-        )
+        count = put(rows, count, _STOCK_PROSPECTS, phase, playable, moves, next_moves, shifts, use)
+        count = put(rows, count, _STOCK_NEIGHBOUR, phase, relation, shifts, after, int(moves > 1))
         if moves > 1 and (playable or (shifts and holds(at_hand, card))):
-            shifts = min(shifts + 1, 3)
+            shifts += 1
     return count
 
 
@@ -295,28 +270,29 @@ def _put_totals(
     depth: int,
     count: int,
 ) -> int:
-    unseen, stock, stage = _count(state.face_down, _MOST_UNSEEN), state.stock, stage_of(state)
-    now = _count(covering & outlook.moves_now, 3)
-    soon = _count(covering & outlook.moves_soon & ~outlook.moves_now, 3)
-    room_now = _count(state.face_down & outlook.moves_now, _MOST_UNSEEN)
-    room_soon = _count(state.face_down & outlook.moves_soon, _MOST_UNSEEN)
-    stock_moves = _count(stock.playable & outlook.moves_now, 5)
-    placeless = _count(stock.cards & ~(reach.placed | reach.up), 24)
-    out_of_reach, turns = _count(stock.cards & ~reach.at_hand, 12), min(now + soon, 3)
-    count = _put(inputs, count, _row(_TURNS_IN_HAND, unseen, depth, now, soon))
-    count = _put(inputs, count, _row(_ROOM_NOW, unseen, room_now, min(turns, 1)))
-    count = _put(inputs, count, _row(_ROOM_SOON, unseen, room_soon, min(turns, 1)))
-    count = _put(inputs, count, _row(_STOCK_MOVES, _count(stock.cards, 24), stock_moves, stage))
-    count = _put(inputs, count, _row(_STOCK_WITHOUT_PLACE, placeless, unseen))
-    count = _put(inputs, count, _row(_STOCK_OUT_OF_REACH, out_of_reach, stage, turns))
-    return _put(inputs, count, _row(_COLUMNS_TO_DIG, _count(covering, 7), unseen, depth))
+    unseen, stock, stage = bit_count(state.face_down), state.stock, stage_of(state)
+    now = bit_count(covering & outlook.moves_now)
+    soon = bit_count(covering & outlook.moves_soon & ~outlook.moves_now)
+    room_now = bit_count(state.face_down & outlook.moves_now)
+    room_soon = bit_count(state.face_down & outlook.moves_soon)
+    stock_moves = bit_count(stock.playable & outlook.moves_now)
+    placeless = bit_count(stock.cards & ~(reach.placed | reach.up))
+    out_of_reach, turns = bit_count(stock.cards & ~reach.at_hand), now + soon
+    count = put(inputs.rows, count, _TURNS_IN_HAND, unseen, depth, now, soon)
+    count = put(inputs.rows, count, _ROOM_NOW, unseen, room_now, turns)
+    count = put(inputs.rows, count, _ROOM_SOON, unseen, room_soon, turns)
+    count = put(inputs.rows, count, _STOCK_MOVES, bit_count(stock.cards), stock_moves, stage)
+    count = put(inputs.rows, count, _STOCK_WITHOUT_PLACE, placeless, unseen)
+    count = put(inputs.rows, count, _STOCK_OUT_OF_REACH, out_of_reach, stage, turns)
+    return put(inputs.rows, count, _COLUMNS_TO_DIG, bit_count(covering), unseen, depth)
 
 
 @kernel
-def _kings_row(state: State, covering: int, empties: int) -> int:
-    kings = bit_count(KINGS & covering), bit_count(KINGS & state.face_down)
-    on_floor = _count(state.heads & ALL_CARDS & ~covering, 3)
-    return _row(_KINGS, kings[0], kings[1], bit_count(KINGS & state.stock.cards), empties, on_floor)
+def _put_kings(inputs: Inputs, state: State, covering: int, empties: int, count: int) -> int:
+    on_face_down, face_down = bit_count(KINGS & covering), bit_count(KINGS & state.face_down)
+    in_stock = bit_count(KINGS & state.stock.cards)
+    on_floor = bit_count(state.heads & ALL_CARDS & ~covering)
+    return put(inputs.rows, count, _KINGS, on_face_down, face_down, in_stock, empties, on_floor)
 
 
 @routine
@@ -329,9 +305,9 @@ def list_rows(inputs: Inputs, layout: Layout, rules: Rules, state: State, coveri
     moves_now = lands_now | next_up(state)
     moves_soon = (moves_now | reach.landing | reach.up | reach.up << 1) & ALL_CARDS
     outlook = _Outlook(lands_now, lands_now | reach.landing, moves_now, moves_soon)
-    empties, depth = min(empty_columns(rules, state), 3), min(layout.depth[UNSEEN], _DEEPEST)
+    empties, depth = min(empty_columns(rules, state), 3), layout.depth[UNSEEN]
     _note_places(inputs, state, covering)
-    count = _put(inputs, 0, _kings_row(state, covering, empties))
+    count = _put_kings(inputs, state, covering, empties, 0)
     count = _put_totals(inputs, state, outlook, reach, covering, depth, count)
     count = _put_twins(inputs, outlook, empties, count)
     count = _put_suits(inputs, state, count)
