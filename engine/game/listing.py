@@ -34,7 +34,7 @@ from pauchok.engine.game.table import (
     top_card,
     waste_size,
 )
-from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
+from pauchok.engine.kernels.jit import Shorts, at, kernel, rare_routine, routine
 
 
 @kernel
@@ -80,7 +80,7 @@ def _add_moves_by_rank(
     return found
 
 
-@routine
+@rare_routine
 def _add_moves_by_rank_and_suit(
     rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
 ) -> int:
@@ -95,7 +95,7 @@ def _add_moves_by_rank_and_suit(
     return found
 
 
-@routine
+@rare_routine
 def _add_moves_by_trial(
     rules: Rules, table: Table, source: int, movable: int, moves: Shorts, found: int
 ) -> int:
@@ -128,7 +128,7 @@ def _add_moves_from(
     return found + foundation_takes(rules, table, exposed)
 
 
-@routine
+@rare_routine
 def add_waste_moves(rules: Rules, table: Table, moves: Shorts, found: int) -> int:
     """Add the moves of the waste's top card to the `found` moves, and return the new count."""
     card = top_card(table, WASTE)
@@ -139,7 +139,7 @@ def add_waste_moves(rules: Rules, table: Table, moves: Shorts, found: int) -> in
     return found + foundation_takes(rules, table, card)
 
 
-@routine
+@rare_routine
 def _add_returns(rules: Rules, table: Table, exposed_ranks: int, moves: Shorts, found: int) -> int:
     for foundation in range(foundation_count(rules)):
         card = foundation_top(table, foundation)

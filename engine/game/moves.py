@@ -49,13 +49,18 @@ def from_column(move: int) -> bool:
 
 
 @kernel
-def returning_card(move: int) -> int:
+def _count_or_card(move: int) -> int:
     return move >> 8
 
 
 @kernel
+def returning_card(move: int) -> int:
+    return _count_or_card(move)
+
+
+@kernel
 def count_of(move: int) -> int:
-    return 1 if source_of(move) == FOUNDATION else move >> 8
+    return 1 if source_of(move) == FOUNDATION else _count_or_card(move)
 
 
 @kernel
@@ -66,7 +71,7 @@ def move_at(moves: Shorts, index: int) -> int:
 @kernel
 def head_level(table: Table, move: int) -> int:
     """The level of the deepest card that a move carries from a column or the waste."""
-    return height(table, source_of(move)) - count_of(move) + 1
+    return height(table, source_of(move)) - _count_or_card(move) + 1
 
 
 @kernel

@@ -55,7 +55,7 @@ from pauchok.engine.game.table import (
     top_card,
     waste_size,
 )
-from pauchok.engine.kernels.jit import kernel, routine
+from pauchok.engine.kernels.jit import kernel, rare_routine, routine
 
 NOWHERE = -1
 UNLIMITED = 0  # passes
@@ -224,7 +224,7 @@ def _sends_a_run_up(table: Table, move: int) -> bool:
     )
 
 
-@routine
+@rare_routine
 def makes_progress(rules: Rules, table: Table, move: int) -> bool:
     """Would a legal move turn a card up, send cards up, or give a parent to a card without one?
 
@@ -256,7 +256,7 @@ def _makes_progress_from(rules: Rules, table: Table, source: int, movable: int) 
     return False
 
 
-@routine
+@rare_routine
 def _is_stuck(rules: Rules, table: Table) -> bool:
     for source in range(rules.columns):
         if _makes_progress_from(rules, table, source, movable_count(rules, table, source)):
@@ -367,7 +367,7 @@ def _turn_up(table: Table, column: int) -> int:
     return 1
 
 
-@routine
+@rare_routine
 def _remove_whole_runs(rules: Rules, table: Table, column: int) -> int:
     while (
         height(table, column) >= RANKS and run_length(table, column, height(table, column)) == RANKS
@@ -399,7 +399,7 @@ def _deal_to_columns(rules: Rules, table: Table) -> int:
     return turned
 
 
-@routine
+@rare_routine
 def _deal_to_waste(rules: Rules, table: Table) -> int:
     if stock_size(table) > 0:
         for _ in range(min(rules.draw, stock_size(table))):
@@ -412,7 +412,7 @@ def _deal_to_waste(rules: Rules, table: Table) -> int:
     return 0
 
 
-@routine
+@rare_routine
 def _bring_to_column(rules: Rules, table: Table, move: int) -> int:
     """Make a move from the waste or a foundation."""
     card = head_card(table, move)

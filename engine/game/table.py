@@ -206,7 +206,8 @@ def copy_table(source: Table, target: Table, columns: int = MAX_COLUMNS) -> None
     _copy_cells(target, 0, source, 0, _HEADER_SIZE)
     for column in range(columns):
         _copy_cells(target, _cell(column, 1), source, _cell(column, 1), height(source, column))
-    _copy_cells(target, _cell(WASTE, 1), source, _cell(WASTE, 1), waste_size(source))
+    if waste_size(source):
+        _copy_cells(target, _cell(WASTE, 1), source, _cell(WASTE, 1), waste_size(source))
     _copy_cells(target, _cell(STOCK, 1), source, _cell(STOCK, 1), stock_size(source))
 
 
@@ -217,7 +218,8 @@ def pack(table: Table, records: Bytes, start: int, columns: int = MAX_COLUMNS) -
     for column in range(columns):
         _copy_cells(records, start, table, _cell(column, 1), height(table, column))
         start += height(table, column)
-    _copy_cells(records, start, table, _cell(WASTE, 1), waste_size(table))
+    if waste_size(table):
+        _copy_cells(records, start, table, _cell(WASTE, 1), waste_size(table))
     _copy_cells(records, start + waste_size(table), table, _cell(STOCK, 1), stock_size(table))
 
 
@@ -228,7 +230,8 @@ def unpack(records: Bytes, start: int, table: Table, columns: int = MAX_COLUMNS)
     for column in range(columns):
         _copy_cells(table, _cell(column, 1), records, start, height(table, column))
         start += height(table, column)
-    _copy_cells(table, _cell(WASTE, 1), records, start, waste_size(table))
+    if waste_size(table):
+        _copy_cells(table, _cell(WASTE, 1), records, start, waste_size(table))
     _copy_cells(table, _cell(STOCK, 1), records, start + waste_size(table), stock_size(table))
 
 

@@ -98,6 +98,15 @@ class HelperCompiler(_KernelCompiler):
         return self._compiled[key]._replace(metadata={})  # each asker writes its timings there
 
 
+class RareHelperCompiler(HelperCompiler):
+    def compile_extra(self, function: Any) -> Any:
+        compiled = super().compile_extra(function)
+        code = compiled.library._final_module.get_function(compiled.fndesc.llvm_func_name)
+        code.add_function_attribute("cold")
+        code.add_function_attribute("noinline")
+        return compiled
+
+
 class _EntryLibrary(_KernelLibrary):
     long_loops = False
 
@@ -142,8 +151,10 @@ class _OneArgument(models.TupleModel):  # type: ignore[misc]
 
 
 def _named_tuple_model(manager: Any, numba_type: Any) -> Any:
+    """A flat tuple goes field by field, so that LLVM can drop those that a routine never reads."""
     is_ours = numba_type.instance_class.__module__.startswith("pauchok.")
-    return (_OneArgument if is_ours else models.TupleModel)(manager, numba_type)
+    is_nested = any(isinstance(field, types.BaseNamedTuple) for field in numba_type)
+    return (_OneArgument if is_ours and is_nested else models.TupleModel)(manager, numba_type)
 
 
 register_model(types.NamedTuple)(_named_tuple_model)

@@ -13,7 +13,12 @@ from numba.extending import overload, register_jitable
 from numpy.typing import NDArray
 
 from pauchok.engine.kernels.cache import KernelCache, cache_folder
-from pauchok.engine.kernels.fast_compile import EntryCompiler, HelperCompiler, LongLoopCompiler
+from pauchok.engine.kernels.fast_compile import (
+    EntryCompiler,
+    HelperCompiler,
+    LongLoopCompiler,
+    RareHelperCompiler,
+)
 from pauchok.engine.kernels.sources import remember_source
 
 Bytes = NDArray[np.uint8]
@@ -35,16 +40,26 @@ if INTERPRETED:
     warnings.filterwarnings("ignore", "overflow encountered in scalar")  # hashes wrap on purpose
 
 
+def _helper(function: Function, pipeline: type, inline: bool) -> Function:
+    """Left unset, `forceinline` would follow each caller's."""
+    remember_source(function.__module__)
+    register = register_jitable(forceinline=inline, pipeline_class=pipeline, **_OPTIONS)
+    return cast(Function, register(function))
+
+
 def kernel(function: Function) -> Function:
     """A small helper, compiled into each kernel that calls it."""
-    remember_source(function.__module__)
-    return cast(Function, register_jitable(forceinline=True, **_HELPER_OPTIONS)(function))
+    return _helper(function, HelperCompiler, inline=True)
 
 
 def routine(function: Function) -> Function:
-    """A large helper, compiled once. Left unset, `forceinline` would follow each caller's."""
-    remember_source(function.__module__)
-    return cast(Function, register_jitable(forceinline=False, **_HELPER_OPTIONS)(function))
+    """A large helper, compiled once."""
+    return _helper(function, HelperCompiler, inline=False)
+
+
+def rare_routine(function: Function) -> Function:
+    """One that most games seldom call. It is kept apart, so as not to slow the loops around it."""
+    return _helper(function, RareHelperCompiler, inline=False)
 
 
 def _entry(function: Function, pipeline: type) -> Function:

@@ -10,9 +10,7 @@ from pathlib import Path
 ENGINE = Path(__file__).parent.parent
 _PACKAGE = "pauchok.engine."
 _ENGINE_IMPORT = re.compile(rb"^from (pauchok\.engine[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
-_HOLDS_KERNELS = re.compile(
-    rb"^@(kernel|routine|entry|vectorised_entry|implements)|^from numba", re.MULTILINE
-)
+_HOLDS_KERNELS = re.compile(rb"^@(kernel|\w*routine|\w*entry|implements)|^from numba", re.MULTILINE)
 
 
 def _contents(path: Path) -> bytes:

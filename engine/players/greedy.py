@@ -40,7 +40,15 @@ from pauchok.engine.game.table import (
     new_table,
     top_card,
 )
-from pauchok.engine.kernels.jit import Longs, Shorts, Words, at, implements, kernel, routine
+from pauchok.engine.kernels.jit import (
+    Longs,
+    Shorts,
+    Words,
+    at,
+    implements,
+    kernel,
+    rare_routine,
+)
 from pauchok.engine.kernels.streams import draw_below
 from pauchok.engine.players.referee import RESIGN, choose_line
 from pauchok.engine.search.outlook import (
@@ -145,7 +153,7 @@ def _opens_a_way(rules: Rules, view: Table, move: int) -> bool:
     return foundation_takes(rules, view, uncovered)
 
 
-@routine
+@rare_routine
 def _with_moves_left(state: Greedy, rules: Rules, view: Table, move: int, gain: int) -> int:
     """Where each move closes others, the order in which they are made matters most."""
     scores, after = state.scores, state.after

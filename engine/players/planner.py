@@ -204,12 +204,15 @@ def _is_idle(rules: Rules, table: Table, move: int) -> bool:
 
 
 @kernel
-def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
-    """Queue the new positions one move on. Returns the one-way moves that need no empty column."""
+def _branch(planner: Planner, rules: Rules, visit: int, priority: int, may_deal: bool) -> int:
+    """Queue the new positions one move on.
+
+    Returns the one-way moves that need no empty column, and that a deal would leave waiting.
+    """
     tree, table = planner.tree, planner.tree.table
     key, empties = _visit_key(planner, rules, visit), empty_count(table, rules.columns)
     is_new(tree.keys, key)
-    hasty = planner.dealing == Dealing.EARLY and _deals_new_cards(rules, table)
+    hasty = planner.dealing == Dealing.EARLY and may_deal
     own_now = own_score(planner.own, rules, table)
     waiting = 0
     plain, compound = moves_to_try(planner.evaluator, rules, table, tree.moves)
@@ -221,7 +224,7 @@ def _branch(planner: Planner, rules: Rules, visit: int, priority: int) -> int:
         if _is_idle(rules, table, move):
             continue
         room = empties_after(table, empties, move)
-        waiting += room >= empties and is_one_way(rules, table, move)
+        waiting += may_deal and room >= empties and is_one_way(rules, table, move)
         if is_new(tree.keys, key_after(tree.keys, table, key, move)):
             gain = move_gain(planner.scores, rules, table, empties, move)
             if plain <= index < compound:
@@ -313,12 +316,13 @@ def _weigh(
         _offer(planner, rules, stream, value + showing, visit, False)
         return value + onward
     _offer_stop(planner, rules, visit, value)
-    waiting = 0
+    waiting, may_deal = 0, _deals_new_cards(rules, table)
     if visit_depth(tree, visit) < LONGEST_LINE and not (
         visit == ROOT and _looks_first(planner, rules, table)
     ):
-        waiting = _branch(planner, rules, visit, 0 if visit == ROOT else value + onward - zero)
-    if _deals_new_cards(rules, table):
+        priority = 0 if visit == ROOT else value + onward - zero
+        waiting = _branch(planner, rules, visit, priority, may_deal)
+    if may_deal:
         dealing += _outlook(planner, rules) - scores.not_dealing - scores.wait_to_deal * waiting
         dealing += own_move_score(planner.own, rules, table, DEAL)
         dealing += _RELUCTANT_DEAL if planner.dealing == Dealing.LAST else 0

@@ -32,7 +32,7 @@ from pauchok.engine.game.table import (
     stock_size,
     waste_size,
 )
-from pauchok.engine.kernels.jit import Longs, Words, at, kernel, routine
+from pauchok.engine.kernels.jit import Longs, Words, at, kernel, rare_routine
 from pauchok.engine.kernels.streams import scramble
 from pauchok.engine.search.stock_moves import (
     card_in_place,
@@ -101,7 +101,7 @@ def _update_column(keys: Keys, rules: Rules, table: Table, column: int, stock_kn
     keys.columns[at(column)] = key
 
 
-@routine
+@rare_routine
 def _row_key(keys: Keys, table: Table, taken: int, turned: int, passes_made: int) -> np.uint64:
     """Of the waste and the stock without the card in one place, and with so many cards turned."""
     key, size = np.uint64(0), 0
@@ -170,7 +170,7 @@ def _cards_key(keys: Keys, table: Table, move: int, level: int) -> np.uint64:
     return key
 
 
-@routine
+@rare_routine
 def _key_after_arrival(keys: Keys, table: Table, key: np.uint64, move: int) -> np.uint64:
     """After a move from the waste, the stock or a foundation."""
     if source_of(move) == WASTE:
@@ -228,7 +228,7 @@ def _slot_of(keys: Keys, key: np.uint64) -> np.uint64:
     return at(start + place)
 
 
-@routine
+@rare_routine
 def _grow(keys: Keys) -> None:
     start, size = keys.extent[_START], keys.extent[_SIZE]
     _open_table(keys, start + size, size * _GROWTH)

@@ -9,7 +9,7 @@ from pauchok.engine.game.moves import FOUNDATION, source_of, target_of
 from pauchok.engine.game.rules import Rules, deal_reveals, has_waste
 from pauchok.engine.game.table import WASTE, Table, card_at, empty_count, face_down_in, height
 from pauchok.engine.game.view import count_unseen, is_all_known
-from pauchok.engine.kernels.jit import Bytes, Longs, kernel, routine
+from pauchok.engine.kernels.jit import Bytes, Longs, kernel, rare_routine
 from pauchok.engine.kernels.vectors import bit_count
 from pauchok.engine.search.card_sets import (
     ALL_CARDS,
@@ -119,7 +119,7 @@ def _known_stock(table: Table) -> int:
     return cards
 
 
-@routine
+@rare_routine
 def outlook_score(scores: Scores, unseen: Unseen, rules: Rules, table: Table) -> int:
     """The features of OUTLOOK_FEATURES. Cards that are alike count as one."""
     room, up, stock = (

@@ -21,7 +21,7 @@ from pauchok.engine.game.rules import Rules
 from pauchok.engine.game.table import TABLE_SIZE, Table, copy_table
 from pauchok.engine.game.variants import Game
 from pauchok.engine.game.view import count_unseen
-from pauchok.engine.kernels.jit import INTERPRETED, Bytes, kernel, routine
+from pauchok.engine.kernels.jit import INTERPRETED, Bytes, kernel, rare_routine
 from pauchok.engine.search.stock_moves import apply_step, deal_for, plain_move
 
 # A feature reads a probe: a table, the unseen copies of each face, the number of columns, and the
@@ -140,7 +140,7 @@ def load_probe(own: OwnFeatures, rules: Rules, table: Table, move: int) -> None:
     write_move(own.probe, plain_move(move))
 
 
-@routine
+@rare_routine
 def _score_after(own: OwnFeatures, rules: Rules, table: Table, move: int) -> int:
     copy_table(table, own.probe, rules.columns)
     if move != _NO_MOVE:
@@ -148,7 +148,7 @@ def _score_after(own: OwnFeatures, rules: Rules, table: Table, move: int) -> int
     return _sum_of_terms(own, 0, own.table_terms)
 
 
-@routine
+@rare_routine
 def _move_score(own: OwnFeatures, rules: Rules, table: Table, move: int) -> int:
     load_probe(own, rules, table, move)
     return _sum_of_terms(own, own.table_terms, len(own.terms))

@@ -24,7 +24,7 @@ from pauchok.engine.game.rules import (
     run_length,
 )
 from pauchok.engine.game.table import Table, card_at, height, stock_size, top_card
-from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
+from pauchok.engine.kernels.jit import Shorts, at, kernel, rare_routine
 from pauchok.engine.search.card_sets import children_of, next_to_go_up, set_of
 from pauchok.engine.search.stock_moves import card_after, deals_in_reach
 
@@ -78,7 +78,7 @@ def _cards_without_parent(rules: Rules, table: Table) -> int:
     return cards
 
 
-@routine
+@rare_routine
 def is_idle_return(rules: Rules, table: Table, move: int) -> bool:
     """Does a card come back with none to put on it, even after one more has come back?
 

@@ -44,7 +44,7 @@ from pauchok.engine.game.table import (
     stock_size,
     waste_size,
 )
-from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
+from pauchok.engine.kernels.jit import Shorts, at, kernel, rare_routine, routine
 from pauchok.engine.search.features import (
     COVERS,
     LIGHT_COVERS,
@@ -160,6 +160,15 @@ def _empties_score(scores: Scores, rules: Rules, table: Table, empties: int) -> 
 
 
 @kernel
+def _empties_gain(scores: Scores, rules: Rules, table: Table, empties: int, move: int) -> int:
+    room = empties_after(table, empties, move)
+    if room == empties:
+        return 0
+    after = _empties_score(scores, rules, table, room)
+    return after - _empties_score(scores, rules, table, empties)
+
+
+@kernel
 def _still_to_turn(rules: Rules, row: int, turned: int, passes_made: int) -> int:
     later_passes = 0 if rules.passes == UNLIMITED else rules.passes - 1 - passes_made
     return row - turned + later_passes * row
@@ -204,7 +213,7 @@ def score_table(scores: Scores, rules: Rules, table: Table) -> int:
     return score + scores.removed * removed_count(table)
 
 
-@routine
+@rare_routine
 def carried_gain(scores: Scores, rules: Rules, table: Table, move: int) -> int:
     """Groups that ride on the one that moves now cover another column's cards."""
     source, target, head = source_of(move), target_of(move), head_level(table, move)
@@ -218,7 +227,7 @@ def carried_gain(scores: Scores, rules: Rules, table: Table, move: int) -> int:
     return gain
 
 
-@routine
+@rare_routine
 def _arrival_gain(scores: Scores, rules: Rules, table: Table, empties: int, move: int) -> int:
     """Of a move from the waste, the stock or a foundation."""
     target, gain = target_of(move), -scores.removed
@@ -228,8 +237,7 @@ def _arrival_gain(scores: Scores, rules: Rules, table: Table, empties: int, move
         return gain + scores.removed
     card = moved_card(rules, table, move)
     gain += _placement(scores, rules, table, target, height(table, target) + 1, card)
-    gain += _empties_score(scores, rules, table, empties_after(table, empties, move))
-    return gain - _empties_score(scores, rules, table, empties)
+    return gain + _empties_gain(scores, rules, table, empties, move)
 
 
 @kernel
@@ -249,9 +257,7 @@ def move_gain(scores: Scores, rules: Rules, table: Table, empties: int, move: in
         gain += _placement(scores, rules, table, target, height(table, target) + 1, head)
         if rules.any_cards:
             gain += carried_gain(scores, rules, table, move)
-    room = empties_after(table, empties, move)
-    gain += _empties_score(scores, rules, table, room)
-    return gain - _empties_score(scores, rules, table, empties)
+    return gain + _empties_gain(scores, rules, table, empties, move)
 
 
 @kernel

@@ -37,7 +37,7 @@ from pauchok.engine.game.table import (
     top_card,
     waste_size,
 )
-from pauchok.engine.kernels.jit import Shorts, at, kernel, routine
+from pauchok.engine.kernels.jit import Shorts, at, kernel, rare_routine, routine
 
 
 @kernel
@@ -145,7 +145,7 @@ def deals_in_reach(rules: Rules, table: Table) -> int:
     return most
 
 
-@routine
+@rare_routine
 def add_stock_moves(rules: Rules, table: Table, moves: Shorts, found: int) -> int:
     """List those that deal once or more after the `found` moves, and return the new count.
 
