@@ -72,6 +72,7 @@ BENCHMARKS = {
     "luck": luck.variance,
     "luck-coverage": luck.coverage,
     "calibration": reviewing.calibration,
+    "calibration-elsewhere": reviewing.calibration_elsewhere,
     "ranking": reviewing.ranking,
     "blunders": reviewing.blunders,
     "review-speed": reviewing.speed,
@@ -106,7 +107,7 @@ def main():
     parser.add_argument(
         "--against", metavar="COMMIT", default=against.DEFAULT_COMMIT, help="to be timed beside"
     )
-    parser.add_argument("--seconds", type=float, default=100, help="of training, for tune-expert")
+    parser.add_argument("--seconds", type=float, default=300, help="of training, for tune-expert")
     settings = parser.parse_args()
     for name in settings.names:
         if name not in BENCHMARKS:

@@ -35,7 +35,7 @@ RECORDS = {
     (BY_THREES, "planner"): 0.3697,
 }
 PEER_SOLVING_DEALS = {"klondike": 1000, "klondike-by-threes": 2000}
-PEER_PLAYING_DEALS = 100
+PEER_PLAYING_DEALS = 500
 TURNS = 5
 
 

@@ -52,15 +52,28 @@ def threads(settings):
 
 
 class Linear:
+    """It scores all 547 actions, though only a few are legal."""
+
     def __init__(self):
-        self.weights = np.random.default_rng(0).normal(size=(9 * 52, 547)).astype(np.float32)
+        self.weights = np.random.default_rng(0).normal(size=(547, 9 * 52)).astype(np.float32)
+
+    def scores(self, inputs, masks):
+        return np.where(masks, inputs @ self.weights.T, -np.inf)
 
     def choose_batch(self, observations, masks):
-        scores = observations.reshape(len(masks), -1).astype(np.float32) @ self.weights
-        return np.where(masks, scores, -np.inf).argmax(1)
+        inputs = observations.reshape(len(masks), -1).astype(np.float32)
+        return self.scores(inputs, masks).argmax(1)
 
 
-def _processor_seconds_of_run(deals):
+class LinearOnLegalMoves(Linear):
+    def scores(self, inputs, masks):
+        games, actions = np.divmod(np.flatnonzero(masks), masks.shape[1])
+        scores = np.full(masks.shape, -np.inf, np.float32)
+        scores[games, actions] = np.einsum("mi,mi->m", inputs[games], self.weights[actions])
+        return scores
+
+
+def _processor_seconds_of_run(player, deals):
     """With the player's own process, which is counted once it has ended."""
 
     def children():
@@ -68,18 +81,19 @@ def _processor_seconds_of_run(deals):
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     before = children()
-    run = timed(pauchok.run, "spiderette", 2, Linear(), deals=deals, jobs=1)
+    run = timed(pauchok.run, "spiderette", 2, player, deals=deals, jobs=1)
     return run.value, run.cpu_seconds + children() - before
 
 
 def batched(settings):
     """a linear policy in NumPy through `run`, on one core"""
-    _processor_seconds_of_run(10)
-    (_, start_up), (games, seconds) = map(_processor_seconds_of_run, (10, 10_000))
-    speed = games["move_count"].sum() / (seconds - start_up)
-    circles = (games["ending"] == "circles").mean()
-    figure = f"{speed:,.0f} moves a second after {start_up:.1f} s; {circles:.0%} end in circles"
-    show("10,000 deals", figure, "100,000", speed >= 100_000)
+    for name, player in (("every action", Linear()), ("legal moves", LinearOnLegalMoves())):
+        runs = [_processor_seconds_of_run(player, deals) for deals in (10, 10, 20_000)]
+        _, (_, start_up), (games, seconds) = runs
+        moves = games["move_count"].sum()
+        speed, circles = moves / (seconds - start_up), (games["ending"] == "circles").mean()
+        figure = f"{speed:,.0f} a second, of {moves:,} moves; {circles:.0%} of games end in circles"
+        show(f"scoring {name}", figure, "100,000", speed >= 100_000)
 
 
 def recording(settings):

@@ -32,6 +32,10 @@ RANKED_DEALS = 60
 LADDER = ("random", "greedy", "planner", "expert")
 BLUNDERS = 30
 LOGGED_GAMES = 60
+OTHER_NETWORKS = (
+    *("easthaven", "scorpion", "wasp", "yukon", "klondike", "klondike-by-threes"),
+    *("vegas-klondike", "casino-klondike", "whitehead", "westcliff"),
+)
 TWO_SUITS = FAMILIES["spiderette-2"]
 
 
@@ -51,18 +55,27 @@ def _forecasts(rows):
             yield number, chances[made], result - chances[made]
 
 
+def _show_calibration(title, games):
+    forecasts = pd.DataFrame(_forecasts(games), columns=["game", "chance", "gap"])
+    gaps, texts = [], []
+    for _, band in forecasts.groupby(np.minimum(forecasts["chance"] * 5, 4).astype(int)):
+        gaps.append(band["gap"].mean())
+        by_game = (band["gap"] - gaps[-1]).groupby(band["game"]).sum()
+        half = Z * np.sqrt((by_game**2).sum()) / len(band)
+        texts.append(f"{100 * gaps[-1]:+.1f} ± {100 * half:.1f}")
+    show(title, ", ".join(texts), "within 3 points", max(map(abs, gaps)) <= 0.03)
+
+
 def calibration(settings):
     """the expert's results minus its chances, in five bands of chance, on deals 1–300"""
-    for game, target in chosen(settings, dict.fromkeys(MAIN_FAMILIES, 0.03)):
-        rows = _forecasts(reviewed(game, "expert", EXPERT_DEALS))
-        forecasts = pd.DataFrame(rows, columns=["game", "chance", "gap"])
-        gaps, texts = [], []
-        for _, band in forecasts.groupby(np.minimum(forecasts["chance"] * 5, 4).astype(int)):
-            gaps.append(band["gap"].mean())
-            by_game = (band["gap"] - gaps[-1]).groupby(band["game"]).sum()
-            half = Z * np.sqrt((by_game**2).sum()) / len(band)
-            texts.append(f"{100 * gaps[-1]:+.1f} ± {100 * half:.1f}")
-        show(game.title, ", ".join(texts), "within 3 points", max(map(abs, gaps)) <= target)
+    for game, deals in chosen(settings, dict.fromkeys(MAIN_FAMILIES, EXPERT_DEALS)):
+        _show_calibration(game.title, reviewed(game, "expert", deals))
+
+
+def calibration_elsewhere(settings):
+    """the same in the other one-deck games that have a network, on deals 1–100"""
+    for game, deals in chosen(settings, dict.fromkeys(OTHER_NETWORKS, 100)):
+        _show_calibration(game.title, reviewed(game, "expert", deals))
 
 
 def ranking(settings):

@@ -10,18 +10,18 @@ from pauchok.engine.plugins.specs import parse_player
 from tests.helpers import random_waste_keys
 
 GAMES = 5
-TEST_DEALS = 500
+TEST_DEALS = 1000
 CLEAR_MARGIN = "an interval above 0"
 
 
 def _unseen_games():
-    """They hide cards, and a quickly fitted planner wins neither seldom nor nearly always."""
-    rng, planner = random.Random(28), parse_player("planner:budget=200")
+    """They hide cards, and the planner wins neither seldom nor nearly always."""
+    rng, planner = random.Random(28), parse_player("planner")
     while True:
         game = random_game(rng)
         game = game.with_keys(random_waste_keys(rng)) if rng.random() < 0.3 else game
         is_new = game.variant.hides_cards and not was_trained_on(game)
-        if is_new and 0.1 <= win_rate(game, planner.with_quick_fit(game), 100) <= 0.8:
+        if is_new and 0.1 <= win_rate(game, planner, 100) <= 0.9:
             yield game
 
 

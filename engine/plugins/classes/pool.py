@@ -23,8 +23,13 @@ from pauchok.engine.plugins.classes.loading import Code
 GAME, STEP, BUSY = range(3)
 _POLL_SECONDS = 0.05
 _DIED = object()
-# A fixed hash seed keeps a player that walks over a set reproducible.
-_HOST_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
+_HOST_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # keeps a player that walks over a set reproducible
+    "PYTHONIOENCODING": "utf-8",
+    # Otherwise glibc hands each batch's arrays back to the system, and faults them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20),
+}
 
 
 class HostFailure(Exception):
