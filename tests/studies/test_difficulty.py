@@ -281,7 +281,7 @@ def test_each_change_is_of_one_key_and_gives_another_game(game):
     assert {"groups", "empty_column", "leave", "face_down", "decks"} <= {c.key for c in changed}
 
 
-def test_the_expert_plays_on_only_until_its_rate_is_good_to_three_points():
+def test_the_expert_plays_on_only_until_its_rate_is_good_to_the_margin():
     rng = np.random.default_rng(0)
     won = rng.random(1000) < 0.5
     wholly_luck = won - 0.5
@@ -290,4 +290,4 @@ def test_the_expert_plays_on_only_until_its_rate_is_good_to_three_points():
     assert deals_for_headline(won[:200], np.zeros(200)) == 600
     needed = deals_for_headline(won[:200], mostly_luck[:200])
     rate = adjusted_rate(won[:needed], mostly_luck[:needed])
-    assert (rate.high - rate.low) / 2 == pytest.approx(0.03, abs=0.003)
+    assert (rate.high - rate.low) / 2 == pytest.approx(0.035, abs=0.003)

@@ -13,6 +13,7 @@ from pauchok.engine.game.deals import Deals, NumberedDeals, deal_range
 from pauchok.engine.game.terms import HONEST
 from pauchok.engine.game.variants import Game
 from pauchok.engine.players.compiled import CompiledPlayer
+from pauchok.engine.players.expert.klondike.player import suits_klondike_expert
 from pauchok.engine.players.expert.shipped import was_trained_on
 from pauchok.engine.players.records import CASUAL
 from pauchok.engine.plugins.specs import AnyPlayer, PlayerSpec, distinct, parse_player
@@ -49,7 +50,7 @@ class SampleSizes(NamedTuple):
     solved_under_rules: int
 
 
-QUICK = SampleSizes(2000, 200, 3000, Solving(200, 300_000), Solving(400, 1_000_000), 0)
+QUICK = SampleSizes(2000, 200, 3000, Solving(200, 300_000), Solving(300, 1_000_000), 0)
 THOROUGH = SampleSizes(
     20_000, 2000, 50_000, Solving(2000, 2_000_000), Solving(2000, 2_000_000), 300
 )
@@ -57,7 +58,7 @@ _MOST_BUDGET_UNDER_RULES = 300_000  # kings-only deals use up a large one, and d
 _SLOW_BUDGET = 5000
 _PLAYERS_BESIDE = (CASUAL, design.GREEDY, design.PLANNER, design.EXPERT)
 _HEADLINED = (*design.MAIN_GAMES, *design.KLONDIKES.values())
-_HEADLINE_MARGIN = 0.03
+_HEADLINE_MARGIN = 0.035
 _MOST_GROWTH = 3  # of the expert's sample
 
 
@@ -123,6 +124,9 @@ class ReportPlan:
 
     def _rung(self, game: Game, player: AnyPlayer, deals: Deals) -> Request[Play]:
         """The expert can play only few deals, so their luck is measured, to be taken out."""
+        if player.name == design.EXPERT and suits_klondike_expert(game):
+            # This one plays several deals in the time that measuring the luck of one would take.
+            return Request(self._play(game, player), deals[: self._sizes.fast // 2])
         slow = self._sizes.slow // game.variant.decks**2
         counts = {design.ROUND_UNDOER: 3 * slow, design.RESTARTER: slow // 2}
         count = counts.get(player.name, slow if _is_slow(player) else self._sizes.fast)
@@ -150,7 +154,7 @@ class ReportPlan:
             for player in built_in:
                 if player.name in _PLAYERS_BESIDE:
                     # A known stock gives the planner many more moves, which makes it slow.
-                    share = 5 if player.name == design.PLANNER else 2
+                    share = 8 if player.name == design.PLANNER else 2
                     yield self._rung(game, player, deals[: self._sizes.fast // share])
 
     def _experiments(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
@@ -206,8 +210,8 @@ class ReportPlan:
 
     def _closer_looks(self, runner: Runner, plays: Iterable[Request[Play]]) -> list[AnyRequest]:
         """More games for the expert, where the first ones left its win rate too wide open."""
-        deals = self._deals | self._games_beside()
-        first = [each for each in plays if each.task.with_luck and each.task.game in _HEADLINED]
+        deals = self._deals
+        first = [each for each in plays if each.task.with_luck and each.task.game in self._claimed]
         return [
             Request(task, deals[task.game][: deals_for_headline(rows["won"], rows["luck"])])
             for (task, _), rows in zip(first, runner.tables(first, "checking"), strict=True)
@@ -216,10 +220,9 @@ class ReportPlan:
     def gather(self, runner: Runner, command: str) -> Evidence:
         """The runner stores into the report's folder, and the evidence is read back from there."""
         plays = self._in_each_game(self._ladder) + self._in_each_game(self._experiments)
-        plays_beside = list(self._plays_beside())
         solves_beside = [self._solve(*each) for each in self._games_beside().items()]
         stages: dict[str, Sequence[AnyRequest]] = {
-            "playing": _longest([*plays, *self._spider_games(), *plays_beside]),
+            "playing": _longest([*plays, *self._spider_games(), *self._plays_beside()]),
             "reviewing": self._in_each_game(self._counts),
             "solving": [*self._in_each_game(self._solves), *solves_beside],
         }
@@ -227,7 +230,7 @@ class ReportPlan:
         runner.admit(requests)
         for title, stage in stages.items():
             runner.run(stage, lambda index, rows: None, title)
-        closer_looks = self._closer_looks(runner, [*plays, *plays_beside])
+        closer_looks = self._closer_looks(runner, plays)
         runner.run(closer_looks, lambda index, rows: None, "playing more")
         notes = ReportNotes(command=command, players=self._named, rule_changes=self._rule_changes)
         notes.write(self._folder)
