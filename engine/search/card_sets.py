@@ -11,7 +11,7 @@ from pauchok.engine.game.cards import (
     ranks_in_suit,
 )
 from pauchok.engine.game.rules import Rules, foundation_count
-from pauchok.engine.game.table import Table, foundation_top, top_card
+from pauchok.engine.game.table import Table, empty_count, foundation_top, top_card
 from pauchok.engine.kernels.jit import kernel
 
 ALL_CARDS = sum(EVERY_SUIT << rank for rank in range(ACE, KING + 1))
@@ -49,6 +49,15 @@ def exposed_cards(rules: Rules, table: Table) -> int:
     cards = 0
     for column in range(rules.columns):
         cards |= set_of(top_card(table, column))
+    return cards
+
+
+@kernel
+def cards_with_room(rules: Rules, table: Table) -> int:
+    """Those that some column would take."""
+    cards = children_of(rules, exposed_cards(rules, table))
+    if empty_count(table, rules.columns):
+        cards |= KINGS if rules.kings_only else ALL_CARDS
     return cards
 
 

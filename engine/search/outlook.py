@@ -7,15 +7,13 @@ import numpy as np
 from pauchok.engine.game.cards import FACES
 from pauchok.engine.game.moves import FOUNDATION, source_of, target_of
 from pauchok.engine.game.rules import Rules, deal_reveals, has_waste
-from pauchok.engine.game.table import WASTE, Table, card_at, empty_count, face_down_in, height
+from pauchok.engine.game.table import WASTE, Table, card_at, face_down_in, height
 from pauchok.engine.game.view import count_unseen, is_all_known
 from pauchok.engine.kernels.jit import Bytes, Longs, kernel, rare_routine
 from pauchok.engine.kernels.vectors import bit_count
 from pauchok.engine.search.card_sets import (
-    ALL_CARDS,
-    KINGS,
+    cards_with_room,
     children_of,
-    exposed_cards,
     next_to_go_up,
     set_of,
 )
@@ -77,15 +75,6 @@ def _points(scores: Scores, feature: int, count: int) -> int:
 
 
 @kernel
-def _cards_with_room(rules: Rules, table: Table) -> int:
-    """The set of those that some column would take."""
-    cards = children_of(rules, exposed_cards(rules, table))
-    if empty_count(table, rules.columns):
-        cards |= KINGS if rules.kings_only else ALL_CARDS
-    return cards
-
-
-@kernel
 def _covers(rules: Rules, table: Table) -> tuple[int, int]:
     """The cards that lie directly on a face-down card, and those of them that are exposed."""
     covers = exposed = 0
@@ -122,11 +111,8 @@ def _known_stock(table: Table) -> int:
 @rare_routine
 def outlook_score(scores: Scores, unseen: Unseen, rules: Rules, table: Table) -> int:
     """The features of OUTLOOK_FEATURES. Cards that are alike count as one."""
-    room, up, stock = (
-        _cards_with_room(rules, table),
-        next_to_go_up(rules, table),
-        _known_stock(table),
-    )
+    room, up = cards_with_room(rules, table), next_to_go_up(rules, table)
+    stock = _known_stock(table)
     playable, behind = _playable_stock(rules, table, stock & (room | up))
     score = _points(scores, _STOCK_MOVE_IN_HAND, playable != 0)
     score += _points(scores, _MORE_STOCK_MOVES, max(bit_count(playable) - 1, 0))

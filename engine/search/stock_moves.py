@@ -38,6 +38,7 @@ from pauchok.engine.game.table import (
     waste_size,
 )
 from pauchok.engine.kernels.jit import Shorts, at, kernel, rare_routine, routine
+from pauchok.engine.search.card_sets import cards_with_room, next_to_go_up, set_of
 
 
 @kernel
@@ -153,9 +154,10 @@ def add_stock_moves(rules: Rules, table: Table, moves: Shorts, found: int) -> in
     alone. That needs dealing at any time: if only the stuck may deal, it may not be put off.
     Of the empty columns, which are all alike, only the first is offered.
     """
+    playable = cards_with_room(rules, table) | next_to_go_up(rules, table)
     for deals in range(1, deals_in_reach(rules, table) + 1):
         card = card_after(rules, table, deals)
-        if card in (FLOOR, UNSEEN):
+        if not set_of(card) & playable:
             continue
         wants_empty = empty_column_takes(rules, card)
         for target in range(rules.columns):
