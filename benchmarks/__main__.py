@@ -107,7 +107,7 @@ def main():
     parser.add_argument(
         "--against", metavar="COMMIT", default=against.DEFAULT_COMMIT, help="to be timed beside"
     )
-    parser.add_argument("--seconds", type=float, default=300, help="of training, for tune-expert")
+    parser.add_argument("--seconds", type=float, default=200, help="of training, for tune-expert")
     settings = parser.parse_args()
     for name in settings.names:
         if name not in BENCHMARKS:

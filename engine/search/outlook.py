@@ -18,6 +18,7 @@ from pauchok.engine.search.card_sets import (
     set_of,
 )
 from pauchok.engine.search.features import OUTLOOK_FEATURES
+from pauchok.engine.search.known_stock import seen_in_stock
 from pauchok.engine.search.scores import UNIT, Scores
 from pauchok.engine.search.stock_moves import (
     card_in_place,
@@ -100,19 +101,11 @@ def _playable_stock(rules: Rules, table: Table, wanted: int) -> tuple[int, int]:
     return playable, row_size(table) - first if rules.draw > 1 else 0
 
 
-@kernel
-def _known_stock(table: Table) -> int:
-    cards = 0
-    for place in range(1, row_size(table) + 1):
-        cards |= set_of(card_in_place(table, place))
-    return cards
-
-
 @rare_routine
 def outlook_score(scores: Scores, unseen: Unseen, rules: Rules, table: Table) -> int:
     """The features of OUTLOOK_FEATURES. Cards that are alike count as one."""
     room, up = cards_with_room(rules, table), next_to_go_up(rules, table)
-    stock = _known_stock(table)
+    stock = seen_in_stock(table)
     playable, behind = _playable_stock(rules, table, stock & (room | up))
     score = _points(scores, _STOCK_MOVE_IN_HAND, playable != 0)
     score += _points(scores, _MORE_STOCK_MOVES, max(bit_count(playable) - 1, 0))

@@ -44,9 +44,9 @@ _TIME_SHARES = {
     "spiderette-1": _TimeShares(10_000, 3, 14, 1.8e-5, 30),
     "spiderette-2": _TimeShares(25_000, 3, 18, 8e-6, 30),
     "spiderette-4": _TimeShares(30_000, 3, 24, 6e-6, 30),
-    "spidike": _TimeShares(20_000, 3, 48, 1.3e-6, 60),
+    "spidike": _TimeShares(20_000, 3, 48, 3e-6, 60),
     "spider-2": _TimeShares(30_000, 2, 48, 1e-5, 45, 400),
-    "spider-4": _TimeShares(160_000, 2, 48, 3e-6, 45, 1500),
+    "spider-4": _TimeShares(300_000, 2, 48, 1e-6, 45, 2400),
     # An outline is of the columns alone, so it says too little in a game with a waste.
     "casino-klondike": _TimeShares(10_000, 0, 12, 5e-6, 30),
 }

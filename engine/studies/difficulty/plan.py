@@ -50,7 +50,7 @@ class SampleSizes(NamedTuple):
     solved_under_rules: int
 
 
-QUICK = SampleSizes(2000, 200, 3000, Solving(200, 300_000), Solving(300, 1_000_000), 0)
+QUICK = SampleSizes(2000, 200, 2400, Solving(200, 300_000), Solving(400, 1_000_000), 0)
 THOROUGH = SampleSizes(
     20_000, 2000, 50_000, Solving(2000, 2_000_000), Solving(2000, 2_000_000), 300
 )
@@ -154,7 +154,7 @@ class ReportPlan:
             for player in built_in:
                 if player.name in _PLAYERS_BESIDE:
                     # A known stock gives the planner many more moves, which makes it slow.
-                    share = 8 if player.name == design.PLANNER else 2
+                    share = 10 if player.name == design.PLANNER else 2
                     yield self._rung(game, player, deals[: self._sizes.fast // share])
 
     def _experiments(self, game: Game, deals: Deals) -> Iterator[Request[Play]]:
