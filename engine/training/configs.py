@@ -63,7 +63,7 @@ NETWORK_RECIPES = {
     "klondike": NetworkRecipe(None, 36),
     "klondike-by-threes": NetworkRecipe(None, 52),
     "vegas-klondike": NetworkRecipe(None, 128),
-    "casino-klondike": NetworkRecipe(None, 190),
+    "casino-klondike": NetworkRecipe(None, 99),
     "whitehead": NetworkRecipe(None, 58),
     "westcliff": NetworkRecipe(None, 24),
 }
