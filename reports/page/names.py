@@ -146,12 +146,14 @@ def model_note(scores: Iterable[PlayerScore]) -> str:
     return ""
 
 
-def luck_note(scores: Iterable[PlayerScore]) -> str:
+def luck_note(scores: Collection[PlayerScore]) -> str:
     """Who has the luck taken out of their figures, if anyone."""
     roles = dict.fromkeys(score.role for score in scores if score.adjusted)
     if not roles:
         return ""
     players = listed([gettext("the {player}", player=player_name(role)) for role in roles])
+    if any(score.role in roles and not score.adjusted for score in scores):
+        return gettext("For {players}, luck is taken out where it was measured.", players=players)
     return gettext("For {players}, the luck of the cards is taken out.", players=players)
 
 

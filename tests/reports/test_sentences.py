@@ -4,13 +4,16 @@ import math
 
 import pytest
 
+from pauchok.engine.plugins.specs import parse_player
 from pauchok.engine.studies.difficulty.changes import Change, changed_games
 from pauchok.engine.studies.difficulty.design import SPIDERETTES, SPIDERS, TEST_PLAYER
+from pauchok.engine.studies.difficulty.evidence import PlayerScore, Share
 from pauchok.engine.studies.difficulty.study import study
 from pauchok.reports import wording
 from pauchok.reports.page.answer import answer
 from pauchok.reports.page.changes import changes
 from pauchok.reports.page.claims import claims
+from pauchok.reports.page.names import luck_note
 from tests.reports.made_up import MadeUpResults, first
 
 ONE, TWO, FOUR = SPIDERETTES.values()
@@ -75,3 +78,11 @@ def test_the_fitted_players_of_format_2_still_measure_a_change():
 def test_labels_show_neither_stored_suffixes_nor_unknown_ends():
     assert wording.player_label("Gleb:undo", "undo") == "Gleb (with undo)"
     assert wording.points_range(-math.inf, math.inf) == "too few games for an interval"
+
+
+def test_a_figure_does_not_say_that_luck_is_out_of_bars_where_it_is_not():
+    plain = PlayerScore("expert", parse_player("expert").record(TWO), Share(90, 200))
+    adjusted = plain._replace(adjusted=plain.rate)
+    assert luck_note([plain]) == ""
+    assert luck_note([adjusted]).endswith("the luck of the cards is taken out.")
+    assert luck_note([adjusted, plain]).endswith("where it was measured.")
