@@ -13,7 +13,7 @@ from pauchok.reports.plots import style
 
 GAMES = {name: own_game(name) for name in (*MAIN_FAMILIES, "spider-4")}
 # At the default budget.
-DEALS = dict(zip(GAMES, (3000, 3000, 3000, 1000, 175), strict=True))
+DEALS = dict(zip(GAMES, (3000, 3000, 3000, 2000, 250), strict=True))
 DEALS |= {"klondike": 1500, "klondike-by-threes": 5000}
 TARGETS = dict(zip(GAMES, (0.797, 0.451, 0.195, 0.82, 0.5), strict=True))
 TARGETS |= {"klondike-by-threes": 0.48}
