@@ -210,10 +210,9 @@ class ReportPlan:
 
     def _closer_looks(self, runner: Runner, plays: Iterable[Request[Play]]) -> list[AnyRequest]:
         """More games for the expert, where the first ones left its win rate too wide open."""
-        deals = self._deals
         first = [each for each in plays if each.task.with_luck and each.task.game in self._claimed]
         return [
-            Request(task, deals[task.game][: deals_for_headline(rows["won"], rows["luck"])])
+            Request(task, self._deals[task.game][: deals_for_headline(rows["won"], rows["luck"])])
             for (task, _), rows in zip(first, runner.tables(first, "checking"), strict=True)
         ]
 
